@@ -175,6 +175,13 @@ static bool read_lists(const json_t *root, Result *result, Error *error)
     return true;
 }
 
+/* Early results of format 1 do not say what each question is worth. */
+static void add_missing_answer_points(const json_t *root, Result *result)
+{
+    if (!json_object_get(json_array_get(json_object_get(root, "answers"), 0), "points"))
+        result_share_answer_points(result);
+}
+
 static bool read_bank_access(const json_t *object, BankAccess *access, Error *error)
 {
     if (!object)
@@ -297,6 +304,8 @@ static bool read_json(const Text *text, Result *result, Error *error)
     if (!root)
         return FAIL(error, "line %d: %s", syntax.line, syntax.text);
     bool done = read_root(root, result, error);
+    if (done)
+        add_missing_answer_points(root, result);
     json_decref(root);
     return done;
 }

@@ -102,6 +102,7 @@ void answers_collect(const Lab *lab, Result *result)
         answer->text = answers_find(result->source ? result->source : "", i + 1, &line);
         answer->status = !*answer->text       ? ANSWER_MISSING
                          : answer->is_written ? ANSWER_WRITTEN
-                                              : ANSWER_WRONG;
+                                              : ANSWER_UNMARKED;
     }
+    result_share_answer_points(result);
 }

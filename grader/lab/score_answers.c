@@ -37,6 +37,7 @@ static bool mark_answer(Marking *marking, int index)
         if (!isnan(answer_value(answer->text)))
             TEXT_SET(why, "reads as %.10g, which is not the right number",
                      answer_value(answer->text));
+        answer->status = ANSWER_WRONG;
         report_wrong(marking, index, why);
     }
     return true;

@@ -70,7 +70,12 @@ const Field kernel_fields[] = {
 
 #define RECORD AnswerResult
 const Field answer_fields[] = {
-    FIELD(id), CHOICE(status, answer_status_names), FIELD(is_written), FIELD(text), FIELD(question),
+    FIELD(id),
+    CHOICE(status, answer_status_names),
+    FIELD(is_written),
+    FIELD(text),
+    FIELD(question),
+    FIELD(points),
     {0},
 };
 #undef RECORD

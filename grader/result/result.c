@@ -8,8 +8,8 @@
 
 const char *const check_status_names[CHECK_STATUS_COUNT] = {"passed", "partial", "failed",
                                                             "pending", "not-graded"};
-const char *const answer_status_names[ANSWER_STATUS_COUNT] = {"missing", "right", "wrong",
-                                                              "written"};
+const char *const answer_status_names[ANSWER_STATUS_COUNT] = {"missing", "right",   "wrong",
+                                                              "written", "unclear", "unmarked"};
 
 /* Points have two decimals; a sum of them must not show binary rounding. */
 static double tidy(double points)
@@ -58,6 +58,17 @@ void result_add_note(Result *result, const char *format, ...)
     if (is_new)
         *APPEND(result->notes, result->note_count) = text_take(&note);
     text_free(&note);
+}
+
+void result_share_answer_points(Result *result)
+{
+    const CheckResult *check = result_find_check(result, "answers");
+    int numeric = 0;
+    for (size_t i = 0; i < result->answer_count; i++)
+        numeric += !result->answers[i].is_written;
+    for (size_t i = 0; i < result->answer_count; i++)
+        result->answers[i].points =
+            check && !result->answers[i].is_written ? check->max_score / numeric : 0;
 }
 
 void result_free(Result *result)

@@ -82,6 +82,8 @@ typedef enum {
     ANSWER_RIGHT,
     ANSWER_WRONG,
     ANSWER_WRITTEN,
+    ANSWER_UNCLEAR,  /* its number is in doubt: it has earned nothing, and a person can mark it */
+    ANSWER_UNMARKED, /* it earns nothing, whatever it says, until the code compiles or is right */
     ANSWER_STATUS_COUNT
 } AnswerStatus;
 
@@ -92,6 +94,7 @@ typedef struct {
     char question[400];
     bool is_written; /* a person marks it */
     AnswerStatus status;
+    double points; /* what it is worth in the Answers check, earned or not; 0 if it is written */
     char *text;
 } AnswerResult;
 
@@ -137,6 +140,8 @@ Totals result_totals(const Result *result);
 bool result_is_graded(const Result *result);
 CheckResult *result_find_check(const Result *result, const char *id);         /* or NULL */
 void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2); /* each text once */
+/* Shares the points of the check "answers" equally among the numeric questions. */
+void result_share_answer_points(Result *result);
 void result_free(Result *result);
 
 #endif

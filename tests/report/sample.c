@@ -83,6 +83,7 @@ static void fill_answer(AnswerResult *answer)
 {
     FILL(answer->id), FILL(answer->question);
     answer->is_written = up_to(1), answer->status = (AnswerStatus)up_to(ANSWER_STATUS_COUNT - 1);
+    answer->points = any_number();
     answer->text = up_to(3) ? any_string() : NULL;
 }
 

@@ -163,6 +163,26 @@ Test(result_file, additions_of_a_later_release_do_no_harm)
     result_free(&result);
 }
 
+Test(result_file, answers_stored_without_points_share_those_of_their_check)
+{
+    Result result = sample_kept();
+    /* The check has 10 points, and the sample lists two numeric questions and a written one. */
+    cr_expect_eq(result.answers[0].points, 5);
+    cr_expect_eq(result.answers[1].points, 5);
+    cr_expect_eq(result.answers[2].points, 0);
+    result_free(&result);
+}
+
+Test(result_file, an_unclear_answer_is_read_with_its_points)
+{
+    Result result;
+    Error error;
+    cr_assert(read_edited("\"right\"", "\"unclear\", \"points\": 2.5", &result, &error));
+    cr_expect_eq(result.answers[0].status, ANSWER_UNCLEAR);
+    cr_expect_eq(result.answers[0].points, 2.5);
+    result_free(&result);
+}
+
 Test(result_file, not_graded_needs_no_reason_to_stay_not_graded)
 {
     Result result;

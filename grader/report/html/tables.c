@@ -122,6 +122,8 @@ void html_answers(const Result *result, Text *out)
         [ANSWER_RIGHT] = {"good", "right"},
         [ANSWER_WRONG] = {"bad", "wrong"},
         [ANSWER_WRITTEN] = {"idle", "for staff"},
+        [ANSWER_UNCLEAR] = {"warn", "unclear: give one number"},
+        [ANSWER_UNMARKED] = {"idle", "not marked yet"},
     };
     if (result->answer_count == 0)
         return;
