@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/words.h"
 
 static bool read_open_file(int fd, const char *path, size_t limit_bytes, Text *out, Error *error)
 {
@@ -144,4 +145,25 @@ char *file_folder_of(const char *path, int levels_up)
     for (char *slash; levels_up > 0 && (slash = strrchr(folder, '/')); levels_up--)
         *slash = '\0';
     return folder;
+}
+
+char *file_tidy_path(const char *relative_path)
+{
+    Words parts = {0};
+    words_split(&parts, relative_path, "/");
+    const char **kept = memory_zeroed(parts.count + 1, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (strcmp(parts.items[i], "..") == 0 && count > 0 && strcmp(kept[count - 1], "..") != 0)
+            count--;
+        else if (strcmp(parts.items[i], ".") != 0)
+            kept[count++] = parts.items[i];
+    }
+    Text path = {0};
+    text_add(&path, "");
+    for (size_t i = 0; i < count; i++)
+        text_addf(&path, "%s%s", i ? "/" : "", kept[i]);
+    free(kept);
+    words_free(&parts);
+    return text_take(&path);
 }

@@ -14,6 +14,8 @@ void file_remove_tree(const char *path);                /* as rm -rf; follows no
 char *file_scratch_folder(Error *error);
 bool file_exists(const char *path);
 const char *file_base_name(const char *path);
+/* "a/./b/../c.h" as "a/c.h", from the text alone. The caller frees it. */
+char *file_tidy_path(const char *relative_path);
 /* An absolute path without its last components ("" for the root). The caller frees it. */
 char *file_folder_of(const char *path, int levels_up);
 

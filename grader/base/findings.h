@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/finding_table.h"
-#include "base/text.h"
+#include "base/position.h"
 
 #define AS_ENUM(name, ...) FINDING_##name,
 typedef enum { FINDING_TABLE(AS_ENUM) FINDING_COUNT } FindingId;
@@ -23,7 +23,7 @@ extern const char *const severity_names[3];
 typedef struct {
     FindingId id;
     Severity severity;
-    int line;          /* in the student's file; 0 if no line is to blame */
+    Position line;     /* 0 if no line is to blame */
     uint64_t count;    /* how often it occurred */
     char message[640]; /* the first occurrence; printable, as text_add_printable leaves it */
     char hint[240];

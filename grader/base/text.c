@@ -138,3 +138,12 @@ char *text_trim(char *string)
         string[--length] = '\0';
     return string;
 }
+
+const char *text_line(const char *string, int line)
+{
+    for (int at = 1; string && at < line; at++) {
+        string = strchr(string, '\n');
+        string = string ? string + 1 : NULL;
+    }
+    return line > 0 && string && *string ? string : NULL;
+}

@@ -33,6 +33,8 @@ void text_vfit(char *field, size_t size, const char *format, va_list arguments);
 
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
+/* Where a line starts, counting from 1; NULL if `string` is NULL or has no such line. */
+const char *text_line(const char *string, int line);
 char *text_trim(char *string); /* cuts white space from both ends, in place */
 
 #endif

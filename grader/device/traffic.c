@@ -24,10 +24,10 @@ void traffic_add(Traffic *sum, const Traffic *more)
     }
 }
 
-void traffic_add_line(LineTable *table, int line, const Traffic *more)
+void traffic_add_line(LineTable *table, Position line, const Traffic *more)
 {
     size_t at = table->count;
-    while (at > 0 && table->items[at - 1].line > line)
+    while (at > 0 && position_compare(table->items[at - 1].line, line) > 0)
         at--;
     if (at > 0 && table->items[at - 1].line == line) {
         traffic_add(&table->items[at - 1].traffic, more);

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/position.h"
+
 /* X(name, id in JSON, what its cost counts) */
 #define ACCESS_TABLE(X)                             \
     X(GLOBAL_LOAD, "global_load", "sectors")        \
@@ -39,7 +41,7 @@ typedef struct {
 } Traffic;
 
 typedef struct {
-    int line; /* 0 gathers what belongs to no line of the student's file */
+    Position line; /* 0 gathers what belongs to no line of the user's code */
     Traffic traffic;
 } LineTraffic;
 
@@ -51,7 +53,7 @@ typedef struct {
 
 /* One warp's shared access, kept so that it can be drawn. */
 typedef struct {
-    int line;
+    Position line;
     bool is_store;
     int bytes_per_lane;
     int wavefronts, ideal; /* 0 wavefronts: there was no shared access */
@@ -66,6 +68,6 @@ static inline bool bank_access_is_worse(const BankAccess *access, const BankAcce
 }
 
 void traffic_add(Traffic *sum, const Traffic *more);
-void traffic_add_line(LineTable *table, int line, const Traffic *more);
+void traffic_add_line(LineTable *table, Position line, const Traffic *more);
 
 #endif

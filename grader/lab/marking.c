@@ -94,7 +94,8 @@ static bool is_free_of_faults(Marking *marking, const Tally *sum)
     if (!sum->first_faulty)
         return true;
     const Finding *fault = trial_find_fault(sum->first_faulty, marking->check->faults);
-    marking_award(marking, 0, "%s on line %d", finding_kinds[fault->id].id, fault->line);
+    marking_award(marking, 0, "%s on %s", finding_kinds[fault->id].id,
+                  position_words(fault->line).text);
     return false;
 }
 

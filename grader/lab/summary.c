@@ -152,8 +152,8 @@ void summary_advise(Result *result)
     if (!first || !costs_points(first))
         TEXT_SET(result->next_step, "%s: %s.", loss->title, loss->detail);
     else if (first->line)
-        TEXT_SET(result->next_step, "%s, line %d. %s", finding_kinds[first->id].title, first->line,
-                 first->hint);
+        TEXT_SET(result->next_step, "%s, %s. %s", finding_kinds[first->id].title,
+                 position_words(first->line).text, first->hint);
     else
         TEXT_SET(result->next_step, "%s. %s", finding_kinds[first->id].title, first->hint);
 }

@@ -72,7 +72,7 @@ void verdict_on_ending(const Stage *stage, const Program *program, const Session
     const Finding *gap = findings_find(&trial->findings, FINDING_UNSUPPORTED, -1);
     trial->status = TRIAL_NOT_GRADED;
     if (gap) {
-        error_format(&trial->reason, "line %d: %s", gap->line, gap->message);
+        error_format(&trial->reason, "%s: %s", position_words(gap->line).text, gap->message);
         return;
     }
     switch (outcome->end) {
@@ -175,14 +175,13 @@ static void report_wrong(const Stage *stage, const WrongCells *cells)
         (unsigned long long)cells->count, (unsigned long long)trial_outputs(trial), cells->where);
     const Finding *shuffle = findings_find(&trial->findings, FINDING_SHUFFLE_SOURCE, -1);
     if (junk_line(trial))
-        TEXT_SET(
-            finding->hint,
-            "Line %d read memory that nothing had written. Which thread should have filled it?",
-            junk_line(trial));
+        TEXT_SET(finding->hint,
+                 "Nothing had written what %s read. Which thread should have filled it?",
+                 position_words(junk_line(trial)).text);
     else if (shuffle)
         TEXT_SET(finding->hint,
-                 "Line %d shuffles from a lane that takes no part. Where has it gone?",
-                 shuffle->line);
+                 "The shuffle on %s reads a lane that takes no part. Where has it gone?",
+                 position_words(shuffle->line).text);
     text_free(&who);
 }
 

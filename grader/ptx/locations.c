@@ -1,13 +1,13 @@
-/* locations.c: follows .loc and .file to the line of the student's file behind each instruction. */
+/* locations.c: follows .loc and .file to the position in the user's code behind each instruction.
+ */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "ptx/parser.h"
 
-enum { MOST_SOURCE_FILES = 64 };
+enum { MOST_SOURCE_FILES = 1024 };
 
 /* position = file line column. Its text is its key, in a scope that no name has. */
 static bool parse_position(Parser *parser, Location *location, NameKey *key)
@@ -88,21 +88,23 @@ bool parse_file(Parser *parser)
         return parser_fail(parser, "a path");
     char *path = unquote(parser_take(parser));
     if (parser->source_name && parser->source_file_count < MOST_SOURCE_FILES &&
-        strcmp(file_base_name(path), file_base_name(parser->source_name)) == 0)
-        *APPEND(parser->source_files, parser->source_file_count) = number;
-    free(path);
+        position_in_path(path, 1, parser->source_name))
+        *APPEND(parser->source_files, parser->source_file_count) = (SourceFile){number, path};
+    else
+        free(path);
     while (parser_accept(parser, ","))
         if (!parser_expect_integer(parser, &detail))
             return false;
     return true;
 }
 
-static bool is_in_source(const Parser *parser, const Location *location)
+static Position position_of(const Parser *parser, const Location *location)
 {
     for (size_t i = 0; i < parser->source_file_count; i++)
-        if (parser->source_files[i] == location->file)
-            return location->line > 0;
-    return false;
+        if (parser->source_files[i].number == location->file)
+            return position_in_path(parser->source_files[i].path, location->line,
+                                    parser->source_name);
+    return 0;
 }
 
 void locations_resolve(Parser *parser)
@@ -112,7 +114,8 @@ void locations_resolve(Parser *parser)
     int *lines = memory_zeroed(parser->location_count + 1, sizeof *lines);
     for (size_t i = 0; i < parser->location_count; i++) {
         const Location *location = &parser->locations[i];
-        int line = is_in_source(parser, location) ? location->line : lines[location->caller + 1];
+        Position own = position_of(parser, location);
+        Position line = own ? own : lines[location->caller + 1];
         lines[i + 1] = line ? line : lines[location->previous + 1];
     }
     for (size_t i = 0; i < parser->module->function_count; i++) {

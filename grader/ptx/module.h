@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct {
     const char *opcode; /* with its modifiers: "ld.global.f32" */
-    int line;           /* in the student's file; 0 if unknown */
+    Position line;      /* 0 if unknown */
     bool has_own_line;  /* false for code that the compiler made up, or merged from several lines */
     bool is_opaque;     /* its operands have a syntax that we do not read, and are left out */
     PtxTerm guard;
@@ -72,7 +72,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    int line;
+    Position line;
     bool is_kernel, is_defined, address_is_taken;
     uint32_t max_threads;
     /* Its results, then its parameters, then what its body declares, are consecutive variables. */

@@ -250,6 +250,8 @@ PtxModule *ptx_parse(const char *text, size_t length, const char *source_name, E
     free(parser.scope_parents);
     free(parser.forward_names);
     free(parser.locations);
+    for (size_t i = 0; i < parser.source_file_count; i++)
+        free(parser.source_files[i].path);
     free(parser.source_files);
     if (parsed)
         return parser.module;

@@ -15,6 +15,11 @@ typedef struct {
     uint32_t previous; /* in the same function, or PTX_NONE */
 } Location;
 
+typedef struct {
+    uint64_t number;
+    char *path;
+} SourceFile;
+
 /* A name that was unknown where it stood, and may prove to be a label further down. */
 typedef struct {
     uint32_t term;
@@ -36,7 +41,7 @@ typedef struct {
     const char *source_name;
     uint32_t location; /* the latest in this function, or PTX_NONE */
     Location *locations;
-    uint64_t *source_files; /* numbers of the .file entries that name the student's file */
+    SourceFile *source_files; /* the .file entries that name the user's own code */
     size_t location_count, source_file_count;
 } Parser;
 

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/position.h"
 
 typedef struct PtxModule PtxModule;
 
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* mangled, as the host registers it */
-    int line;         /* where it starts in the student's file; 0 if unknown */
+    Position line;    /* where it starts; 0 for a library's kernel */
     const PtxParameter *parameters;
     size_t parameter_count;
     uint32_t parameter_bytes;
@@ -31,8 +32,8 @@ typedef struct {
     bool is_constant;
 } PtxSymbol;
 
-/* Lines are those of the .file whose base name is `source_name`; code inlined from other files
- * takes the line of its call there. Returns NULL, with the PTX line in the error, on failure. */
+/* Positions are in `source_name` and in the user's own headers; code inlined from other files takes
+ * the position of its call. Returns NULL, with the PTX line in the error, on failure. */
 PtxModule *ptx_parse(const char *text, size_t length, const char *source_name, Error *error);
 void ptx_free(PtxModule *module); /* accepts NULL */
 
