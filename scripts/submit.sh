@@ -17,5 +17,7 @@ if grep -q '"id": "compile-error"' "$result"; then
 fi
 [ "$status" -ne 1 ] || echo "It can still earn more. To repeat this run: make $lab SEED=$seed"
 [ "$status" -ne 3 ] || echo "The grader could not check all of it. Tell the course staff why."
-printf 'Upload this one file, named %s, with your answers in it:\n  %s\n' "$name" "$(realpath -- "$file")"
-echo "Nothing else is graded: the course uses its own copy of the header."
+headers=$(sed -n '/^ *"headers": \[/,/^ *\]/s/^ *"name": "\(.*\)",$/  \1/p' "$result")
+printf 'Upload this file, named %s, with your answers in it:\n  %s\n' "$name" "$(realpath -- "$file")"
+[ -z "$headers" ] || printf 'With it, upload your own headers, or a zip of them all:\n%s\n' "$headers"
+echo "Nothing else is graded: the course uses its own copy of the lab's header."

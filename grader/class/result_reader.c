@@ -51,9 +51,18 @@ static bool read_choice(const json_t *value, const Field *field, int *out)
     return false;
 }
 
-static bool read_value(const json_t *value, const Field *field, void *out)
+static bool read_position(const json_t *object, const json_t *value, Position *out)
+{
+    const char *header = json_string_value(json_object_get(object, "file"));
+    bool is_good = read_int(value, out);
+    *out = position_at(header ? header : "", *out);
+    return is_good;
+}
+
+static bool read_value(const json_t *object, const json_t *value, const Field *field, void *out)
 {
     switch (field->type) {
+    case FIELD_POSITION: return read_position(object, value, out);
     case FIELD_TEXT: return read_text(value, out, field->size);
     case FIELD_INT: return read_int(value, out);
     case FIELD_COUNT: return read_count(value, out);
@@ -80,7 +89,7 @@ static bool read_fields(const json_t *object, const Field *fields, void *record,
     for (const Field *field = fields; field->key; field++) {
         const json_t *value = json_object_get(object, field->key);
         bool left_out = !field->required && (!value || json_is_null(value));
-        if (!left_out && !read_value(value, field, (char *)record + field->offset))
+        if (!left_out && !read_value(object, value, field, (char *)record + field->offset))
             return bad(field->key, error);
     }
     return true;
@@ -108,13 +117,15 @@ static bool read_finding(const json_t *item, Result *result, Error *error)
     if (finding_from_name(id, &finding.id))
         *APPEND(result->findings.items, result->findings.count) = finding;
     else
-        result_add_note(result, "%s, line %d: %s", id, finding.line, finding.message);
+        result_add_note(result, "%s, %s: %s", id, position_words(finding.line).text,
+                        finding.message);
     return true;
 }
 
-static bool read_kernel(const json_t *item, Result *result, Error *error)
+static bool read_header(const json_t *item, Result *result, Error *error)
 {
-    return read_fields(item, kernel_fields, APPEND(result->kernels, result->kernel_count), error);
+    return read_fields(item, header_fields, APPEND(result->headers.items, result->headers.count),
+                       error);
 }
 
 static bool read_answer(const json_t *item, Result *result, Error *error)
@@ -140,7 +151,7 @@ static bool read_note(const json_t *item, Result *result, Error *error)
     return true;
 }
 
-static bool read_line(const json_t *item, Result *result, Error *error)
+static bool read_traffic(const json_t *item, LineTable *lines, Error *error)
 {
     LineTraffic line = {0};
     if (!read_fields(item, line_fields, &line, error))
@@ -150,8 +161,23 @@ static bool read_line(const json_t *item, Result *result, Error *error)
         if (counts && !read_fields(counts, access_fields, &line.traffic.access[kind], error))
             return false;
     }
-    traffic_add_line(&result->lines, line.line, &line.traffic);
+    traffic_add_line(lines, line.line, &line.traffic);
     return true;
+}
+
+static bool read_line(const json_t *item, Result *result, Error *error)
+{
+    return read_traffic(item, &result->lines, error);
+}
+
+static bool read_kernel(const json_t *item, Result *result, Error *error)
+{
+    KernelResult *kernel = APPEND(result->kernels, result->kernel_count);
+    const json_t *lines = json_object_get(item, "lines");
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        if (!read_traffic(json_array_get(lines, i), &kernel->lines, error))
+            return false;
+    return read_fields(item, kernel_fields, kernel, error);
 }
 
 static bool read_lists(const json_t *root, Result *result, Error *error)
@@ -162,7 +188,7 @@ static bool read_lists(const json_t *root, Result *result, Error *error)
     } lists[] = {
         {"notes", read_note},      {"checks", read_check},   {"findings", read_finding},
         {"kernels", read_kernel},  {"answers", read_answer}, {"timings", read_timing},
-        {"sweep", read_sweep_row}, {"lines", read_line},
+        {"sweep", read_sweep_row}, {"lines", read_line},     {"headers", read_header},
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const json_t *list = json_object_get(root, lists[i].key);

@@ -38,3 +38,17 @@ void traffic_add_line(LineTable *table, Position line, const Traffic *more)
     memmove(&table->items[at + 1], &table->items[at], later * sizeof *table->items);
     table->items[at] = (LineTraffic){line, *more};
 }
+
+void traffic_add_lines(LineTable *table, const LineTable *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        traffic_add_line(table, more->items[i].line, &more->items[i].traffic);
+}
+
+const Traffic *traffic_find_line(const LineTable *table, Position line)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->items[i].line == line)
+            return &table->items[i].traffic;
+    return NULL;
+}

@@ -53,6 +53,7 @@ typedef struct {
 
 /* One warp's shared access, kept so that it can be drawn. */
 typedef struct {
+    char kernel[128];
     Position line;
     bool is_store;
     int bytes_per_lane;
@@ -69,5 +70,7 @@ static inline bool bank_access_is_worse(const BankAccess *access, const BankAcce
 
 void traffic_add(Traffic *sum, const Traffic *more);
 void traffic_add_line(LineTable *table, Position line, const Traffic *more);
+const Traffic *traffic_find_line(const LineTable *table, Position line); /* or NULL */
+void traffic_add_lines(LineTable *table, const LineTable *more);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lab/counts.h"
 
+#include "analysis/advice.h"
 #include "lab/problem.h"
 
 enum { SECTOR_BYTES = 32 };
@@ -28,16 +29,9 @@ double counts_store_ratio(const Trial *trial)
            (double)problem_output_bytes(&trial->problem);
 }
 
-typedef double Measure(const AccessCounts *counts);
-
 static double cost(const AccessCounts *counts)
 {
     return (double)counts->cost;
-}
-
-static double excess(const AccessCounts *counts)
-{
-    return counts->cost > counts->ideal ? (double)(counts->cost - counts->ideal) : 0;
 }
 
 /* Requests beyond those that full warps would make. */
@@ -70,8 +64,9 @@ double counts_replays(const Trial *trial, AccessKind kind)
 double counts_conflicts(const Trial *trial)
 {
     const AccessCounts *access = trial->traffic.access;
-    return excess(&access[ACCESS_SHARED_LOAD]) + excess(&access[ACCESS_SHARED_STORE]) +
-           excess(&access[ACCESS_SHARED_ATOMIC]);
+    return advice_excess(&access[ACCESS_SHARED_LOAD]) +
+           advice_excess(&access[ACCESS_SHARED_STORE]) +
+           advice_excess(&access[ACCESS_SHARED_ATOMIC]);
 }
 
 double counts_per_warp_of_outputs(const Trial *trial, double count)
@@ -79,24 +74,10 @@ double counts_per_warp_of_outputs(const Trial *trial, double count)
     return count * WARP_LANES / (double)trial_outputs(trial);
 }
 
-typedef struct {
-    int line;
-    AccessKind kind;
-    AccessCounts counts; /* no requests: there is no such line */
-} Culprit;
-
-static Culprit worst_line(const Trial *trial, AccessKind first, AccessKind last, Measure *measure)
+static Culprit worst_line(const Trial *trial, AccessKind first, AccessKind last,
+                          AccessMeasure *measure)
 {
-    Culprit worst = {0};
-    for (size_t i = 0; i < trial->lines.count; i++) {
-        for (AccessKind kind = first; kind <= last; kind++) {
-            const AccessCounts *counts = &trial->lines.items[i].traffic.access[kind];
-            if (counts->requests &&
-                (!worst.counts.requests || measure(counts) > measure(&worst.counts)))
-                worst = (Culprit){trial->lines.items[i].line, kind, *counts};
-        }
-    }
-    return worst;
+    return advice_worst_line(&trial->lines, first, last, measure);
 }
 
 int counts_busiest_line(const Trial *trial, AccessKind kind)
@@ -111,17 +92,12 @@ static double per_request(const Culprit *culprit, uint64_t count)
 
 static void blame_excess(Marking *marking, const Trial *trial, FindingId id, Culprit culprit)
 {
-    static const char *const nouns[ACCESS_KIND_COUNT] = {[ACCESS_GLOBAL_LOAD] = "load",
-                                                         [ACCESS_GLOBAL_STORE] = "store",
-                                                         [ACCESS_SHARED_LOAD] = "load",
-                                                         [ACCESS_SHARED_STORE] = "store",
-                                                         [ACCESS_CONSTANT_LOAD] = "read"};
-    if (excess(&culprit.counts) > 0)
-        marking_finding(marking, trial, id, culprit.line,
-                        "a warp's %s on this line takes %.3g %s on average, where %.3g would do",
-                        nouns[culprit.kind] ? nouns[culprit.kind] : "access",
-                        per_request(&culprit, culprit.counts.cost), access_units[culprit.kind],
-                        per_request(&culprit, culprit.counts.ideal));
+    if (advice_excess(&culprit.counts) == 0)
+        return;
+    Text words = {0};
+    advice_describe_excess(&words, &culprit);
+    marking_finding(marking, trial, id, culprit.line, "%s", words.data);
+    text_free(&words);
 }
 
 void blame_idle_lanes(Marking *marking, const Trial *trial, AccessKind kind)
@@ -159,7 +135,8 @@ void blame_loads(Marking *marking, const Trial *trial)
     if (idle > scatter && idle > times)
         blame_idle_lanes(marking, trial, kind);
     else if (scatter > times)
-        blame_excess(marking, trial, FINDING_UNCOALESCED, worst_line(trial, kind, kind, excess));
+        blame_excess(marking, trial, FINDING_UNCOALESCED,
+                     worst_line(trial, kind, kind, advice_excess));
     else
         blame_reloading(marking, trial, times);
 }
@@ -176,17 +153,18 @@ void blame_stores(Marking *marking, const Trial *trial)
             marking, trial, FINDING_REDUNDANT_STORES, worst_line(trial, first, last, bytes).line,
             "global memory takes %.3g times the output's bytes, mostly from this line", times);
     else
-        blame_excess(marking, trial, FINDING_UNCOALESCED, worst_line(trial, first, last, excess));
+        blame_excess(marking, trial, FINDING_UNCOALESCED,
+                     worst_line(trial, first, last, advice_excess));
 }
 
 void blame_conflicts(Marking *marking, const Trial *trial)
 {
     blame_excess(marking, trial, FINDING_BANK_CONFLICT,
-                 worst_line(trial, ACCESS_SHARED_LOAD, ACCESS_SHARED_ATOMIC, excess));
+                 worst_line(trial, ACCESS_SHARED_LOAD, ACCESS_SHARED_ATOMIC, advice_excess));
 }
 
 void blame_constant_reads(Marking *marking, const Trial *trial)
 {
     blame_excess(marking, trial, FINDING_CONSTANT_DIVERGENCE,
-                 worst_line(trial, ACCESS_CONSTANT_LOAD, ACCESS_CONSTANT_LOAD, excess));
+                 worst_line(trial, ACCESS_CONSTANT_LOAD, ACCESS_CONSTANT_LOAD, advice_excess));
 }

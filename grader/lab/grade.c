@@ -169,6 +169,7 @@ static BuildStatus build(const GradeRequest *request, Toolkit *toolkit, Program 
     free(header);
     free(entry);
     TEXT_SET(result->sandbox, "%s", program->sandbox);
+    result->headers = program_take_headers(program);
     result->source = printable(program->source.data, program->source.length);
     if (status == BUILD_OK)
         TEXT_SET(result->fingerprint, "%016" PRIx64, ptx_fingerprint(program->module));

@@ -46,29 +46,6 @@ static void describe(Device *device, DeviceAddress address, const Array *array, 
     sim_describe_buffer(device, address, &buffer);
 }
 
-static void add_up_launches(Trial *trial, const Device *device)
-{
-    size_t count;
-    const SimLaunch *launches = sim_launches(device, &count);
-    trial->traffic = sim_copy_traffic(device);
-    for (size_t i = 0; i < count; i++) {
-        const SimLaunch *launch = &launches[i];
-        traffic_add(&trial->traffic, &launch->traffic);
-        for (size_t j = 0; j < launch->lines.count; j++)
-            traffic_add_line(&trial->lines, launch->lines.items[j].line,
-                             &launch->lines.items[j].traffic);
-        trial->blocks += launch->blocks_run;
-        trial->stored_via_shared_bytes += launch->stored_via_shared_bytes;
-        trial->exchanged_bytes += launch->exchanged_bytes;
-        if (bank_access_is_worse(&launch->worst_bank_access, &trial->bank_access))
-            trial->bank_access = launch->worst_bank_access;
-        if (launch->shared_bytes_touched > trial->shared_bytes_touched)
-            trial->shared_bytes_touched = launch->shared_bytes_touched;
-        if (launch->block_stored_bytes > trial->block_stored_bytes)
-            trial->block_stored_bytes = launch->block_stored_bytes;
-    }
-}
-
 static void call_entry(const Grading *grading, const Stage *stage)
 {
     const Problem *problem = &stage->trial->problem;
@@ -76,7 +53,6 @@ static void call_entry(const Grading *grading, const Stage *stage)
         describe(stage->device, stage->inputs[i], &problem->inputs[i], true);
     describe(stage->device, stage->output, &problem->expected, false);
     SessionOutcome outcome = stage_call(stage);
-    add_up_launches(stage->trial, stage->device);
     verdict_on_ending(stage, grading->program, &outcome);
 }
 

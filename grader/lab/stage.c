@@ -1,7 +1,5 @@
 #include "lab/stage.h"
 
-#include "base/memory.h"
-
 enum { MOST_PRINTED_BYTES = 2000 };
 
 static void keep_printed(void *context, const char *bytes, size_t length)
@@ -47,7 +45,8 @@ bool stage_open(Stage *stage, Trial *trial, Device *device, const Program *progr
         .output = stage_printer(trial),
         .refuse_launches = trial->test->refuse_launches ? STAGE_REFUSAL : DEVICE_OK,
     };
-    *stage = (Stage){.trial = trial, .device = device, .session = session_open(&options)};
+    *stage = (Stage){
+        .trial = trial, .device = device, .session = execution_start(&trial->execution, &options)};
     for (size_t i = 0; i < trial->problem.input_count; i++)
         if (!allocate(stage, &trial->problem.inputs[i], &stage->inputs[i], error))
             return false;
@@ -94,10 +93,7 @@ SessionOutcome stage_call(const Stage *stage)
     }
     SessionOutcome outcome =
         session_call(stage->session, trial->test->entry->name, arguments, problem->argument_count);
-    size_t count;
-    const LaunchRecord *launches = session_launches(stage->session, &count);
-    for (size_t i = 0; i < count; i++)
-        *APPEND(trial->launches, trial->launch_count) = launches[i];
+    execution_finish(&trial->execution, stage->session);
     return outcome;
 }
 

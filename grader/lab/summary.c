@@ -1,47 +1,22 @@
 #include "lab/summary.h"
 
-#include "base/memory.h"
+#include "analysis/advice.h"
+#include "analysis/kernels.h"
 #include "lab/mismatch.h"
 #include "lab/pictures.h"
 
-/* Its launch on a counted case if there is one, else on the last case that has one. */
-static const LaunchRecord *typical_launch(const Grading *grading, const KernelResources *kernel)
+/* A kernel's block is the one of a counted case if it has one, else of the last case that has. */
+static void add_kernels(const Grading *grading)
 {
-    const LaunchRecord *found = NULL;
-    for (size_t i = 0; i < grading->trial_count; i++) {
-        const Trial *trial = &grading->trials[i];
-        for (size_t j = 0; j < trial->launch_count && !trial->test->is_sampled; j++) {
-            if (trial->launches[j].resources != kernel)
-                continue;
-            found = &trial->launches[j];
-            if (trial->test->is_counted)
-                return found;
-        }
-    }
-    return found;
-}
-
-static int at_most_int(uint64_t value)
-{
-    return value < INT32_MAX ? (int)value : INT32_MAX;
-}
-
-static void add_kernel(const Grading *grading, const KernelResources *kernel)
-{
-    KernelResult *row = APPEND(grading->result->kernels, grading->result->kernel_count);
-    TEXT_SET(row->name, "%s", kernel->name);
-    row->registers = kernel->registers;
-    row->stack_bytes = kernel->stack_bytes;
-    row->spill_bytes = kernel->spill_store_bytes + kernel->spill_load_bytes;
-    row->shared_bytes = kernel->shared_bytes;
-    const LaunchRecord *launch = typical_launch(grading, kernel);
-    if (!launch)
-        return;
-    row->threads = at_most_int(launch_block_threads(launch));
-    row->dynamic_shared_bytes = at_most_int(launch->dynamic_shared_bytes);
-    row->occupancy =
-        architecture_occupancy(grading->course->architecture, kernel->registers, row->threads,
-                               (size_t)kernel->shared_bytes + (size_t)row->dynamic_shared_bytes);
+    Result *result = grading->result;
+    const Architecture *architecture = grading->course->architecture;
+    result->kernels = kernels_list(grading->program, &result->kernel_count);
+    for (size_t i = 0; i < grading->trial_count; i++)
+        if (grading->trials[i].test->is_counted)
+            kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
+    for (size_t i = grading->trial_count; i-- > 0;)
+        if (!grading->trials[i].test->is_sampled)
+            kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
 }
 
 static void add_traffic(const Grading *grading)
@@ -55,9 +30,8 @@ static void add_traffic(const Grading *grading)
         if (!trial->test->is_counted || !trial->lines.count)
             continue;
         text_addf(&names, "%s%s", names.length ? "; " : "", trial->problem.name);
-        for (size_t j = 0; j < trial->lines.count; j++)
-            traffic_add_line(&result->lines, trial->lines.items[j].line,
-                             &trial->lines.items[j].traffic);
+        traffic_add_lines(&result->lines, &trial->lines);
+        kernels_add_counts(result->kernels, &trial->execution);
         if (draws_banks && bank_access_is_worse(&trial->bank_access, &result->bank_access))
             result->bank_access = trial->bank_access;
     }
@@ -87,44 +61,58 @@ static void add_outputs(const Grading *grading)
             most_interest = interest;
             pictured = trial;
         }
-        if (trial->printed.length && !result->output) {
-            Text printable = {0};
-            text_add_printable(&printable, trial->printed.data, trial->printed.length);
-            result->output = text_take(&printable);
-        }
     }
     if (pictured)
         result->pictures = pictures_for_report(pictured);
 }
 
+static bool has_failed(const Trial *trial)
+{
+    return trial->status == TRIAL_WRONG || findings_have_error(&trial->findings);
+}
+
+/* The case that the report speaks of: the one whose wrong output it shows, else the first that
+ * failed, else the first that printed. */
+static const Trial *printing_case(const Grading *grading)
+{
+    const Trial *found = NULL;
+    int most_interest = 0;
+    for (size_t i = 0; i < grading->trial_count; i++) {
+        const Trial *trial = &grading->trials[i];
+        int interest =
+            trial->printed.length ? 1 + has_failed(trial) + shows_wrong_output(trial) : 0;
+        if (interest > most_interest) {
+            most_interest = interest;
+            found = trial;
+        }
+    }
+    return found;
+}
+
+static void add_printed(const Grading *grading)
+{
+    const Trial *trial = printing_case(grading);
+    if (!trial)
+        return;
+    Text printable = {0};
+    text_add_printable(&printable, trial->printed.data, trial->printed.length);
+    grading->result->output = text_take(&printable);
+    TEXT_SET(grading->result->output_case, "%s, which %s", trial->problem.name,
+             has_failed(trial)              ? "fails"
+             : trial->status == TRIAL_RIGHT ? "passes"
+                                            : "is not graded");
+}
+
 void summary_of_trials(const Grading *grading)
 {
-    const Assembly *assembly = &grading->program->assembly;
-    for (size_t i = 0; i < assembly->kernel_count; i++)
-        add_kernel(grading, &assembly->kernels[i]);
+    Result *result = grading->result;
+    add_kernels(grading);
     add_traffic(grading);
     add_outputs(grading);
-}
-
-static int urgency(const Finding *finding)
-{
-    /* A stray read of junk costs nothing, so what does cost points comes before it. */
-    bool is_free = finding->id == FINDING_UNINITIALIZED_SHARED ||
-                   finding->id == FINDING_UNINITIALIZED_GLOBAL ||
-                   finding->id == FINDING_SHUFFLE_SOURCE;
-    return (2 * (int)finding->severity + is_free) * FINDING_COUNT + (int)finding->id;
-}
-
-/* By insertion, which keeps equally urgent findings in the order of their cases. */
-static void sort_findings(const FindingList *list)
-{
-    for (size_t i = 1; i < list->count; i++) {
-        Finding moved = list->items[i];
-        size_t at = i;
-        for (; at > 0 && urgency(&list->items[at - 1]) > urgency(&moved); at--)
-            list->items[at] = list->items[at - 1];
-        list->items[at] = moved;
-    }
+    add_printed(grading);
+    /* What costs points in this lab has its warning by now. The rest is only worth a note. */
+    advice_add(&result->findings, SEVERITY_NOTE, grading->program->module, result->kernels,
+               result->kernel_count);
 }
 
 static const CheckResult *first_loss(const Result *result)
@@ -137,19 +125,14 @@ static const CheckResult *first_loss(const Result *result)
     return NULL;
 }
 
-static bool costs_points(const Finding *finding)
-{
-    return urgency(finding) < (2 * SEVERITY_WARNING + 1) * FINDING_COUNT;
-}
-
 void summary_advise(Result *result)
 {
-    sort_findings(&result->findings);
+    advice_sort(&result->findings);
     const CheckResult *loss = first_loss(result);
     const Finding *first = result->findings.count ? result->findings.items : NULL;
     if (!loss)
         return;
-    if (!first || !costs_points(first))
+    if (!first || first->severity == SEVERITY_NOTE)
         TEXT_SET(result->next_step, "%s: %s.", loss->title, loss->detail);
     else if (first->line)
         TEXT_SET(result->next_step, "%s, %s. %s", finding_kinds[first->id].title,

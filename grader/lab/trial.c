@@ -1,7 +1,6 @@
 #include "lab/trial.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "lab/problem.h"
 
@@ -12,8 +11,7 @@ void trial_free(Trial *trial)
     text_free(&trial->printed);
     array_free(&trial->actual);
     array_free(&trial->written);
-    free(trial->launches);
-    free(trial->lines.items);
+    execution_free(&trial->execution);
     *trial = (Trial){0};
 }
 

@@ -1,9 +1,8 @@
 /* trial.h: what happened when one case ran. */
 #ifndef LAB_TRIAL_H
 #define LAB_TRIAL_H
-#include "device/traffic.h"
+#include "execute/execution.h"
 #include "lab/lab.h"
-#include "runtime/session.h"
 
 typedef enum {
     TRIAL_NOT_RUN,
@@ -26,18 +25,14 @@ struct Trial {
     /* If the entry got as far as an output: that, and a byte for each cell, 0 if never written. */
     Array actual, written;
 
-    LaunchRecord *launches; /* refused ones too */
-    size_t launch_count;
-
-    /* Summed over all launches and device copies. */
-    Traffic traffic;
-    LineTable lines;
-    uint64_t blocks;
-    uint64_t stored_via_shared_bytes, exchanged_bytes; /* in a counted case: see SimLaunch */
-    /* The worst or largest of any launch. */
-    BankAccess bank_access;
-    uint32_t shared_bytes_touched;
-    uint64_t block_stored_bytes; /* in a counted case */
+    /* Launches and traffic, as trial->launches, trial->traffic and so on. The `stored` and
+     * `exchanged` counts are only taken in a counted case. */
+    union {
+        Execution execution;
+        struct {
+            EXECUTION_MEMBERS
+        };
+    };
 };
 
 void trial_free(Trial *trial);

@@ -137,7 +137,10 @@ void html_report(const Result *result, const HtmlOptions *options, Text *out)
     html_sweep(result, out);
     html_timings(result, out);
     html_source(result, out);
-    add_listing(out, "printed", "What your code printed", result->output);
+    char *printed = text_format("What your code printed%s%s", *result->output_case ? " on " : "",
+                                result->output_case);
+    add_listing(out, "printed", printed, result->output);
+    free(printed);
     html_answers(result, out);
     add_footer(result, options, out);
     html_end(out);

@@ -4,6 +4,13 @@
 #include "base/memory.h"
 #include "result/fields.h"
 
+static void write_position(Json *json, const char *key, Position position)
+{
+    json_put_number(json, key, position_line(position));
+    if (*position_header(position))
+        json_put_string(json, "file", position_header(position));
+}
+
 static void write_field(Json *json, const Field *field, const void *value)
 {
     switch (field->type) {
@@ -13,6 +20,7 @@ static void write_field(Json *json, const Field *field, const void *value)
     case FIELD_COUNT: json_put_count(json, field->key, *(const uint64_t *)value); break;
     case FIELD_NUMBER: json_put_number(json, field->key, *(const double *)value); break;
     case FIELD_BOOL: json_put_boolean(json, field->key, *(const bool *)value); break;
+    case FIELD_POSITION: write_position(json, field->key, *(const Position *)value); break;
     case FIELD_CHOICE: json_put_string(json, field->key, field->names[*(const int *)value]); break;
     }
 }
@@ -58,7 +66,14 @@ void json_findings(Json *json, const FindingList *findings)
 
 void json_kernels(Json *json, const KernelResult *kernels, size_t count)
 {
-    WRITE_RECORDS(json, "kernels", kernel_fields, kernels, count);
+    json_begin_array(json, "kernels");
+    for (size_t i = 0; i < count; i++) {
+        open_row(json, NULL);
+        write_fields(json, kernel_fields, &kernels[i]);
+        json_lines(json, &kernels[i].lines);
+        json_end(json);
+    }
+    json_end(json);
 }
 
 void json_lines(Json *json, const LineTable *lines)
@@ -172,5 +187,6 @@ void json_report(const Result *result, Text *out)
     if (result->pictures.expected.width > 0)
         write_pictures(&json, &result->pictures);
     write_fields(&json, result_text_fields, result);
+    WRITE_RECORDS(&json, "headers", header_fields, result->headers.items, result->headers.count);
     json_end(&json);
 }

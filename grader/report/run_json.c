@@ -1,10 +1,7 @@
 /* run_json.c: a run as the JSON that docs/run.md describes. */
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "base/version.h"
 #include "report/json_report.h"
-#include "report/run_result.h"
+#include "report/run_report.h"
 
 static const char *const status_names[RUN_STATUS_COUNT] = {
     [RUN_SUCCEEDED] = "succeeded",
@@ -40,7 +37,7 @@ static void put_launch(Json *json, const RunResult *result, const RunLaunch *lau
 {
     json_begin_object(json, NULL);
     json_one_line(json);
-    json_put_string(json, "kernel", result->kernels[launch->kernel].figures.name);
+    json_put_string(json, "kernel", result->kernels[launch->kernel].name);
     put_shape(json, "grid", launch->grid);
     put_shape(json, "block", launch->block);
     json_put_count(json, "dynamic_shared_bytes", launch->dynamic_shared_bytes);
@@ -52,22 +49,6 @@ static void put_launch(Json *json, const RunResult *result, const RunLaunch *lau
         put_counted(json, result, key, launch->traffic.access[kind].cost);
     }
     json_end(json);
-}
-
-static void put_kernels_and_lines(Json *json, const RunResult *result)
-{
-    KernelResult *figures = memory_zeroed(result->kernel_count + 1, sizeof *figures);
-    LineTable lines = {0};
-    for (size_t i = 0; i < result->kernel_count; i++) {
-        const RunKernel *kernel = &result->kernels[i];
-        figures[i] = kernel->figures;
-        for (size_t j = 0; j < kernel->lines.count; j++)
-            traffic_add_line(&lines, kernel->lines.items[j].line, &kernel->lines.items[j].traffic);
-    }
-    json_kernels(json, figures, result->kernel_count);
-    json_lines(json, &lines);
-    free(lines.items);
-    free(figures);
 }
 
 void run_json_report(const RunResult *result, Text *out)
@@ -88,7 +69,8 @@ void run_json_report(const RunResult *result, Text *out)
     json_put_string(&json, "device", result->device);
     json_put_boolean(&json, "simulated", result->is_simulated);
     json_findings(&json, &result->findings);
-    put_kernels_and_lines(&json, result);
+    json_kernels(&json, result->kernels, result->kernel_count);
+    json_lines(&json, &result->lines);
     json_begin_array(&json, "launches");
     for (size_t i = 0; i < result->launch_count; i++)
         put_launch(&json, result, &result->launches[i]);

@@ -42,7 +42,8 @@ static void print_other_lines(const FindingList *list, size_t first, const Termi
     size_t count = 0;
     for (size_t i = first + 1; i < list->count; i++)
         if (list->items[i].id == list->items[first].id && list->items[i].line)
-            text_addf(&lines, "%s %d", count++ ? "," : "", list->items[i].line);
+            text_addf(&lines, "%s%s", count++ ? "," : "",
+                      position_words(list->items[i].line).text + strlen("line"));
     if (count) {
         terminal_print(terminal, STYLE_DIM, "  Also on line%s", count > 1 ? "s" : "");
         terminal_wrap(terminal, STYLE_DIM, 2, lines.data);
@@ -56,10 +57,9 @@ static bool stands_alone(const Finding *finding)
            finding->id == FINDING_MISSING_ENTRY;
 }
 
-static void print_findings(const Result *result, const char *path, bool verbose,
+static void print_findings(const FindingList *list, const Listing *listing, bool verbose,
                            const Terminal *terminal)
 {
-    const FindingList *list = &result->findings;
     bool is_listed[FINDING_COUNT] = {0};
     int shown = 0, hidden = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -73,7 +73,7 @@ static void print_findings(const Result *result, const char *path, bool verbose,
         }
         shown++;
         text_add(terminal->out, "\n");
-        terminal_finding(terminal, finding, path, result->source);
+        terminal_finding(terminal, finding, listing);
         if (grouped)
             print_other_lines(list, i, terminal);
         is_listed[finding->id] |= grouped;
@@ -83,14 +83,15 @@ static void print_findings(const Result *result, const char *path, bool verbose,
                        hidden, hidden == 1 ? "it" : "them");
 }
 
-static void print_printed(const char *output, bool verbose, const Terminal *terminal)
+static void print_printed(const Result *result, bool verbose, const Terminal *terminal)
 {
-    if (!output)
+    if (!result->output)
         return;
-    terminal_print(terminal, STYLE_BOLD, "\nYour code printed\n");
+    terminal_print(terminal, STYLE_BOLD, "\nYour code printed");
+    terminal_print(terminal, STYLE_DIM, " on %s\n", result->output_case);
     for (int line = 1;; line++) {
         Text text = {0};
-        bool exists = terminal_source_line(&text, output, line, TERMINAL_COLUMNS - 4);
+        bool exists = terminal_quote(&text, text_line(result->output, line), TERMINAL_COLUMNS - 4);
         bool fits = verbose || line <= MOST_PRINTED_LINES;
         if (exists)
             text_addf(terminal->out, "  > %s\n", fits ? text_string(&text) : "...");
@@ -145,6 +146,7 @@ static void print_score(const Result *result, const Terminal *terminal)
 
 void terminal_report(const Result *result, const char *path, bool verbose, const Terminal *terminal)
 {
+    Listing listing = {path, result->source, &result->headers};
     print_title(result, terminal);
     /* If nothing ran, a row of zeros would only push the reason off the screen. */
     if (result->fingerprint[0] &&
@@ -153,15 +155,16 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
         for (size_t i = 0; i < result->check_count; i++)
             print_check(&result->checks[i], terminal);
     }
-    terminal_kernels(result, terminal);
+    terminal_kernels(result->kernels, result->kernel_count, terminal);
     if (verbose || !findings_have_error(&result->findings))
-        terminal_traffic(result, verbose, terminal);
+        terminal_traffic(result->kernels, result->kernel_count, result->traffic_case, verbose,
+                         &listing, terminal);
     terminal_sweep(result, terminal);
     terminal_banks(result, terminal);
     for (size_t i = 0; i < result->timing_count; i++)
         print_timing(&result->timings[i], terminal);
-    print_printed(result->output, verbose, terminal);
+    print_printed(result, verbose, terminal);
     terminal_mismatch(&result->mismatch, terminal);
-    print_findings(result, path, verbose, terminal);
+    print_findings(&result->findings, &listing, verbose, terminal);
     print_score(result, terminal);
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 static const char *const escapes[] = {
     [STYLE_BOLD] = "\033[1m",     [STYLE_DIM] = "\033[2m",    [STYLE_GOOD] = "\033[32m",
     [STYLE_WARNING] = "\033[33m", [STYLE_BAD] = "\033[1;31m",
@@ -76,13 +78,9 @@ void terminal_wrap(const Terminal *terminal, Style style, int indent, const char
     text_free(&wrapped);
 }
 
-bool terminal_source_line(Text *out, const char *source, int line, int columns)
+bool terminal_quote(Text *out, const char *source, int columns)
 {
-    for (int at = 1; source && at < line; at++) {
-        source = strchr(source, '\n');
-        source = source ? source + 1 : NULL;
-    }
-    if (!source || !*source || line < 1)
+    if (!source)
         return false;
     source += strspn(source, " \t");
     Text shown = {0};
@@ -99,25 +97,28 @@ bool terminal_source_line(Text *out, const char *source, int line, int columns)
     return true;
 }
 
-void terminal_finding(const Terminal *terminal, const Finding *finding, const char *file,
-                      const char *source)
+void terminal_finding(const Terminal *terminal, const Finding *finding, const Listing *listing)
 {
     static const Style styles[] = {[SEVERITY_ERROR] = STYLE_BAD,
                                    [SEVERITY_WARNING] = STYLE_WARNING,
                                    [SEVERITY_NOTE] = STYLE_DIM};
     const FindingKind *kind = &finding_kinds[finding->id];
     /* file:line: severity, as compilers write it, so that editors can jump there. */
-    terminal_print(terminal, STYLE_BOLD, "%s:", file);
-    if (finding->line)
-        terminal_print(terminal, STYLE_BOLD, "%d:", finding->line);
+    const char *header = position_header(finding->line), *name = file_base_name(listing->path);
+    int line = position_line(finding->line);
+    terminal_print(terminal, STYLE_BOLD, "%.*s%s:", (int)(name - listing->path), listing->path,
+                   *header ? header : name);
+    if (line)
+        terminal_print(terminal, STYLE_BOLD, "%d:", line);
     terminal_print(terminal, styles[finding->severity], " %s:", severity_names[finding->severity]);
     terminal_print(terminal, STYLE_BOLD, " %s", kind->title);
     terminal_print(terminal, STYLE_DIM, " [%s]", kind->id);
     text_add(terminal->out, "\n");
 
     Text part = {0};
-    if (terminal_source_line(&part, source, finding->line, TERMINAL_COLUMNS - 10))
-        text_addf(terminal->out, "  %4d | %s\n", finding->line, text_string(&part));
+    if (terminal_quote(&part, headers_line_at(listing->headers, listing->source, finding->line),
+                       TERMINAL_COLUMNS - 10))
+        text_addf(terminal->out, "  %4d | %s\n", line, text_string(&part));
     text_free(&part);
 
     text_addf(&part, "  %s", finding->message);

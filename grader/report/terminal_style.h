@@ -12,6 +12,13 @@ typedef struct {
     bool colour;
 } Terminal;
 
+/* The code that a report quotes. */
+typedef struct {
+    const char *path;   /* of the main file, as the user would type it */
+    const char *source; /* its text; may be NULL */
+    const Headers *headers;
+} Listing;
+
 /* True for a terminal, unless NO_COLOR is set or TERM is "dumb". */
 bool terminal_wants_colour(int descriptor);
 
@@ -20,11 +27,10 @@ void terminal_print(const Terminal *terminal, Style style, const char *format, .
  * last one. */
 void terminal_wrap(const Terminal *terminal, Style style, int indent, const char *text);
 
-/* Adds one line of a source, without its indentation, made printable and cut to `columns`.
- * False if there is no such line. */
-bool terminal_source_line(Text *out, const char *source, int line, int columns);
-/* The place, title, source line, message and hint. `source` may be NULL. */
-void terminal_finding(const Terminal *terminal, const Finding *finding, const char *file,
-                      const char *source);
+/* Adds the line that starts there, without its indentation, made printable and cut to `columns`.
+ * False if `line` is NULL. */
+bool terminal_quote(Text *out, const char *line, int columns);
+/* The place, title, source line, message and hint. */
+void terminal_finding(const Terminal *terminal, const Finding *finding, const Listing *listing);
 
 #endif

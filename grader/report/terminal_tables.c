@@ -1,5 +1,6 @@
 #include "report/terminal_tables.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,8 @@
 #include "report/bank_grid.h"
 
 enum { MOST_TRAFFIC_ROWS = 5, MOST_BANK_ROWS = 8 };
+/* A line with no access is listed if its instructions average this many active lanes or fewer. */
+enum { NOTABLY_FEW_LANES = 24 };
 
 static void heading(const Terminal *terminal, const char *title, const char *rest)
 {
@@ -15,40 +18,54 @@ static void heading(const Terminal *terminal, const char *title, const char *res
     terminal_wrap(terminal, STYLE_DIM, 2, rest);
 }
 
-void terminal_kernels(const Result *result, const Terminal *terminal)
+static void print_kernel_row(const KernelResult *kernel, const Terminal *terminal)
 {
-    if (!result->kernel_count)
+    enum { NAME_COLUMNS = 30 };
+    char name[TERMINAL_COLUMNS - 1];
+    TEXT_SET(name, "%s", kernel->name);
+    text_addf(terminal->out, "  %-*s", NAME_COLUMNS, name);
+    if (strlen(name) > NAME_COLUMNS) /* a template's instances may differ only at the end */
+        text_addf(terminal->out, "\n  %*s", NAME_COLUMNS, "");
+    text_addf(terminal->out, "%9d%7d%8d%8d", kernel->registers, kernel->stack_bytes,
+              kernel->spill_bytes, kernel->shared_bytes);
+    if (kernel->threads)
+        text_addf(terminal->out, " + %-7d%9d%10.0f%%", kernel->dynamic_shared_bytes,
+                  kernel->threads, 100 * kernel->occupancy);
+    else
+        terminal_print(terminal, STYLE_DIM, "            not launched");
+    text_add(terminal->out, "\n");
+}
+
+void terminal_kernels(const KernelResult *kernels, size_t count, const Terminal *terminal)
+{
+    if (!count)
         return;
     text_add(terminal->out, "\n");
     terminal_print(terminal, STYLE_BOLD, "%-32s", "Kernels, from ptxas");
     terminal_print(terminal, STYLE_DIM,
                    "registers  stack  spills  shared + dynamic  threads  occupancy");
     text_add(terminal->out, "\n");
-    for (size_t i = 0; i < result->kernel_count; i++) {
-        const KernelResult *kernel = &result->kernels[i];
-        char name[31];
-        TEXT_SET(name, "%s", kernel->name);
-        text_addf(terminal->out, "  %-30s%9d%7d%8d%8d", name, kernel->registers,
-                  kernel->stack_bytes, kernel->spill_bytes, kernel->shared_bytes);
-        if (kernel->threads)
-            text_addf(terminal->out, " + %-7d%9d%10.0f%%", kernel->dynamic_shared_bytes,
-                      kernel->threads, 100 * kernel->occupancy);
-        else
-            terminal_print(terminal, STYLE_DIM, "            not launched");
-        text_add(terminal->out, "\n");
-    }
+    /* A library's header brings many kernels that are neither the user's nor launched. */
+    for (size_t i = 0; i < count; i++)
+        if (kernels[i].line || kernels[i].threads)
+            print_kernel_row(&kernels[i], terminal);
 }
 
 typedef struct {
-    int line;
-    AccessKind kind;
+    const KernelResult *kernel;
+    Position line;
+    AccessKind kind; /* IDLE_LANES for a line with no access, whose counts are of instructions */
     AccessCounts counts;
 } TrafficRow;
+
+#define IDLE_LANES ACCESS_KIND_COUNT
 
 static int in_source_order(const void *left, const void *right)
 {
     const TrafficRow *a = left, *b = right;
-    return a->line != b->line ? a->line - b->line : (int)a->kind - (int)b->kind;
+    if (a->kernel != b->kernel)
+        return a->kernel < b->kernel ? -1 : 1;
+    return a->line != b->line ? position_compare(a->line, b->line) : (int)a->kind - (int)b->kind;
 }
 
 /* Lines at their ideal follow the others, by requests: sectors and wavefronts do not compare. */
@@ -64,48 +81,94 @@ static int most_excess_first(const void *left, const void *right)
     return a_key < b_key ? 1 : a_key > b_key ? -1 : in_source_order(left, right);
 }
 
-static void print_traffic_row(const Result *result, const TrafficRow *row, const Terminal *terminal)
+static void add_rows(TrafficRow **rows, size_t *count, const KernelResult *kernel,
+                     bool with_idle_lanes)
+{
+    for (size_t i = 0; i < kernel->lines.count; i++) {
+        const LineTraffic *line = &kernel->lines.items[i];
+        const Traffic *traffic = &line->traffic;
+        size_t before = *count;
+        for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
+            if (traffic->access[kind].requests)
+                *APPEND(*rows, *count) =
+                    (TrafficRow){kernel, line->line, kind, traffic->access[kind]};
+        AccessCounts run = {.requests = traffic->warp_instructions,
+                            .lanes = traffic->lane_instructions};
+        if (with_idle_lanes && *count == before && line->line && run.requests &&
+            run.lanes <= NOTABLY_FEW_LANES * run.requests)
+            *APPEND(*rows, *count) = (TrafficRow){kernel, line->line, IDLE_LANES, run};
+    }
+}
+
+static void print_traffic_row(const TrafficRow *row, const Listing *listing,
+                              const Terminal *terminal)
 {
     const AccessCounts *counts = &row->counts;
     char access[16];
-    TEXT_SET(access, "%s", access_ids[row->kind]);
-    access[strcspn(access, "_")] = ' ';
+    TEXT_SET(access, "%s", row->kind == IDLE_LANES ? "instructions" : access_ids[row->kind]);
+    for (char *gap; (gap = strchr(access, '_'));)
+        *gap = ' ';
     double requests = (double)counts->requests;
-    text_addf(terminal->out, "  %4d  %-13s%9.0f%7.1f", row->line, access, requests,
-              (double)counts->lanes / requests);
-    terminal_print(terminal, counts->cost >= 2 * counts->ideal ? STYLE_WARNING : STYLE_PLAIN,
-                   "%7.2f", (double)counts->cost / requests);
-    text_addf(terminal->out, "%7.2f %-11s", (double)counts->ideal / requests,
-              access_units[row->kind]);
+    text_addf(terminal->out, "  %4.0d  %-13s %8.0f%7.1f", position_line(row->line), access,
+              requests, (double)counts->lanes / requests);
+    if (row->kind == IDLE_LANES) {
+        text_addf(terminal->out, "%26s", "");
+    } else {
+        terminal_print(terminal, counts->cost >= 2 * counts->ideal ? STYLE_WARNING : STYLE_PLAIN,
+                       "%7.2f", (double)counts->cost / requests);
+        text_addf(terminal->out, "%7.2f %-11s", (double)counts->ideal / requests,
+                  access_units[row->kind]);
+    }
     Text source = {0};
-    terminal_source_line(&source, result->source, row->line, 36);
-    terminal_print(terminal, STYLE_DIM, " %s", text_string(&source));
+    terminal_quote(&source, headers_line_at(listing->headers, listing->source, row->line), 36);
+    terminal_print(terminal, STYLE_DIM, " %s",
+                   row->line ? text_string(&source) : "(a library's code)");
     text_add(terminal->out, "\n");
     text_free(&source);
 }
 
-void terminal_traffic(const Result *result, bool every_line, const Terminal *terminal)
+/* Names the kernel and the header that the next rows belong to. */
+static void print_group(const TrafficRow *row, const Terminal *terminal)
+{
+    const KernelResult *kernel = row->kernel;
+    const char *header = position_header(row->line);
+    Text rest = {0};
+    text_addf(&rest, "%s%s: %" PRIu64 " launch%s, %" PRIu64 " warp instructions",
+              *header ? " in " : "", header, kernel->launch_count,
+              kernel->launch_count == 1 ? "" : "es", kernel->warp_instructions);
+    text_addf(terminal->out, "  %.*s", TERMINAL_COLUMNS - 2, kernel->name);
+    terminal_wrap(terminal, STYLE_DIM, 4, rest.data);
+    text_free(&rest);
+}
+
+static bool are_in_one_group(const TrafficRow *a, const TrafficRow *b)
+{
+    return a->kernel == b->kernel &&
+           strcmp(position_header(a->line), position_header(b->line)) == 0;
+}
+
+void terminal_traffic(const KernelResult *kernels, size_t kernel_count, const char *cases,
+                      bool every_line, const Listing *listing, const Terminal *terminal)
 {
     TrafficRow *rows = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < result->lines.count; i++) {
-        const LineTraffic *line = &result->lines.items[i];
-        for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
-            if (line->traffic.access[kind].requests)
-                *APPEND(rows, count) = (TrafficRow){line->line, kind, line->traffic.access[kind]};
-    }
+    for (size_t i = 0; i < kernel_count; i++)
+        add_rows(&rows, &count, &kernels[i], every_line);
     if (!count)
         return;
     size_t shown = every_line || count <= MOST_TRAFFIC_ROWS + 1 ? count : MOST_TRAFFIC_ROWS;
     qsort(rows, count, sizeof *rows, most_excess_first);
     qsort(rows, shown, sizeof *rows, in_source_order);
-    char *scope = text_format(" on %s", result->traffic_case);
+    char *scope = text_format("%s%s", *cases ? " on " : "", cases);
     heading(terminal, shown < count ? "Costliest traffic" : "Traffic", scope);
     terminal_print(terminal, STYLE_DIM,
                    "  line  access        requests  lanes   cost  ideal a request");
     text_add(terminal->out, "\n");
-    for (size_t i = 0; i < shown; i++)
-        print_traffic_row(result, &rows[i], terminal);
+    for (size_t i = 0; i < shown; i++) {
+        if (i == 0 || !are_in_one_group(&rows[i - 1], &rows[i]))
+            print_group(&rows[i], terminal);
+        print_traffic_row(&rows[i], listing, terminal);
+    }
     free(scope);
     free(rows);
 }
@@ -151,11 +214,11 @@ void terminal_banks(const Result *result, const Terminal *terminal)
     bank_grid(access, &grid);
     if (!access->wavefronts)
         return;
-    char *scope =
-        text_format(": the %d-byte %s on line %d takes %d wavefront%s, and the fewest is %d. "
-                    "A row is a wavefront, and shows the lane that each bank serves.",
-                    access->bytes_per_lane, access->is_store ? "store" : "load", access->line,
-                    access->wavefronts, access->wavefronts == 1 ? "" : "s", access->ideal);
+    char *scope = text_format(": the %d-byte %s on %s takes %d wavefront%s, and the fewest is %d. "
+                              "A row is a wavefront, and shows the lane that each bank serves.",
+                              access->bytes_per_lane, access->is_store ? "store" : "load",
+                              position_words(access->line).text, access->wavefronts,
+                              access->wavefronts == 1 ? "" : "s", access->ideal);
     heading(terminal, "Worst shared access", scope);
     free(scope);
     terminal_print(terminal, STYLE_DIM, "bank");

@@ -5,8 +5,10 @@
 #include "report/terminal_style.h"
 #include "result/result.h"
 
-void terminal_kernels(const Result *result, const Terminal *terminal);
-void terminal_traffic(const Result *result, bool every_line, const Terminal *terminal);
+void terminal_kernels(const KernelResult *kernels, size_t count, const Terminal *terminal);
+/* `cases` names what was counted, for the heading; it may be empty. */
+void terminal_traffic(const KernelResult *kernels, size_t count, const char *cases, bool every_line,
+                      const Listing *listing, const Terminal *terminal);
 void terminal_sweep(const Result *result, const Terminal *terminal);
 void terminal_banks(const Result *result, const Terminal *terminal);
 void terminal_mismatch(const Mismatch *mismatch, const Terminal *terminal);

@@ -12,6 +12,7 @@
     {key, TYPE_OF(member), offsetof(RECORD, member), sizeof MEMBER(member), NULL, required}
 #define CHOICE(member, names) \
     {#member, FIELD_CHOICE, offsetof(RECORD, member), COUNT_OF(names), names, true}
+#define POSITION {"line", FIELD_POSITION, offsetof(RECORD, line), sizeof MEMBER(line), NULL, false}
 /* clang-format on */
 #define NAMED(key, member) ROW(key, member, false)
 #define FIELD(member) ROW(#member, member, false)
@@ -36,7 +37,7 @@ const Field result_fields[] = {
     FIELD(sweep_kernel),
     {0},
 };
-const Field result_text_fields[] = {FIELD(output), FIELD(source), {0}};
+const Field result_text_fields[] = {FIELD(output), FIELD(output_case), FIELD(source), {0}};
 #undef RECORD
 
 #define RECORD CheckResult
@@ -49,7 +50,7 @@ const Field check_fields[] = {
 
 #define RECORD Finding
 const Field finding_fields[] = {
-    CHOICE(severity, severity_names), FIELD(line), FIELD(message), FIELD(hint), FIELD(count),
+    CHOICE(severity, severity_names), POSITION, FIELD(message), FIELD(hint), FIELD(count),
     NAMED("case", case_name),         {0},
 };
 #undef RECORD
@@ -57,6 +58,7 @@ const Field finding_fields[] = {
 #define RECORD KernelResult
 const Field kernel_fields[] = {
     FIELD(name),
+    POSITION,
     FIELD(registers),
     FIELD(stack_bytes),
     FIELD(spill_bytes),
@@ -64,6 +66,7 @@ const Field kernel_fields[] = {
     FIELD(threads),
     FIELD(dynamic_shared_bytes),
     FIELD(occupancy),
+    NAMED("launches", launch_count),
     {0},
 };
 #undef RECORD
@@ -98,7 +101,7 @@ const Field sweep_fields[] = {
 
 #define RECORD LineTraffic
 const Field line_fields[] = {
-    FIELD(line),
+    POSITION,
     NAMED("warp_instructions", traffic.warp_instructions),
     NAMED("lane_instructions", traffic.lane_instructions),
     {0},
@@ -113,8 +116,13 @@ const Field access_fields[] = {
 
 #define RECORD BankAccess
 const Field bank_fields[] = {
-    FIELD(line), FIELD(is_store), FIELD(bytes_per_lane), FIELD(wavefronts), FIELD(ideal), {0},
+    POSITION,     FIELD(kernel), FIELD(is_store), FIELD(bytes_per_lane), FIELD(wavefronts),
+    FIELD(ideal), {0},
 };
+#undef RECORD
+
+#define RECORD Header
+const Field header_fields[] = {REQUIRED(name), REQUIRED(text), {0}};
 #undef RECORD
 
 #define RECORD Mismatch

@@ -11,7 +11,8 @@ typedef enum {
     FIELD_COUNT, /* uint64_t */
     FIELD_NUMBER,
     FIELD_BOOL,
-    FIELD_CHOICE, /* an enum, by one of `size` names */
+    FIELD_POSITION, /* the key holds the line, and "file" the header, if it is in one */
+    FIELD_CHOICE,   /* an enum, by one of `size` names */
 } FieldType;
 
 typedef struct {
@@ -24,6 +25,6 @@ typedef struct {
 
 extern const Field result_fields[], result_text_fields[], check_fields[], finding_fields[],
     kernel_fields[], answer_fields[], timing_fields[], sweep_fields[], line_fields[],
-    access_fields[], bank_fields[], mismatch_fields[];
+    access_fields[], bank_fields[], header_fields[], mismatch_fields[];
 
 #endif

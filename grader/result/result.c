@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "result/run_result.h"
 
 const char *const check_status_names[CHECK_STATUS_COUNT] = {"passed", "partial", "failed",
                                                             "pending", "not-graded"};
@@ -71,6 +72,22 @@ void result_share_answer_points(Result *result)
             check && !result->answers[i].is_written ? check->max_score / numeric : 0;
 }
 
+void kernel_results_free(KernelResult *kernels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(kernels[i].lines.items);
+    free(kernels);
+}
+
+void run_result_free(RunResult *result)
+{
+    headers_free(&result->headers);
+    findings_free(&result->findings);
+    kernel_results_free(result->kernels, result->kernel_count);
+    free(result->lines.items);
+    free(result->launches);
+}
+
 void result_free(Result *result)
 {
     for (size_t i = 0; i < result->answer_count; i++)
@@ -81,7 +98,8 @@ void result_free(Result *result)
     free(result->output);
     free(result->checks);
     findings_free(&result->findings);
-    free(result->kernels);
+    kernel_results_free(result->kernels, result->kernel_count);
+    headers_free(&result->headers);
     free(result->answers);
     free(result->timings);
     free(result->notes);

@@ -30,10 +30,15 @@ typedef struct {
 
 typedef struct {
     char name[128];
+    Position line;                                         /* 0 for a library's kernel */
     int registers, stack_bytes, spill_bytes, shared_bytes; /* ptxas's; spill is stores plus loads */
     /* Of its launch on a measured case; 0 threads if it was never launched. */
     int threads, dynamic_shared_bytes;
     double occupancy; /* 0 to 1 */
+    /* Sums over its launches: in a lab, over those of the cases that are counted. */
+    uint64_t launch_count, warp_instructions;
+    double seconds;
+    LineTable lines;
 } KernelResult;
 
 enum { WINDOW_COLUMNS = 8, WINDOW_ROWS = 4 };
@@ -104,10 +109,12 @@ typedef struct {
     char grader[24], toolkit[24], architecture[16], sandbox[64];
     char device[128]; /* "simulator", or the card's name */
     uint64_t seed;
-    char fingerprint[17]; /* of the normalised PTX, in hex; empty if it did not compile */
-    char *source;         /* printable UTF-8; NULL if unread */
-    char *output;         /* the start of what the code printed; NULL if nothing */
-    char next_step[400];  /* the one thing to fix next; empty if nothing */
+    char fingerprint[17];  /* of the normalised PTX, in hex; empty if it did not compile */
+    char *source;          /* printable UTF-8; NULL if unread */
+    Headers headers;       /* the student's own */
+    char *output;          /* the start of what the code printed; NULL if nothing */
+    char output_case[128]; /* the case that printed it, and whether that failed */
+    char next_step[400];   /* the one thing to fix next; empty if nothing */
 
     CheckResult *checks;
     size_t check_count;
@@ -142,6 +149,7 @@ CheckResult *result_find_check(const Result *result, const char *id);         /*
 void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2); /* each text once */
 /* Shares the points of the check "answers" equally among the numeric questions. */
 void result_share_answer_points(Result *result);
+void kernel_results_free(KernelResult *kernels, size_t count);
 void result_free(Result *result);
 
 #endif

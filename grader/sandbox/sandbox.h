@@ -28,7 +28,7 @@ const char *sandbox_folder(const Sandbox *sandbox);
 const char *sandbox_name(const Sandbox *sandbox); /* such as "landlock+seccomp", or "none" */
 bool sandbox_is_tight(const Sandbox *sandbox);    /* whether CONFINE_OR_REFUSE accepts it */
 
-/* Files in the folder, by their names there. */
+/* Files in the folder, by their names there. Writing makes the folders that a name needs. */
 char *sandbox_path(const Sandbox *sandbox, const char *name); /* the caller frees it */
 bool sandbox_write(const Sandbox *sandbox, const char *name, const Text *contents, Error *error);
 bool sandbox_copy_in(const Sandbox *sandbox, const char *path, Error *error); /* same base name */

@@ -18,6 +18,12 @@ char *sandbox_path(const Sandbox *sandbox, const char *name)
 bool sandbox_write(const Sandbox *sandbox, const char *name, const Text *contents, Error *error)
 {
     char *path = sandbox_path(sandbox, name);
+    for (char *slash = path + strlen(path) - strlen(name); (slash = strchr(slash, '/')); slash++) {
+        *slash = '\0';
+        if (mkdir(path, 0755) == 0)
+            chmod(path, 0755);
+        *slash = '/';
+    }
     /* Whatever our umask is, the tools may be another user. The folder keeps the rest out. */
     bool done =
         file_write(path, contents->data, contents->length, error) &&

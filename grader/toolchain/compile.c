@@ -33,8 +33,9 @@ static Words nvcc_command(const Workspace *workspace, Recipe recipe)
     if (workspace_is_lab(workspace))
         WORDS_ADD(&command, "-include", workspace->header_name, FORGOTTEN_RETURN_IS_AN_ERROR);
     else
-        WORDS_ADD(&command, "-Xcompiler", ("-iquote," NEIGHBOURS_LINK), "--extended-lambda",
-                  "--expt-relaxed-constexpr");
+        WORDS_ADD(&command, "--extended-lambda", "--expt-relaxed-constexpr");
+    /* The workspace is searched too, so that a header can include the lab's. */
+    WORDS_ADD(&command, "-Xcompiler", ("-iquote," OWN_HEADERS ",-iquote,."));
     if (compile_is_audited(workspace))
         WORDS_ADD(&command, "-Xcompiler", "-H,-Xassembler,--MD=" ASSEMBLER_INPUTS);
     WORDS_ADD(&command, "-c", workspace->source_name, "-o", OBJECT_FILE);

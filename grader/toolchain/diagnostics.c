@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 
 enum { MOST_OF_A_LEVEL = 200, DETAIL_INDENT = 10, LONGEST_LINE = 2000 };
@@ -51,22 +50,32 @@ static int number_at(const char *text)
     return number < 100000000 ? (int)number : 0;
 }
 
-int diagnostics_line_named(const char *text, const char *source_name)
+/* The number before " of ", if that is what comes before `at`. */
+static int number_before_of(const char *text, const char *at)
 {
-    size_t length = strlen(source_name);
-    for (const char *at = text; (at = strstr(at, source_name)); at += length) {
-        if (at > text && !strchr("/ \t", at[-1]))
-            continue;
-        if ((at[length] == ':' || at[length] == '(') && number_at(at + length + 1))
-            return number_at(at + length + 1);
-        if (at - text > 4 && text_starts_with(at - 4, " of ")) {
-            const char *digits = at - 4;
-            while (digits > text && isdigit((unsigned char)digits[-1]))
-                digits--;
-            return number_at(digits);
-        }
+    if (at - text <= 4 || !text_starts_with(at - 4, " of "))
+        return 0;
+    const char *digits = at - 4;
+    while (digits > text && isdigit((unsigned char)digits[-1]))
+        digits--;
+    return number_at(digits);
+}
+
+/* Tries each word as a path. An own header's may have spaces in it. */
+Position diagnostics_line_named(const char *text, const char *source_name)
+{
+    Position position = 0;
+    for (const char *at = text; *at && !position; at += *at != '\0') {
+        size_t length = strcspn(at, " \t:(");
+        if (memmem(at, length, OWN_HEADERS "/", strlen(OWN_HEADERS "/")))
+            length = strcspn(at, "\t:(");
+        int line = at[length] == ':' || at[length] == '(' ? number_at(at + length + 1) : 0;
+        char *path = memory_copy(at, length);
+        position = position_in_path(path, line ? line : number_before_of(text, at), source_name);
+        free(path);
+        at += length;
     }
-    return 0;
+    return position;
 }
 
 /* Reads "file(12)", "file:12:3" or "ptxas file, line 12". Anything else names a program. */
@@ -110,8 +119,8 @@ static bool read_diagnostic(const char *line, const char *source_name, Diagnosti
     char *place = memory_copy(line, (size_t)(at - line));
     read_place(place, diagnostic);
     free(place);
-    diagnostic->is_in_source = strcmp(file_base_name(diagnostic->file), source_name) == 0;
-    diagnostic->line = diagnostic->is_in_source ? diagnostic->file_line : 0;
+    diagnostic->is_in_source = position_in_path(diagnostic->file, 1, source_name) != 0;
+    diagnostic->line = position_in_path(diagnostic->file, diagnostic->file_line, source_name);
     return true;
 }
 

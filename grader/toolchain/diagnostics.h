@@ -3,7 +3,7 @@
  */
 #ifndef TOOLCHAIN_DIAGNOSTICS_H
 #define TOOLCHAIN_DIAGNOSTICS_H
-#include "base/text.h"
+#include "base/position.h"
 
 typedef enum {
     DIAGNOSTIC_WARNING,
@@ -16,8 +16,8 @@ typedef struct {
     bool is_assemblers;
     char file[256];    /* as the tool named it; empty if it named none */
     int file_line;     /* in that file */
-    int line;          /* in the student's file, also by way of an #include or a template; or 0 */
-    bool is_in_source; /* `file` is the student's */
+    Position line;     /* in the user's code, also by way of an #include or a template; or 0 */
+    bool is_in_source; /* `file` is the user's: the main file or an own header */
     char words[512];
 } Diagnostic;
 
@@ -30,7 +30,7 @@ typedef struct {
 Diagnostics diagnostics_read(const char *output, const char *source_name);
 const Diagnostic *diagnostics_first_error(const Diagnostics *diagnostics); /* or NULL */
 
-/* The line in the first "name:12", "name(12)" or "line 12 of name" of the text, or 0. */
-int diagnostics_line_named(const char *text, const char *source_name);
+/* The first "name:12", "name(12)" or "line 12 of name" that is in the user's code, or 0. */
+Position diagnostics_line_named(const char *text, const char *source_name);
 
 #endif

@@ -22,11 +22,14 @@ typedef struct {
 
 bool link_copy_runtime(const Workspace *workspace, Error *error)
 {
-    static const char *const names[] = {STANDIN, PROPERTIES_SOURCE, "entry.h"};
+    static const char *const names[] = {STANDIN, PROPERTIES_SOURCE, ENTRY_HEADER};
     bool done = true;
     for (size_t i = 0; done && i < COUNT_OF(names); i++) {
-        char *path = home_library(names[i]);
-        done = sandbox_copy_in(workspace->sandbox, path, error);
+        char *path = home_library(file_base_name(names[i]));
+        Text contents = {0};
+        done = file_read(path, MEBIBYTES(64), &contents, error) &&
+               sandbox_write(workspace->sandbox, names[i], &contents, error);
+        text_free(&contents);
         free(path);
     }
     return done;
@@ -42,7 +45,7 @@ static Words host_command(const Workspace *workspace)
 Tool *link_start_entry(const Workspace *workspace)
 {
     Words command = host_command(workspace);
-    WORDS_ADD(&command, "-x", "c", "-c", ENTRY_SOURCE, "-o", ENTRY_OBJECT);
+    WORDS_ADD(&command, "-iquote", ".", "-x", "c", "-c", ENTRY_SOURCE, "-o", ENTRY_OBJECT);
     return workspace_start(workspace, &command);
 }
 

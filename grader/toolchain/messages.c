@@ -17,9 +17,9 @@ static const struct {
     const char *phrase, *hint;
     bool only_in_labs;
 } hints[] = {
-    {": No such file or directory", HINT_ONE_FILE, true},
-    {": Permission denied", HINT_ONE_FILE, true},
-    {"file not found", HINT_ONE_FILE, true},
+    {": No such file or directory", HINT_INCLUDES, true},
+    {": Permission denied", HINT_INCLUDES, true},
+    {"file not found", HINT_INCLUDES, true},
     {"missing return statement", HINT_RETURN, false},
     {"=return-type]", HINT_RETURN, false},
     {"undefined reference to", "It is declared and called. Is it defined, with the same types?",
@@ -50,19 +50,11 @@ static int line_of(const Program *program, const Diagnostic *diagnostic)
     return line;
 }
 
-static bool has_line(const Text *source, int line)
-{
-    const char *at = text_string(source);
-    while (at && --line > 0)
-        at = strchr(at, '\n') ? strchr(at, '\n') + 1 : NULL;
-    return at != NULL;
-}
-
 /* Leaves only the base name of each path into the scratch folder, the toolkit or the system. */
 static void add_without_folders(Text *out, const Workspace *workspace, const char *words)
 {
     const char *const folders[] = {sandbox_folder(workspace->sandbox), workspace->toolkit.root,
-                                   "/usr/include", "/usr/lib", NEIGHBOURS_LINK};
+                                   "/usr/include", "/usr/lib", OWN_HEADERS};
     while (*words) {
         for (size_t i = 0; i < COUNT_OF(folders); i++) {
             if (!*folders[i] || !text_starts_with(words, folders[i]) ||
@@ -118,7 +110,8 @@ static void add_messages(const Program *program, const Diagnostics *diagnostics,
         int line = line_of(program, diagnostic);
         if (is_warning && !line) /* about the toolkit or the machine */
             continue;
-        lines[messages.count] = has_line(&program->source, line) ? line : 0;
+        lines[messages.count] =
+            *position_header(line) || text_line(text_string(&program->source), line) ? line : 0;
         add_words(&messages, program->workspace, diagnostic);
     }
     size_t count = messages.count;

@@ -4,9 +4,9 @@
 #include "toolchain/diagnostics.h"
 #include "toolchain/program.h"
 
-#define HINT_ONE_FILE                                                                      \
-    "The lab's file is the whole submission: it can use the lab's header, CUDA's and the " \
-    "system's."
+#define HINT_INCLUDES                                                                           \
+    "The file can include the lab's header, CUDA's and the system's, and your own .h and .cuh " \
+    "files from its folder or below. Is this one there, under just this name?"
 
 /* Adds the first errors, a line each, or the first warnings about the file. No message keeps a
  * path of this machine. */

@@ -1,14 +1,13 @@
 #include "toolchain/program.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "toolchain/lookalikes.h"
 #include "toolchain/messages.h"
+#include "toolchain/own_headers.h"
 #include "toolchain/pipeline.h"
 #include "toolchain/source.h"
 #include "toolchain/steps.h"
@@ -25,19 +24,6 @@ static const char *const step_names[] = {
     [STEP_LINK] = "the linker",
     [STEP_ENTRY] = "compiling the lab's entry.c",
 };
-
-static bool link_neighbours(const Workspace *workspace, const char *path, Error *error)
-{
-    char *real = realpath(path, NULL);
-    char *folder = file_folder_of(real ? real : "", 1);
-    char *link = sandbox_path(workspace->sandbox, NEIGHBOURS_LINK);
-    bool done = symlink(*folder ? folder : "/", link) == 0 ||
-                FAIL(error, "cannot make %s: %s", link, strerror(errno));
-    free(link);
-    free(folder);
-    free(real);
-    return done;
-}
 
 static bool copy_lab_files(Workspace *workspace, const BuildRequest *request, Error *error)
 {
@@ -65,7 +51,7 @@ static bool prepare(const Toolkit *toolkit, const BuildRequest *request, Program
     return sandbox_write(program->box, workspace->source_name, &program->source, error) &&
            link_copy_runtime(workspace, error) &&
            (request->header_path ? copy_lab_files(workspace, request, error)
-                                 : link_neighbours(workspace, request->path, error));
+                                 : own_headers_link(program, request->path, error));
 }
 
 static bool has_room(const Program *program, Error *error)
@@ -138,7 +124,7 @@ static BuildStatus judge_failure(const Program *program, const Attempt *attempt,
     if (attempt->trespass) {
         Finding *finding = findings_add(findings, FINDING_COMPILE_ERROR, 0,
                                         "The file makes the compiler read %s.", attempt->trespass);
-        TEXT_SET(finding->hint, HINT_ONE_FILE);
+        TEXT_SET(finding->hint, HINT_INCLUDES);
         return BUILD_REJECTED;
     }
     if (!has_room(program, error))
@@ -209,6 +195,9 @@ BuildStatus program_build(const Toolkit *toolkit, const BuildRequest *request, P
         return status;
     if (!prepare(toolkit, request, program, error) || !has_room(program, error))
         return BUILD_NOT_GRADED;
+    if (request->header_path &&
+        (status = own_headers_copy(program, request->path, findings, error)) != BUILD_OK)
+        return status;
 
     const Architecture *architecture = request->architecture;
     Attempt attempt = try_recipes(program, architecture);
@@ -218,9 +207,19 @@ BuildStatus program_build(const Toolkit *toolkit, const BuildRequest *request, P
     return status;
 }
 
+Headers program_take_headers(Program *program)
+{
+    if (program->workspace && !workspace_is_lab(program->workspace))
+        own_headers_collect(program);
+    Headers headers = program->headers;
+    program->headers = (Headers){0};
+    return headers;
+}
+
 void program_free(Program *program)
 {
     text_free(&program->source);
+    headers_free(&program->headers);
     ptx_free(program->module);
     assembly_free(&program->assembly);
     free(program->executable);

@@ -27,7 +27,7 @@ typedef struct {
     const Architecture *architecture; /* the course's */
     /* For a lab: its header, which is included first whether or not the file asks for it, and its
      * entry.c. The compile is confined and the file's own main is never called. Both are NULL for
-     * a whole program of the user's, which may include its neighbours. */
+     * a whole program of the user's, which may include any file. */
     const char *header_path, *entry_path;
     bool require_sandbox;
 } BuildRequest;
@@ -41,6 +41,7 @@ typedef enum {
 
 typedef struct {
     Text source; /* as compiled: UTF-8 with "\n" line ends. Set whenever the file could be read */
+    Headers headers; /* see program_take_headers */
     PtxModule *module;
     Assembly assembly; /* for the course architecture */
     char *executable;  /* not position-independent, so a CallSite holds plain addresses */
@@ -53,6 +54,8 @@ typedef struct {
 BuildStatus program_build(const Toolkit *toolkit, const BuildRequest *request, Program *program,
                           FindingList *findings, Error *error);
 void program_free(Program *program);
+/* Hands over the user's own headers, for a report to quote. Call it once, after the run. */
+Headers program_take_headers(Program *program);
 
 /* Assembles the same PTX again, such as for "sm_89". Above 0, `register_limit` takes the place of
  * every launch bound and register limit in the source. */
@@ -61,7 +64,7 @@ bool program_assemble(const Program *program, const char *architecture, int regi
 const KernelResources *assembly_find(const Assembly *assembly, const char *symbol); /* or NULL */
 void assembly_free(Assembly *assembly);
 
-/* The innermost line of the student's file there, or 0. Takes some milliseconds, so ask only for
+/* The innermost position in the user's code there, or 0. Takes some milliseconds, so ask only for
  * a finding. Safe to call from several threads. */
 int program_host_line(const Program *program, const CallSite *site);
 

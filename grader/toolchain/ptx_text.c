@@ -17,29 +17,34 @@ static const char *next_line(const char *line)
     TEXT_SET(copy, "%.*s", (int)strcspn((line) + strspn(line, " \t"), "\n"), \
              (line) + strspn(line, " \t"))
 
-static int file_number(const char *ptx, const char *source_name)
+/* The position of a line in the PTX's file of this number; 0 unless that file is the user's. */
+static Position position_in_file(const char *ptx, int file, int number, const char *source_name)
 {
-    char ending[128], copy[4200];
-    TEXT_SET(ending, "/%s\"", source_name);
+    char copy[4200], path[4096];
     for (const char *line = ptx; (line = strstr(line, ".file")); line = next_line(line)) {
+        int own_number;
         COPY_LINE(copy, line);
-        if (strstr(copy, ending))
-            return atoi(copy + strlen(".file"));
+        if (sscanf(copy, ".file %9d \"%4095[^\"]", &own_number, path) == 2 && own_number == file)
+            return position_in_path(path, number, source_name);
     }
     return 0;
 }
 
-int ptx_text_source_line(const char *ptx, int ptx_line, const char *source_name)
+/* Code from a toolkit's header comes after a .loc for the place where it was inlined. */
+Position ptx_text_source_line(const char *ptx, int ptx_line, const char *source_name)
 {
-    int wanted = file_number(ptx, source_name), found = 0;
+    enum { LOCATIONS_KEPT = 32 };
+    int files[LOCATIONS_KEPT], numbers[LOCATIONS_KEPT], count = 0;
     for (const char *line = ptx; *line && --ptx_line > 0; line = next_line(line)) {
         char copy[48];
-        int file, number;
+        int at = count % LOCATIONS_KEPT;
         COPY_LINE(copy, line);
-        /* Code from a header comes after a .loc for the place where it was inlined. */
-        if (sscanf(copy, ".loc %9d %9d", &file, &number) == 2 && file == wanted && number > 0)
-            found = number;
+        count += sscanf(copy, ".loc %9d %9d", &files[at], &numbers[at]) == 2;
     }
+    Position found = 0;
+    for (int i = count - 1; !found && i >= 0 && count - i < LOCATIONS_KEPT; i--)
+        found = position_in_file(ptx, files[i % LOCATIONS_KEPT], numbers[i % LOCATIONS_KEPT],
+                                 source_name);
     return found;
 }
 

@@ -109,6 +109,19 @@ BuildStatus source_load(const char *path, Text *source, FindingList *findings, E
     return result;
 }
 
+bool source_load_header(const char *path, size_t limit_bytes, Text *source)
+{
+    Text saved = {0}, text = {0};
+    Error ignored;
+    bool is_read = file_read(path, limit_bytes, &saved, &ignored);
+    unicode_normalise(&text, text_string(&saved), saved.length);
+    text_add(source, "");
+    add_as_utf8(source, text.data, text.length);
+    text_free(&saved);
+    text_free(&text);
+    return is_read;
+}
+
 void source_safe_name(const char *path, char *name, size_t size)
 {
     const char *base = file_base_name(path), *dot = strrchr(base, '.');

@@ -7,6 +7,9 @@
  * too large or not text at all is rejected with a finding. */
 BuildStatus source_load(const char *path, Text *source, FindingList *findings, Error *error);
 
+/* The same for a header, which may be empty. False if it cannot be read, or is over the limit. */
+bool source_load_header(const char *path, size_t limit_bytes, Text *source);
+
 /* The file's base name, ending in ".cu" and with nothing in it that a shell would act on. */
 void source_safe_name(const char *path, char *name, size_t size);
 

@@ -31,7 +31,9 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly);
 
 /* link.c */
 
-#define ENTRY_SOURCE "entry.c"
+/* In a folder of their own, so that they hide no header of the user's. */
+#define ENTRY_SOURCE "grader/entry.c"
+#define ENTRY_HEADER "grader/entry.h"
 
 bool link_copy_runtime(const Workspace *workspace, Error *error);
 Tool *link_start_entry(const Workspace *workspace); /* compiles ENTRY_SOURCE */

@@ -9,7 +9,6 @@
 
 #define OBJECT_FILE "program.o"
 #define EXECUTABLE_FILE "program"
-#define NEIGHBOURS_LINK "neighbours" /* to the folder of a whole program */
 
 typedef struct {
     int target;   /* of the PTX, such as 75 */

@@ -32,11 +32,17 @@ names() {
     uploads "$@" -printf '%P, ' | head -c 600 | sed 's/, $//'
 }
 
+# copy_with_headers FILE: labcheck looks for a file's own headers in its folder and below.
+copy_with_headers() {
+    printf '%s\n' "$1"
+    cp -R "$(dirname "$1")/." "$work" && rm -rf "${work:?}/$stem.cu" && cp "$1" "$work/$stem.cu"
+}
+
 # take TEST...: takes the one upload that passes; fails if there is none; never picks among several.
 take() {
     case $(uploads "$@" -printf x) in
     '') return 1 ;;
-    x) uploads "$@" -print -exec cp {} "$work/$stem.cu" \; ;;
+    x) copy_with_headers "$(uploads "$@" -print)" ;;
     *) send_back "More than one file could be your submission: $(names "$@")." ;;
     esac
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/advice.h"
 #include "base/exit_status.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -11,6 +12,7 @@
 #include "cli/labcheck/run_program.h"
 #include "cli/options.h"
 #include "lab/course.h"
+#include "report/run_report.h"
 
 #define DEFAULT_INSTRUCTION_LIMIT "2000000000"
 #define DEFAULT_TIME_LIMIT_S "60"
@@ -158,7 +160,7 @@ static int report(const RunRequest *request, RunResult *result)
         [RUN_NOT_RUN] = EXIT_NOT_GRADED,
     };
     Error error;
-    run_result_advise(result);
+    advice_sort(&result->findings);
     bool is_saved = !request->json_path || write_json(request->json_path, result, &error);
     if (result->status != RUN_NOT_RUN || result->launch_count > 0) {
         Text text = {0};
@@ -183,6 +185,7 @@ static int build_and_run(const RunRequest *request, const Toolkit *toolkit, RunR
         result->status = RUN_FAILED;
     if (built == BUILD_OK)
         run_with_arguments(request, toolkit, &program, result);
+    result->headers = program_take_headers(&program);
     int status = built == BUILD_NO_FILE ? options_complain(EXIT_WRONG_CALL, &result->reason)
                                         : report(request, result);
     program_free(&program);

@@ -3,9 +3,10 @@
 
 #include <stdio.h>
 
+#include "analysis/advice.h"
+#include "analysis/kernels.h"
 #include "base/memory.h"
 #include "cli/labcheck/run_progress.h"
-#include "runtime/session.h"
 #include "sim/sim.h"
 
 enum { MOST_WAITING_OUTPUT_BYTES = 4 << 20 };
@@ -47,64 +48,34 @@ static Device *open_device(const RunPlan *plan, RunResult *result, DeviceOutput 
                                   .progress_context = progress});
 }
 
-/* In the module's order, which a launch's kernel then indexes. */
-static void add_kernels(const Program *program, RunResult *result)
+static void show_progress(void *progress, const LaunchRecord *launch, bool has_ended)
 {
-    size_t count;
-    const PtxKernel *codes = ptx_kernels(program->module, &count);
-    for (size_t i = 0; i < count; i++) {
-        const KernelResources *resources = assembly_find(&program->assembly, codes[i].name);
-        RunKernel *kernel = APPEND(result->kernels, result->kernel_count);
-        kernel->line = codes[i].line;
-        kernel->prints = codes[i].prints;
-        TEXT_SET(kernel->figures.name, "%s", resources ? resources->name : codes[i].name);
-        if (!resources)
+    if (has_ended)
+        run_progress_end_launch(progress);
+    else
+        run_progress_begin_launch(progress, launch->resources->name);
+}
+
+static void analyse(const Execution *execution, RunResult *result)
+{
+    const Program *program = execution->options.program;
+    for (size_t i = 0; i < execution->launch_count; i++) {
+        const LaunchRecord *launch = &execution->launches[i];
+        if (launch->refusal != DEVICE_OK)
             continue;
-        kernel->figures.registers = resources->registers;
-        kernel->figures.stack_bytes = resources->stack_bytes;
-        kernel->figures.spill_bytes = resources->spill_store_bytes + resources->spill_load_bytes;
-        kernel->figures.shared_bytes = resources->shared_bytes;
+        RunLaunch row = {.kernel = kernels_row_of(program, launch->kernel),
+                         .grid = launch->grid,
+                         .block = launch->block,
+                         .dynamic_shared_bytes = launch->dynamic_shared_bytes,
+                         .seconds = launch->seconds,
+                         .traffic = execution->launch_traffic[result->launch_count]};
+        *APPEND(result->launches, result->launch_count) = row;
     }
-}
-
-typedef struct {
-    const PtxModule *module;
-    Device *device;
-    RunResult *result;
-    RunProgress progress;
-} Watch;
-
-/* The simulator's counts are taken launch by launch, so that a long run does not pile them up. */
-static void on_launch(void *context, const LaunchRecord *record, bool has_ended)
-{
-    Watch *watch = context;
-    if (!has_ended) {
-        run_progress_begin_launch(&watch->progress, record->resources->name);
-        return;
-    }
-    run_progress_end_launch(&watch->progress);
-    size_t kernel_count, count = 0;
-    const SimLaunch *counts =
-        watch->device->is_simulated ? sim_launches(watch->device, &count) : NULL;
-    RunLaunch launch = {.kernel =
-                            (size_t)(record->kernel - ptx_kernels(watch->module, &kernel_count)),
-                        .grid = record->grid,
-                        .block = record->block,
-                        .dynamic_shared_bytes = record->dynamic_shared_bytes,
-                        .seconds = record->seconds,
-                        .traffic = count > 0 ? counts->traffic : (Traffic){0}};
-    run_result_add_launch(watch->result, launch, count > 0 ? &counts->lines : NULL);
-    if (count > 0)
-        sim_forget_launches(watch->device);
-}
-
-/* Libraries such as CUB order their blocks in ways that the rule does not know. */
-static void excuse_library(Finding *finding)
-{
-    finding->severity = SEVERITY_WARNING;
-    TEXT_SET(
-        finding->hint,
-        "This is in a header's code, and may be meant. Do the buffers that you give it overlap?");
+    traffic_add_lines(&result->lines, &execution->lines);
+    kernels_add_blocks(result->kernels, execution, result->architecture);
+    kernels_add_counts(result->kernels, execution);
+    advice_add(&result->findings, SEVERITY_WARNING, program->module, result->kernels,
+               result->kernel_count);
 }
 
 /* The usual hints speak of cases and grades, and a program of one's own has neither. */
@@ -117,9 +88,6 @@ static void reword_hints(const RunPlan *plan, FindingList *findings)
                      plan->gpu ? "--time-limit" : "--instruction-limit");
         else if (finding->id == FINDING_UNSUPPORTED)
             TEXT_SET(finding->hint, "This is a gap in labcheck, not a mistake in the program.");
-        else if (!finding->line &&
-                 (finding->id == FINDING_RACE_GLOBAL || finding->id == FINDING_RACE_SHARED))
-            excuse_library(finding);
     }
 }
 
@@ -143,30 +111,34 @@ static void conclude(const SessionOutcome *outcome, const Device *device, RunRes
 void run_program(const RunPlan *plan, RunResult *result)
 {
     Text waiting = {0};
-    Watch watch = {plan->program->module, NULL, result, run_progress_start()};
-    add_kernels(plan->program, result);
-    Device *device = watch.device =
-        open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &watch.progress);
+    Execution execution = {0};
+    RunProgress progress = run_progress_start();
+    result->kernels = kernels_list(plan->program, &result->kernel_count);
+    Device *device = open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &progress);
     if (!device) {
         result->status = RUN_NOT_RUN;
         return;
     }
-    Session *session = session_open(&(SessionOptions){
-        .program = plan->program,
-        .assembly = &plan->program->assembly,
-        .device = device,
-        .findings = &result->findings,
-        .kernel_output = &waiting,
-        .runtime_version = 1000 * plan->toolkit->major + 10 * plan->toolkit->minor,
-        .on_launch = on_launch,
-        .on_launch_context = &watch,
-    });
+    Session *session = execution_start(
+        &execution, &(SessionOptions){
+                        .program = plan->program,
+                        .assembly = &plan->program->assembly,
+                        .device = device,
+                        .findings = &result->findings,
+                        .kernel_output = &waiting,
+                        .runtime_version = 1000 * plan->toolkit->major + 10 * plan->toolkit->minor,
+                        .on_launch = show_progress,
+                        .on_launch_context = &progress,
+                    });
     SessionOutcome outcome = session_run_main(session, plan->arguments);
     print_waiting_output(&waiting);
+    execution_finish(&execution, session);
+    analyse(&execution, result);
 
     result->has_read_event_times = session_has_read_event_times(session);
     reword_hints(plan, &result->findings);
     conclude(&outcome, device, result);
     session_close(session);
     device->ops->close(device);
+    execution_free(&execution);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_LABCHECK_RUN_PROGRAM_H
 #define CLI_LABCHECK_RUN_PROGRAM_H
 #include "gpu/gpu.h"
-#include "report/run_result.h"
+#include "result/run_result.h"
 #include "toolchain/program.h"
 
 typedef struct {

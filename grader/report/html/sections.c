@@ -39,21 +39,23 @@ void html_table_end(Text *out)
     text_add(out, "</tbody>\n</table>\n</div>\n");
 }
 
-static bool has_line(const char *source, int line)
+void html_line_id(Text *out, const Result *result, Position line)
 {
-    for (int at = 1; source && at < line; at++) {
-        source = strchr(source, '\n');
-        source = source ? source + 1 : NULL;
-    }
-    return line > 0 && source && *source;
+    const Header *header = headers_find(&result->headers, position_header(line));
+    if (header)
+        text_addf(out, "header-%td-", header - result->headers.items + 1);
+    text_addf(out, "line-%d", position_line(line));
 }
 
-void html_line_link(Text *out, const Result *result, int line)
+void html_line_link(Text *out, const Result *result, Position line)
 {
-    if (has_line(result->source, line))
-        html_addf(out, "<a href=\"#line-%d\">line %d</a>", line, line);
-    else
-        html_addf(out, "line %d", line);
+    if (!headers_line_at(&result->headers, result->source, line)) {
+        html_addf(out, "%s", position_words(line).text);
+        return;
+    }
+    text_add(out, "<a href=\"#");
+    html_line_id(out, result, line);
+    html_addf(out, "\">%s</a>", position_words(line).text);
 }
 
 const char *html_severity_tone(Severity severity)

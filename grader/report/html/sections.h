@@ -22,7 +22,8 @@ void html_table_end(Text *out);
 /* Opens a <div> that scrolls sideways on a narrow screen, by keyboard too. */
 void html_scroller_begin(Text *out, const char *label);
 /* "line 23", as a link into the source if the page shows that line. */
-void html_line_link(Text *out, const Result *result, int line);
+void html_line_link(Text *out, const Result *result, Position line);
+void html_line_id(Text *out, const Result *result, Position line); /* what such a link leads to */
 const char *html_severity_tone(Severity severity);
 
 #endif

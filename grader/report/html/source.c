@@ -1,4 +1,4 @@
-/* source.c: the student's file, with each line's findings and counts under it. */
+/* source.c: the student's files, with each line's findings and counts under it. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -77,7 +77,7 @@ static void add_code(Text *out, const char *at, const char *end, bool *in_commen
     html_text_bytes(out, plain, (size_t)(end - plain));
 }
 
-static void add_counts(Text *out, const Traffic *traffic)
+static void add_counts(Text *out, const char *kernel, const Traffic *traffic)
 {
     Text chips = {0};
     for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
@@ -85,6 +85,7 @@ static void add_counts(Text *out, const Traffic *traffic)
         if (counts->requests == 0)
             continue;
         text_add(&chips, counts->cost >= 2 * counts->ideal ? "<span class=\"warn\">" : "<span>");
+        html_addf(&chips, "%s%s", kernel, *kernel ? ", " : "");
         for (const char *letter = access_ids[kind]; *letter; letter++)
             text_add_bytes(&chips, *letter == '_' ? " " : letter, 1);
         html_addf(&chips, ": <b>%" PRIu64 " %s</b> (ideal %" PRIu64 "), %.0f of 32 lanes</span>",
@@ -94,6 +95,22 @@ static void add_counts(Text *out, const Traffic *traffic)
     if (chips.length)
         text_addf(out, "<p class=\"counts\">%s</p>", chips.data);
     text_free(&chips);
+}
+
+/* A line that several kernels share, as a template's instances do, has counts for each. */
+static void add_line_counts(Text *out, const Result *result, Position line)
+{
+    size_t users = 0;
+    for (size_t i = 0; i < result->kernel_count; i++)
+        users += traffic_find_line(&result->kernels[i].lines, line) != NULL;
+    for (size_t i = 0; users > 1 && i < result->kernel_count; i++) {
+        const Traffic *own = traffic_find_line(&result->kernels[i].lines, line);
+        if (own)
+            add_counts(out, result->kernels[i].name, own);
+    }
+    const Traffic *all = traffic_find_line(&result->lines, line);
+    if (all && users <= 1)
+        add_counts(out, "", all);
 }
 
 static void add_remarks(Text *out, const FindingList *findings, int line)
@@ -121,21 +138,19 @@ static const char *line_tone(const FindingList *findings, int line)
     return worst ? html_severity_tone(worst->severity) : "";
 }
 
-static void add_lines(const Result *result, Text *out)
+static void add_lines(const Result *result, const char *header, const char *text, Text *out)
 {
-    const LineTable *table = &result->lines;
-    size_t next_counts = 0;
     bool in_comment = false;
-    int line = 1;
-    for (const char *at = result->source; *at; line++) {
+    int number = 1;
+    for (const char *at = text; *at; number++) {
+        const Position line = position_at(header, number);
         const char *end = at + strcspn(at, "\n"), *tone = line_tone(&result->findings, line);
-        html_addf(out, "<div class=\"line%s%s\" id=\"line-%d\"><span>%d</span><code>",
-                  *tone ? " " : "", tone, line, line);
+        html_addf(out, "<div class=\"line%s%s\" id=\"", *tone ? " " : "", tone);
+        html_line_id(out, result, line);
+        html_addf(out, "\"><span>%d</span><code>", number);
         add_code(out, at, end, &in_comment);
         text_add(out, "</code>");
-        for (; next_counts < table->count && table->items[next_counts].line <= line; next_counts++)
-            if (table->items[next_counts].line == line)
-                add_counts(out, &table->items[next_counts].traffic);
+        add_line_counts(out, result, line);
         add_remarks(out, &result->findings, line);
         text_add(out, "</div>\n");
         at = *end ? end + 1 : end;
@@ -152,6 +167,11 @@ void html_source(const Result *result, Text *out)
                   "<p class=\"quiet\">Counts are for %s. The ideal is the least that the same "
                   "requests could cost; lanes are the average that took part.</p>\n",
                   result->traffic_case);
-    add_lines(result, out);
+    add_lines(result, "", result->source, out);
+    for (size_t i = 0; i < result->headers.count; i++) {
+        const Header *header = &result->headers.items[i];
+        html_addf(out, "<h2>%s</h2>\n", header->name);
+        add_lines(result, header->name, header->text, out);
+    }
     html_section_end(out);
 }

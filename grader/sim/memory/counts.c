@@ -38,8 +38,11 @@ void count_worst_banks(Sim *sim, const Op *op, const uint64_t addresses[32], Cos
 {
     const Site *site = op->site;
     BankAccess *worst = &sim->result->worst_bank_access;
-    *worst =
-        (BankAccess){op->line, site->is_store, site->fused_bytes, cost.actual, cost.ideal, {0}};
+    *worst = (BankAccess){.line = op->line,
+                          .is_store = site->is_store,
+                          .bytes_per_lane = site->fused_bytes,
+                          .wavefronts = cost.actual,
+                          .ideal = cost.ideal};
     FOR_ALL_LANES (i) {
         int32_t offset = shared_offset((uint32_t)addresses[i]) + site->fused_offset;
         worst->offsets[i] = sim->lanes >> i & 1 && offset >= 0 ? offset : -1;

@@ -1,10 +1,9 @@
-/* run_result.h: what `labcheck run` found, as plain data, and its two reports.
- * Start from {0}, add the kernels and then the launches, and end with run_result_free. */
-#ifndef REPORT_RUN_RESULT_H
-#define REPORT_RUN_RESULT_H
+/* run_result.h: what `labcheck run` found, as plain data. Start from {0}; end with run_result_free.
+ */
+#ifndef RESULT_RUN_RESULT_H
+#define RESULT_RUN_RESULT_H
 #include "base/error.h"
 #include "device/device.h"
-#include "report/terminal_style.h"
 #include "result/result.h"
 
 enum { RUN_RESULT_FORMAT = 1 };
@@ -16,16 +15,6 @@ typedef enum {
     RUN_NOT_RUN,     /* our fault or the machine's: see `reason` */
     RUN_STATUS_COUNT,
 } RunStatus;
-
-typedef struct {
-    KernelResult figures; /* with the block and the occupancy of its largest launch */
-    int line;
-    bool prints; /* printf's arguments then explain a small stack frame */
-    /* Sums over its launches. */
-    uint64_t launch_count, warp_instructions;
-    double seconds;
-    LineTable lines;
-} RunKernel;
 
 typedef struct {
     size_t kernel; /* its index */
@@ -44,20 +33,15 @@ typedef struct {
     bool has_exited;
     int exit_status;
     const char *source; /* not owned; may be NULL */
+    Headers headers;
     FindingList findings;
-    RunKernel *kernels;
+    KernelResult *kernels;
     size_t kernel_count;
+    LineTable lines;     /* of all kernels together */
     RunLaunch *launches; /* those that ran, in order */
     size_t launch_count;
 } RunResult;
 
-/* `lines` is NULL on a GPU. */
-void run_result_add_launch(RunResult *result, RunLaunch launch, const LineTable *lines);
-/* Adds warnings for the lines and kernels that waste most, and puts the findings in order. */
-void run_result_advise(RunResult *result);
 void run_result_free(RunResult *result);
-
-void run_terminal_report(const RunResult *result, const Terminal *terminal);
-void run_json_report(const RunResult *result, Text *out);
 
 #endif

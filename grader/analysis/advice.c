@@ -1,0 +1,127 @@
+#include "analysis/advice.h"
+
+#include <stdlib.h>
+
+#include "analysis/frames.h"
+#include "base/memory.h"
+
+double advice_excess(const AccessCounts *counts)
+{
+    return counts->cost > counts->ideal ? (double)(counts->cost - counts->ideal) : 0;
+}
+
+Culprit advice_worst_line(const LineTable *lines, AccessKind first, AccessKind last,
+                          AccessMeasure *measure)
+{
+    Culprit worst = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        for (AccessKind kind = first; kind <= last; kind++) {
+            const AccessCounts *counts = &lines->items[i].traffic.access[kind];
+            if (counts->requests &&
+                (!worst.counts.requests || measure(counts) > measure(&worst.counts)))
+                worst = (Culprit){lines->items[i].line, kind, *counts};
+        }
+    }
+    return worst;
+}
+
+void advice_describe_excess(Text *out, const Culprit *culprit)
+{
+    static const char *const nouns[ACCESS_KIND_COUNT] = {[ACCESS_GLOBAL_LOAD] = "load",
+                                                         [ACCESS_GLOBAL_STORE] = "store",
+                                                         [ACCESS_SHARED_LOAD] = "load",
+                                                         [ACCESS_SHARED_STORE] = "store",
+                                                         [ACCESS_CONSTANT_LOAD] = "read"};
+    const AccessCounts *counts = &culprit->counts;
+    text_addf(out, "a warp's %s on this line takes %.3g %s on average, where %.3g would do",
+              nouns[culprit->kind] ? nouns[culprit->kind] : "access",
+              (double)counts->cost / (double)counts->requests, access_units[culprit->kind],
+              (double)counts->ideal / (double)counts->requests);
+}
+
+static double excess_from_twice(const AccessCounts *counts)
+{
+    return counts->cost >= 2 * counts->ideal ? advice_excess(counts) : 0;
+}
+
+/* Global accesses get this much room, because a window or an odd start already doubles sectors. */
+static double excess_from_four_times(const AccessCounts *counts)
+{
+    return counts->cost >= 4 * counts->ideal ? advice_excess(counts) : 0;
+}
+
+static const struct {
+    AccessKind kind;
+    FindingId finding;
+    AccessMeasure *waste;
+} wastes[] = {
+    {ACCESS_GLOBAL_LOAD, FINDING_UNCOALESCED, excess_from_four_times},
+    {ACCESS_GLOBAL_STORE, FINDING_UNCOALESCED, excess_from_four_times},
+    {ACCESS_SHARED_LOAD, FINDING_BANK_CONFLICT, excess_from_twice},
+    {ACCESS_SHARED_STORE, FINDING_BANK_CONFLICT, excess_from_twice},
+    {ACCESS_CONSTANT_LOAD, FINDING_CONSTANT_DIVERGENCE, excess_from_four_times},
+};
+
+static void advise_on_traffic(FindingList *advice, const KernelResult *kernel)
+{
+    for (size_t i = 0; i < COUNT_OF(wastes); i++) {
+        AccessKind kind = wastes[i].kind;
+        Culprit worst = advice_worst_line(&kernel->lines, kind, kind, wastes[i].waste);
+        if (!worst.line || wastes[i].waste(&worst.counts) == 0)
+            continue;
+        Text words = {0};
+        advice_describe_excess(&words, &worst);
+        findings_add(advice, wastes[i].finding, worst.line, "In %s, %s.", kernel->name, words.data);
+        text_free(&words);
+    }
+}
+
+static void advise_on_stack(FindingList *advice, const PtxModule *module,
+                            const KernelResult *kernel)
+{
+    Position line = kernel->spill_bytes ? 0 : frames_blame(module, &kernel->lines);
+    if (kernel->spill_bytes && kernel->line)
+        findings_add(advice, FINDING_SPILL, kernel->line,
+                     "ptxas fits %s into %d registers by spilling: %d bytes of stores and loads.",
+                     kernel->name, kernel->registers, kernel->spill_bytes);
+    else if (line)
+        findings_add(
+            advice, FINDING_LOCAL_MEMORY, line,
+            "ptxas gives each thread of %s a stack frame of %d bytes, which this line uses.",
+            kernel->name, kernel->stack_bytes);
+}
+
+void advice_add(FindingList *findings, Severity severity, const PtxModule *module,
+                const KernelResult *rows, size_t count)
+{
+    FindingList advice = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i].launch_count == 0)
+            continue;
+        advise_on_traffic(&advice, &rows[i]);
+        advise_on_stack(&advice, module, &rows[i]);
+    }
+    for (size_t i = 0; i < advice.count; i++) {
+        advice.items[i].severity = severity;
+        if (!findings_find(findings, advice.items[i].id, advice.items[i].line))
+            findings_add_copy(findings, &advice.items[i]);
+    }
+    findings_free(&advice);
+}
+
+static int rank(const Finding *finding)
+{
+    return (int)finding->severity * FINDING_COUNT + (int)finding->id;
+}
+
+/* By insertion, because qsort may reorder equals. */
+void advice_sort(const FindingList *findings)
+{
+    for (size_t i = 1; i < findings->count; i++) {
+        Finding moved = findings->items[i];
+        size_t at = i;
+        for (; at > 0 && rank(&findings->items[at - 1]) > rank(&moved); at--)
+            findings->items[at] = findings->items[at - 1];
+        findings->items[at] = moved;
+    }
+}

@@ -1,0 +1,33 @@
+/* advice.h: picks out the lines that waste most, and puts findings in the order to deal with them.
+ */
+#ifndef ANALYSIS_ADVICE_H
+#define ANALYSIS_ADVICE_H
+#include "ptx/ptx.h"
+#include "result/result.h"
+
+/* One kind of access on one line. */
+typedef struct {
+    Position line;
+    AccessKind kind;
+    AccessCounts counts; /* no requests: there is no such line */
+} Culprit;
+
+typedef double AccessMeasure(const AccessCounts *counts);
+
+double advice_excess(const AccessCounts *counts); /* the cost above the ideal */
+/* The access among the kinds from `first` to `last` that has the largest measure. */
+Culprit advice_worst_line(const LineTable *lines, AccessKind first, AccessKind last,
+                          AccessMeasure *measure);
+/* Adds "a warp's load on this line takes 32 sectors on average, where 4 would do". */
+void advice_describe_excess(Text *out, const Culprit *culprit);
+
+/* Remarks on scattered accesses, bank conflicts, spills and arrays in local memory, for the rows of
+ * kernels_list that were launched. It leaves out what the findings have for that line already. */
+void advice_add(FindingList *findings, Severity severity, const PtxModule *module,
+                const KernelResult *rows, size_t count);
+
+/* Errors first, then by the rows of the table of findings, where causes stand above their effects.
+ * Findings of one kind keep the order in which they happened. */
+void advice_sort(const FindingList *findings);
+
+#endif
