@@ -20,6 +20,7 @@ static const Architecture architectures[] = {
     {"sm_80",   8, 0,    2048,    32,  164 * KB, 163 * KB, KB},
     {"sm_86",   8, 6,    1536,    16,  100 * KB,  99 * KB, KB},
     {"sm_87",   8, 7,    1536,    16,  164 * KB, 163 * KB, KB},
+    {"sm_88",   8, 8,    1536,    16,  100 * KB,  99 * KB, KB},
     {"sm_89",   8, 9,    1536,    24,  100 * KB,  99 * KB, KB},
     {"sm_90",   9, 0,    2048,    32,  228 * KB, 227 * KB, KB},
     {"sm_100", 10, 0,    2048,    32,  228 * KB, 227 * KB, KB},
@@ -42,6 +43,11 @@ const Architecture *architecture_find(const char *name)
         if (strcmp(architectures[i].name, name) == 0)
             return &architectures[i];
     return NULL;
+}
+
+int architecture_number(const Architecture *architecture)
+{
+    return 10 * architecture->major + architecture->minor;
 }
 
 static int round_up(int value, int step)

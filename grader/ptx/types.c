@@ -26,7 +26,7 @@ PtxSpace ptx_space_named(const char *word, size_t length)
     } spaces[] = {
         {"global", PTX_GLOBAL},      {"const", PTX_CONST},       {"shared", PTX_SHARED},
         {"shared::cta", PTX_SHARED}, {"local", PTX_LOCAL},       {"param", PTX_PARAM},
-        {"param::entry", PTX_PARAM}, {"param::func", PTX_PARAM},
+        {"param::entry", PTX_PARAM}, {"param::func", PTX_PARAM}, {"shared::cluster", PTX_SHARED},
     };
     for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
         if (ptx_word_is(word, length, spaces[i].name))

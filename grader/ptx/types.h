@@ -26,6 +26,8 @@ typedef enum { PTX_BITS, PTX_UNSIGNED, PTX_SIGNED, PTX_FLOAT } PtxClass;
     X(S64, "s64", 8, SIGNED)       \
     X(U16X2, "u16x2", 4, UNSIGNED) \
     X(S16X2, "s16x2", 4, SIGNED)   \
+    X(E4M3X2, "e4m3x2", 2, BITS)   \
+    X(E5M2X2, "e5m2x2", 2, BITS)   \
     X(F16, "f16", 2, FLOAT)        \
     X(F16X2, "f16x2", 4, FLOAT)    \
     X(BF16, "bf16", 2, FLOAT)      \

@@ -4,8 +4,6 @@
 #include "runtime/calls.h"
 #include "runtime/verdict.h"
 
-enum { PTX_VERSION = 75 }; /* every program is compiled for compute_75 */
-
 DeviceStatus serve_register_kernel(Session *session, const uint64_t *arguments)
 {
     size_t count;
@@ -79,8 +77,8 @@ DeviceStatus serve_function_attributes(Session *session, const uint64_t *argumen
         .local_bytes = (uint64_t)kernel.resources->stack_bytes,
         .most_threads = most_threads(&kernel),
         .registers = kernel.resources->registers,
-        .ptx_version = PTX_VERSION,
-        .binary_version = 10 * architecture->major + architecture->minor,
+        .ptx_version = architecture_number(session->options.program->architecture),
+        .binary_version = architecture_number(architecture),
         .dynamic_shared_limit_bytes = (int32_t)kernel.dynamic_shared_limit_bytes,
         .carve_out = -1,
     };

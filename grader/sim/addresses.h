@@ -17,6 +17,8 @@ enum { FUNCTION_STEP = 16 };
 /* A shared address has 32 bits: a window's number, then SHARED_BIAS plus the real offset. */
 #define SHARED_START ((uint64_t)0x7000 << 32)
 enum { WINDOW_SHIFT = 24, SHARED_BIAS = 1 << 23, MOST_WINDOWS = 254 };
+/* The last window is what sm_80 and later set aside for cooperative groups. */
+enum { RESERVED_WINDOW = MOST_WINDOWS + 1, RESERVED_WINDOW_BYTES = 288 };
 
 /* A local address has the frame's depth and area above bit 32, and LOCAL_BIAS plus the offset. */
 #define LOCAL_START ((uint64_t)0x7800 << 32)

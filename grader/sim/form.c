@@ -23,6 +23,7 @@ static const Meaning modifiers[] = {
     {"cs", MODIFIER_cache_hint}, {"lu", MODIFIER_cache_hint}, {"cv", MODIFIER_cache_hint},
     {"wb", MODIFIER_cache_hint}, {"wt", MODIFIER_cache_hint}, {"weak", MODIFIER_cache_hint},
     {"commit_group", MODIFIER_group}, {"wait_group", MODIFIER_group}, {"wait_all", MODIFIER_group},
+    {"wait", MODIFIER_group}, {"launch_dependents", MODIFIER_group},
 };
 
 static const Meaning roundings[] = {
@@ -94,7 +95,7 @@ static bool add_word(Form *form, const char *word, size_t length)
     } else if (rounding >= 0) {
         form->rounding = (Rounding)rounding;
         form->rounds_to_integer = ends_in_i;
-    } else if (ptx_word_is(word, length, "v2") || ptx_word_is(word, length, "v4")) {
+    } else if (length == 2 && word[0] == 'v' && strchr("248", word[1])) {
         form->elements = (uint8_t)(word[1] - '0');
     } else if (word[0] == 'L' && (word[1] == '1' || word[1] == '2')) {
         form->modifiers |= MOD(cache_hint);

@@ -7,7 +7,8 @@
 #define MNEMONIC_TABLE(X) \
     X(abs) X(activemask) X(add) X(addc) X(and) X(atom) X(bar) X(barrier) X(bfe) X(bfi) X(bfind) \
     X(bmsk) X(bra) X(brev) X(call) X(clz) X(cnot) X(copysign) X(cos) X(cp) X(cvt) X(cvta) X(div) \
-    X(dp2a) X(dp4a) X(ex2) X(exit) X(fence) X(fma) X(fns) X(isspacep) X(ld) X(ldu) X(lg2) X(lop3) \
+    X(discard) X(dp2a) X(dp4a) X(elect) X(ex2) X(exit) X(fence) X(fma) X(fns) \
+    X(griddepcontrol) X(isspacep) X(ld) X(ldu) X(lg2) X(lop3) \
     X(mad) X(mad24) X(madc) X(match) X(max) X(membar) X(min) X(mov) X(mul) X(mul24) X(nanosleep) \
     X(neg) X(not) X(or) X(popc) X(prefetch) X(prefetchu) X(prmt) X(rcp) X(red) X(redux) X(rem) \
     X(ret) X(rsqrt) X(sad) X(selp) X(set) X(setp) X(shf) X(shfl) X(shl) X(shr) X(sin) X(slct) \
@@ -22,7 +23,7 @@
     X(relaxed) X(release) X(relu) X(sat) X(satfinite) X(sc) X(shiftamt) X(sync) X(to) X(uni) X(up) \
     X(volatile) X(warp) X(wide) X(wrap) X(xor) X(xorsign) \
     /* Each of these stands for several words. */ \
-    X(cache_hint) X(far_scope) X(group)
+    X(cache_hint) X(far_scope) X(group) X(proxy)
 /* clang-format on */
 
 #define AS_ENUM(name) DO_##name,

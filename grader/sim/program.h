@@ -171,6 +171,7 @@ typedef struct {
     Window *windows;     /* the last is the dynamic one */
     size_t window_count;
     uint64_t static_shared_bytes;
+    bool uses_reserved_window;
     LineTable lines; /* every line that has code, with the counts of the running launch */
     /* The offsets of the parameters that point at what the kernel can write, unless unknown. */
     uint32_t *written_parameters;

@@ -27,7 +27,7 @@ static Words nvcc_command(const Workspace *workspace, Recipe recipe)
               "-std=c++17", "-lineinfo", "--keep");
     /* Line tables only. With DWARF 5, some versions of addr2line name the wrong file. */
     WORDS_ADD(&command, "-Xcompiler", "-gdwarf-4,-g1");
-    words_addf(&command, "-arch=compute_%d", recipe.target);
+    words_addf(&command, "-arch=compute_%d", architecture_number(recipe.architecture));
     if (recipe.is_lean)
         WORDS_ADD(&command, WITHOUT_SPECIAL_FUNCTIONS);
     if (workspace_is_lab(workspace))

@@ -38,7 +38,7 @@ static void compile(Attempt *attempt, Workspace *workspace, Recipe recipe)
         record(attempt, workspace, STEP_ENTRY, tool_finish(entry));
 }
 
-Attempt pipeline_run(Program *program, Recipe recipe, const Architecture *architecture)
+Attempt pipeline_run(Program *program, Recipe recipe)
 {
     Workspace *workspace = program->workspace;
     ptx_free(program->module);
@@ -51,7 +51,7 @@ Attempt pipeline_run(Program *program, Recipe recipe, const Architecture *archit
         return attempt;
 
     const char *ptx = text_string(&workspace->ptx);
-    AssemblyJob job = assemble_start(workspace, ptx, architecture->name, 0);
+    AssemblyJob job = assemble_start(workspace, ptx, recipe.architecture->name, 0);
     ToolOutcome linked = link_program(workspace);
     program->module =
         ptx_parse(ptx, workspace->ptx.length, workspace->source_name, &attempt.ptx_error);

@@ -18,9 +18,9 @@ typedef struct {
     Error ptx_error;         /* if all went well but the program has no module */
 } Attempt;
 
-/* Compiles to PTX, assembles that for `architecture` and links. Sets the
- * program's module and assembly as far as it gets. */
-Attempt pipeline_run(Program *program, Recipe recipe, const Architecture *architecture);
+/* Compiles to PTX, assembles that and links. Sets the program's module and assembly as far as it
+ * gets. */
+Attempt pipeline_run(Program *program, Recipe recipe);
 void attempt_free(Attempt *attempt);
 
 #endif

@@ -12,9 +12,6 @@
 #include "toolchain/source.h"
 #include "toolchain/steps.h"
 
-/* The oldest that CUDA 13 has. Its PTX can be assembled for every later card. */
-enum { PORTABLE_TARGET = 75 };
-
 /* With less room than this, a compiler may have cut a file short without saying so. */
 #define LEAST_ROOM_BYTES MEBIBYTES(8)
 
@@ -84,7 +81,7 @@ static bool tools_work(const Program *program, const Architecture *architecture,
     bool work = sandbox_write(program->box, workspace->source_name, &source, error);
     if (work) {
         Program trial = {.workspace = workspace};
-        Attempt attempt = pipeline_run(&trial, (Recipe){PORTABLE_TARGET, false}, architecture);
+        Attempt attempt = pipeline_run(&trial, (Recipe){architecture, false});
         work = !attempt.failed;
         if (!work)
             explain(&attempt, " even on an empty program (`labcheck doctor` shows the set-up)",
@@ -161,27 +158,21 @@ static BuildStatus judge_success(Program *program, const Attempt *attempt, Findi
 }
 
 /* The host's assembler gets the same input from every recipe. */
-static bool has_error_by(const Attempt *attempt, Step step)
+static bool has_compile_error(const Attempt *attempt)
 {
     const Diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
-    return attempt->failed && !attempt->trespass && attempt->step <= step &&
+    return attempt->failed && !attempt->trespass && attempt->step == STEP_COMPILE &&
            attempt->blame <= BLAME_ELSEWHERE && first && !first->is_assemblers;
 }
 
-/* The file may rely on what the lean recipe leaves out, or on an intrinsic or an instruction that
- * came after the portable target. Any error can be a sign of that, so the last attempt's errors
- * are the true ones. */
+/* The file may rely on what the lean recipe leaves out. Any error can be a sign of that, so the
+ * last attempt's errors are the true ones. */
 static Attempt try_recipes(Program *program, const Architecture *architecture)
 {
-    int course_target = 10 * architecture->major + architecture->minor;
-    Attempt attempt = pipeline_run(program, (Recipe){PORTABLE_TARGET, true}, architecture);
-    if (has_error_by(&attempt, STEP_COMPILE)) {
+    Attempt attempt = pipeline_run(program, (Recipe){architecture, true});
+    if (has_compile_error(&attempt)) {
         attempt_free(&attempt);
-        attempt = pipeline_run(program, (Recipe){PORTABLE_TARGET, false}, architecture);
-    }
-    if (course_target > PORTABLE_TARGET && has_error_by(&attempt, STEP_ASSEMBLE)) {
-        attempt_free(&attempt);
-        attempt = pipeline_run(program, (Recipe){course_target, false}, architecture);
+        attempt = pipeline_run(program, (Recipe){architecture, false});
     }
     return attempt;
 }
@@ -189,7 +180,7 @@ static Attempt try_recipes(Program *program, const Architecture *architecture)
 BuildStatus program_build(const Toolkit *toolkit, const BuildRequest *request, Program *program,
                           FindingList *findings, Error *error)
 {
-    *program = (Program){.sandbox = "none"};
+    *program = (Program){.architecture = request->architecture, .sandbox = "none"};
     BuildStatus status = source_load(request->path, &program->source, findings, error);
     if (status != BUILD_OK)
         return status;

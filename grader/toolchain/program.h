@@ -42,8 +42,9 @@ typedef enum {
 typedef struct {
     Text source; /* as compiled: UTF-8 with "\n" line ends. Set whenever the file could be read */
     Headers headers; /* see program_take_headers */
+    const Architecture *architecture; /* what it is compiled for, which sets __CUDA_ARCH__ */
     PtxModule *module;
-    Assembly assembly; /* for the course architecture */
+    Assembly assembly; /* for that architecture */
     char *executable;  /* not position-independent, so a CallSite holds plain addresses */
     Sandbox *box;      /* where to start it; it confines nothing for a whole program */
     char sandbox[64];  /* how it is confined, such as "landlock+seccomp"; "none" if it is not */
@@ -58,7 +59,8 @@ void program_free(Program *program);
 Headers program_take_headers(Program *program);
 
 /* Assembles the same PTX again, such as for "sm_89". Above 0, `register_limit` takes the place of
- * every launch bound and register limit in the source. */
+ * every launch bound and register limit in the source. It fails for an older architecture than the
+ * program's if the PTX has an instruction that came later. */
 bool program_assemble(const Program *program, const char *architecture, int register_limit,
                       Assembly *assembly, Error *error);
 const KernelResources *assembly_find(const Assembly *assembly, const char *symbol); /* or NULL */

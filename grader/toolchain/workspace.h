@@ -4,6 +4,7 @@
 #define TOOLCHAIN_WORKSPACE_H
 #include <stdatomic.h>
 
+#include "device/architecture.h"
 #include "sandbox/tool.h"
 #include "toolchain/toolkit.h"
 
@@ -11,7 +12,7 @@
 #define EXECUTABLE_FILE "program"
 
 typedef struct {
-    int target;   /* of the PTX, such as 75 */
+    const Architecture *architecture;
     bool is_lean; /* without headers that few files need; see compile.c */
 } Recipe;
 

@@ -110,7 +110,8 @@ bool fuzz_protocol(const char *bytes, size_t length)
     FindingList findings = {0};
     KernelResources kernels[] = {{.symbol = "k", .name = "k", .registers = 80},
                                  {.symbol = "n", .name = "n", .registers = 8}};
-    Program program = {.module = ptx_parse(ptx, sizeof ptx - 1, "k.cu", &error),
+    Program program = {.architecture = architecture_find("sm_90"),
+                       .module = ptx_parse(ptx, sizeof ptx - 1, "k.cu", &error),
                        .assembly = {.kernels = kernels, .kernel_count = COUNT_OF(kernels)}};
     REQUIRE(program.module);
     SimOptions simulator = {.module = program.module,

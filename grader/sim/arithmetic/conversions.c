@@ -1,4 +1,6 @@
 /* conversions.c: cvt. An integer result is extended, since its register may be wider. */
+#include <math.h>
+
 #include "sim/arithmetic/real.h"
 
 static uint64_t saturated_as(PtxType type, Huge number)
@@ -80,6 +82,61 @@ EVALUATOR(pair_from_floats)
     return converted_float(form, half, v->a) << 16 | converted_float(form, half, v->b);
 }
 
+/* The two floats of eight bits. A result that is too large becomes the largest finite one. */
+typedef struct {
+    int fraction_bits, lowest_exponent;
+    unsigned largest;
+} TinyFormat;
+
+static TinyFormat tiny_format(PtxType pair)
+{
+    return pair == PTX_E4M3X2 ? (TinyFormat){3, -6, 0x7e} : (TinyFormat){2, -14, 0x7b};
+}
+
+static uint64_t tiny_from(const Form *form, PtxType type, uint64_t bits)
+{
+    TinyFormat tiny = tiny_format(form->type);
+    if (float_is_nan(type, bits))
+        return 0x7f;
+    double value = as_double(real_encode(real_decode(type, bits), PTX_F64, ROUND_NEAREST, false));
+    double size = fmin(fabs(value), 1e6);
+    int exponent = ilogb(fmax(size, ldexp(1, tiny.lowest_exponent)));
+    /* The leading 1 of the significand adds one to the exponent's field, as does a carry. */
+    unsigned code = (unsigned)((exponent - tiny.lowest_exponent) << tiny.fraction_bits) +
+                    (unsigned)nearbyint(ldexp(size, tiny.fraction_bits - exponent));
+    return (signbit(value) ? 0x80 : 0) | (code < tiny.largest ? code : tiny.largest);
+}
+
+EVALUATOR(tiny_pair_from_floats)
+{
+    return tiny_from(form, PTX_F32, v->a) << 8 | tiny_from(form, PTX_F32, v->b);
+}
+
+EVALUATOR(tiny_pair_from_halves)
+{
+    return tiny_from(form, PTX_F16, v->a >> 16) << 8 | tiny_from(form, PTX_F16, v->a & 0xffff);
+}
+
+static uint64_t half_from_tiny(PtxType pair, uint64_t code)
+{
+    uint64_t size = code & 0x7f;
+    if (size > (pair == PTX_E4M3X2 ? 0x7eU : 0x7cU))
+        return float_default_nan(PTX_F16);
+    if (pair == PTX_E5M2X2)
+        return code << 8;
+    /* With its fields in a half's places, an e4m3 reads 2^8 too small. */
+    Real value = real_decode(PTX_F16, (code & 0x80) << 8 | size << 7);
+    value.exponent += 8;
+    return real_encode(value, PTX_F16, ROUND_NEAREST, false);
+}
+
+EVALUATOR(halves_from_tiny_pair)
+{
+    return half_from_tiny(form->source_type, v->a >> 8) << 16 |
+           half_from_tiny(form->source_type, v->a & 0xff);
+}
+
+#define TINY_PAIRS (TYPE(E4M3X2) | TYPE(E5M2X2))
 #define WHOLE (INTEGERS | BYTES)
 #define SCALARS (HALVES | FULL_FLOATS)
 #define SHAPING (MOD(ftz) | MOD(sat))
@@ -91,5 +148,8 @@ const Rule conversion_rules[] = {
     {DO_cvt, SCALARS, WHOLE, "t=s", float_from_integer, SHAPING, 0},
     {DO_cvt, SCALARS, SCALARS, "t=s", float_from_float, CLAMPING, 0},
     {DO_cvt, HALF_PAIRS, TYPE(F32), "t=ss", pair_from_floats, CLAMPING, 0},
+    {DO_cvt, TINY_PAIRS, TYPE(F32), "t=ss", tiny_pair_from_floats, 0, MOD(satfinite)},
+    {DO_cvt, TINY_PAIRS, TYPE(F16X2), "t=u", tiny_pair_from_halves, 0, MOD(satfinite)},
+    {DO_cvt, TYPE(F16X2), TINY_PAIRS, "t=s", halves_from_tiny_pair, 0, 0},
     {0},
 };

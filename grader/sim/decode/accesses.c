@@ -111,6 +111,44 @@ static Site *new_site(const Form *form, bool is_store, bool is_atomic)
     return site;
 }
 
+bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address)
+{
+    Mnemonic mnemonic = op->form.mnemonic;
+    bool is_atomic = mnemonic == DO_atom || mnemonic == DO_red;
+    op->site = new_site(&op->form, is_atomic || mnemonic == DO_st, is_atomic);
+    op->has_effect = op->site->touch != TOUCH_READ;
+    return address && decode_address(decoder, op, address);
+}
+
+/* From sm_100 on, a lane can move 32 bytes of global memory at once. An op holds half as much, so
+ * this takes two. The first is aligned and counted as the whole access. */
+static bool decode_wide_access(Decoder *decoder, Op *op)
+{
+    bool is_store = op->form.mnemonic == DO_st;
+    const PtxOperand *vector = decoder_operand(decoder, is_store);
+    const PtxTerm *address = decoder_term(decoder, !is_store, PTX_OPERAND_ADDRESS);
+    if (!vector || vector->shape != PTX_OPERAND_VECTOR || vector->term_count != op->form.elements)
+        return false;
+    op->form.elements /= 2;
+    Op first = *op;
+    bool fits = decode_site(decoder, &first, address) && decode_site(decoder, op, address);
+    for (uint32_t i = 0; fits && i < vector->term_count; i++)
+        fits = (is_store ? decoder_input : decoder_output)(
+            decoder, i < op->form.elements ? &first : op, &decoder_terms(decoder, vector)[i],
+            op->form.type);
+    if (!fits) {
+        op_free(&first);
+        return false;
+    }
+    op->site->offset += op->site->bytes;
+    op->site->is_free = true;
+    first.site->bytes *= 2;
+    first.has_effect = true;
+    first.is_instruction = false;
+    decoder_add_op(decoder, &first);
+    return true;
+}
+
 bool decode_access(Decoder *decoder, Op *op)
 {
     const Form *form = &op->form;
@@ -119,7 +157,10 @@ bool decode_access(Decoder *decoder, Op *op)
     unsigned at = form->mnemonic != DO_st && form->mnemonic != DO_red;
     unsigned element_bytes = type_bytes(form->type), bytes = element_bytes * form->elements;
     const PtxTerm *address = decoder_term(decoder, at, PTX_OPERAND_ADDRESS);
+    if (bytes == 32 && element_bytes <= 8 && !is_atomic && form->space <= PTX_GLOBAL)
+        return decode_wide_access(decoder, op);
     if (!address || element_bytes < 1 || element_bytes > 8 || bytes > 16 ||
+        form->elements > MOST_OUTPUTS ||
         (at && !decode_elements(decoder, op, 0, false)))
         return false;
     if (!is_store && is_plain_parameter(decoder, op, address, bytes)) {
@@ -127,9 +168,7 @@ bool decode_access(Decoder *decoder, Op *op)
         op->loads_parameter = true;
         return true;
     }
-    op->site = new_site(form, is_store, is_atomic);
-    op->has_effect = op->site->touch != TOUCH_READ;
-    if (!decode_address(decoder, op, address) ||
+    if (!decode_site(decoder, op, address) ||
         (is_store && !decode_elements(decoder, op, at + 1, true)))
         return false;
     return !is_atomic || (form->elements == 1 && choose_update(op) &&

@@ -39,9 +39,15 @@ void decode_instruction(Decoder *decoder);
 void op_free(Op *op);
 /* accesses.c: ld, st, atom and red. */
 bool decode_access(Decoder *decoder, Op *op);
+/* Gives an op that has the form of one of those its Site, and the address as its first input. */
+bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address);
 /* cp.async, as a load that it adds and a store that `op` becomes. */
 bool decode_copy(Decoder *decoder, Op *op);
 void decode_excuse_first_guesses(Routine *routine); /* once all its ops are decoded */
+
+/* mbarriers.c: every instruction that names a barrier in shared memory. */
+bool is_about_mbarrier(const char *opcode);
+bool decode_mbarrier(Decoder *decoder, Op *op);
 
 /* blocks.c: cuts the ops into ranked blocks. A branch's `detail` is the op that it goes to. */
 void blocks_cut(Routine *routine);

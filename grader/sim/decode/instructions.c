@@ -50,9 +50,11 @@ static bool decode_move(Decoder *decoder, Op *op)
         if (decoder_term(decoder, index, PTX_OPERAND_VECTOR))
             return decode_pieces(decoder, op, index);
     const PtxTerm *source = decoder_term(decoder, 1, PTX_OPERAND_PLAIN);
-    if (source && source->kind == PTX_TERM_NAME && !source->value && special_bind(op, source->text))
+    if (source && source->kind == PTX_TERM_NAME && !source->value && special_bind(op, source->text)) {
+        decoder->program->uses_reserved_window |= !strcmp(source->text, RESERVED_WINDOW_REGISTER);
         return op->form.type != PTX_PRED &&
                decoder_output_pair(decoder, op, op->form.type, PTX_NO_TYPE);
+    }
     return decode_arithmetic(decoder, op);
 }
 
@@ -194,23 +196,33 @@ static bool decode_operation(Decoder *decoder, Op *op)
     case DO_exit: return bind_effect(op, run_exit, FLOW_END);
     case DO_trap: return bind_effect(op, run_trap, FLOW_END);
     case DO_fence:
-    case DO_membar: return bind_effect(op, run_fence, FLOW_ON);
+    case DO_membar: return HAS(form, proxy) || bind_effect(op, run_fence, FLOW_ON);
     case DO_bar:
     case DO_barrier: return decode_barrier(decoder, op);
     case DO_shfl: return decode_collective(decoder, op, PTX_B32, PTX_B32, 3);
     case DO_vote:
         return decode_collective(decoder, op, HAS(form, ballot) ? PTX_B32 : PTX_PRED, PTX_PRED, 1);
     case DO_match: return decode_collective(decoder, op, PTX_B32, form->type, 1);
+    case DO_elect: return decode_collective(decoder, op, PTX_B32, PTX_NO_TYPE, 0);
     case DO_redux:
         return !type_is_float(form->type) && decode_collective(decoder, op, PTX_B32, PTX_B32, 1);
     case DO_activemask:
         op->run = run_active_mask;
         return decoder_output_pair(decoder, op, PTX_B32, PTX_NO_TYPE);
+    case DO_discard:
+    case DO_griddepcontrol: /* launches never overlap here */
     case DO_nanosleep:
     case DO_prefetch:
     case DO_prefetchu: return true;
     default: return decode_arithmetic(decoder, op);
     }
+}
+
+static bool decode_opcode(Decoder *decoder, Op *op)
+{
+    if (is_about_mbarrier(op->name))
+        return decode_mbarrier(decoder, op);
+    return form_parse(op->name, &op->form) && decode_operation(decoder, op);
 }
 
 static bool decode_guard(Decoder *decoder, Op *op)
@@ -240,8 +252,7 @@ void decode_instruction(Decoder *decoder)
     Op guarded = decoder_blank_op(decoder);
     bool has_guard = decode_guard(decoder, &guarded);
     Op op = guarded;
-    if (!has_guard || decoder->instruction->is_opaque || !form_parse(op.name, &op.form) ||
-        !decode_operation(decoder, &op)) {
+    if (!has_guard || decoder->instruction->is_opaque || !decode_opcode(decoder, &op)) {
         guarded.name = name_of_gap(decoder, &op);
         op_free(&op);
         op = guarded;

@@ -245,7 +245,7 @@ Handler access_handler(const Op *op, PtxSpace space)
     const Site *site = op->site;
     if (space == PTX_GENERIC)
         return run_generic;
-    if (site->is_poll)
+    if (site->is_poll || site->bytes > 16)
         return run_by_lane;
     if (space == PTX_SHARED && site->shared_touch < TOUCH_ATOMIC_READ)
         return site->is_store ? store_shared() : load_shared();

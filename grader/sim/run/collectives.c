@@ -136,11 +136,23 @@ static void give_results(const Meeting *meeting, const Op *op, Row *rows, uint32
     predicate_set(&rows[op->out[gives_predicate ? 0 : 1]], lanes, nonzero);
 }
 
+/* The lowest lane of each group is its leader. */
+static void elect(const Meeting *meeting, const Op *op, Row *rows, uint32_t lanes)
+{
+    FOR_EACH_BIT (lane, lanes) {
+        unsigned leader = first_lane(group_of(meeting, lane));
+        rows[op->out[0]].lane[lane] = leader;
+        predicate_set(&rows[op->out[1]], 1U << lane, 1U << leader);
+    }
+}
+
 static void complete(Sim *sim, const Meeting *meeting, const Path *path, uint32_t lanes)
 {
     const Op *op = path->block->last;
     if (op->form.mnemonic == DO_shfl) {
         shuffle(sim, meeting, path, lanes);
+    } else if (op->form.mnemonic == DO_elect) {
+        elect(meeting, op, path->frame->rows, lanes);
     } else if (op->output_count) {
         give_results(meeting, op, path->frame->rows, lanes);
         sim->spent += op->form.mnemonic == DO_vote ? 0 : CHARGE_LANE_BY_LANE;

@@ -4,6 +4,7 @@
 #include "sim/program.h"
 
 /* specials.c */
+#define RESERVED_WINDOW_REGISTER "%reserved_smem_offset_1"
 bool special_bind(Op *op, const char *name); /* false unless it is a special register of ours */
 Handler load_parameter(void);                /* the op's `detail` is the offset */
 void run_active_mask(Sim *sim, const Op *op, Row *rows);
@@ -20,6 +21,10 @@ void run_unsupported(Sim *sim, const Op *op, Row *rows);
 void run_call(Sim *sim, const Op *op, Row *rows);
 void run_return(Sim *sim, const Op *op, Row *rows);
 void run_exit(Sim *sim, const Op *op, Row *rows);
+
+/* bulk_copy.c. The inputs are the source, the destination and the bytes. The two ops before it are
+ * its load and its store, and its outputs are their addresses. */
+void run_bulk_copy(Sim *sim, const Op *op, Row *rows);
 
 void run_guarded(Sim *sim, const Op *op, Row *rows);    /* scheduler.c */
 void run_barrier(Sim *sim, const Op *op, Row *rows);    /* barriers.c */

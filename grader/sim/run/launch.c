@@ -56,6 +56,12 @@ static void set_up_shared(Sim *sim)
     Window *dynamic = &shared->windows[program->window_count];
     dynamic->end += sim->launch.dynamic_shared_bytes;
     shared->bytes = (uint32_t)shared_offset(dynamic->end);
+    if (program->uses_reserved_window) {
+        uint32_t offset = (shared->bytes + 127) / 128 * 128;
+        uint32_t start = ((uint32_t)RESERVED_WINDOW << WINDOW_SHIFT) + SHARED_BIAS + offset;
+        shared->windows[RESERVED_WINDOW] = (Window){start, start + RESERVED_WINDOW_BYTES, NULL};
+        shared->bytes = offset + RESERVED_WINDOW_BYTES;
+    }
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
     page_make_data(&shared->page);

@@ -18,6 +18,7 @@ typedef enum {
     GRIDID,
     DYNAMIC_SMEM_SIZE,
     TOTAL_SMEM_SIZE,
+    RESERVED_SMEM,
     CLOCK,
     CLOCK_HI,
     ENVREG,
@@ -39,6 +40,7 @@ static const struct {
     {"%total_smem_size", TOTAL_SMEM_SIZE}, {"%clock", CLOCK}, {"%clock64", CLOCK},
     {"%clock_hi", CLOCK_HI}, {"%globaltimer", CLOCK}, {"%globaltimer_lo", CLOCK},
     {"%globaltimer_hi", CLOCK_HI}, {"%envreg1", ENVREG}, {"%envreg2", ENVREG},
+    {RESERVED_WINDOW_REGISTER, RESERVED_SMEM},
 };
 /* clang-format on */
 
@@ -60,6 +62,7 @@ static uint64_t value_for_warp(const Sim *sim, Special special)
     case GRIDID: return sim->launch_number;
     case DYNAMIC_SMEM_SIZE: return sim->launch.dynamic_shared_bytes;
     case TOTAL_SMEM_SIZE: return sim->shared.bytes;
+    case RESERVED_SMEM: return sim->shared.windows[RESERVED_WINDOW].start;
     case CLOCK: return sim->spent;
     case CLOCK_HI: return sim->spent >> 32;
     default: return 0;
