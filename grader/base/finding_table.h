@@ -2,7 +2,8 @@
  * `labcheck explain` all come from these rows. Ids are public: add rows, never rename one.
  *
  * X(name, id, usual severity, title, hint, explanation). A hint says where to look and leaves the
- * fix to the student. Rows are in the order in which a student should deal with them. */
+ * fix to the student. Rows are in the order in which a student should deal with them, so a cause
+ * stands above what it leads to. */
 #ifndef BASE_FINDING_TABLE_H
 #define BASE_FINDING_TABLE_H
 
@@ -17,9 +18,6 @@ X(MISSING_ENTRY, "missing-entry", ERROR, "An entry point is missing", \
 X(FORBIDDEN_CALL, "forbidden-call", ERROR, "A call that the lab does not allow", \
   "The lab's header lists the calls that an entry may make.", \
   "The work has to happen on the device, so an entry may not copy device data to the host. Graded code also runs in a sandbox, where it cannot open files, start processes or use the network.") \
-X(HOST_CRASH, "host-crash", ERROR, "The host code crashed or exited", \
-  "Does host code read through a device pointer, divide by zero, or exit after an error?", \
-  "The part of the file that runs on the CPU ended before the entry returned. Device pointers are only numbers on the host: they may be passed on, but not followed.") \
 X(LAUNCH_CONFIG, "launch-config", ERROR, "The launch has an impossible shape", \
   "Work out the grid and the block for this case by hand. Which limit do they break?", \
   "A block has 1 to 1024 threads, at most 64 along z. A grid has at least one block along each axis, and at most 65535 along y and z. A refused launch runs nothing, and only cudaGetLastError tells.") \
@@ -29,12 +27,21 @@ X(LAUNCH_SHARED_SIZE, "launch-shared-size", ERROR, "The launch asks for too much
 X(LAUNCH_RESOURCES, "launch-resources", ERROR, "The block needs more registers than an SM has", \
   "Multiply ptxas's registers per thread by the threads in your block.", \
   "All threads of a block live on one SM, which has 65536 registers and hands them out a warp at a time. Fewer threads, or fewer values live at once, make the block fit.") \
+X(RUNTIME_ERROR, "runtime-error", ERROR, "A runtime call failed", \
+  "Check the call's pointers, sizes and direction against its documentation.", \
+  "A CUDA runtime call was refused, or the entry returned an error although its arguments were valid.") \
+X(OUT_OF_BOUNDS_HOST, "out-of-bounds-host", ERROR, "A copy goes past the end of the host's block", \
+  "How many bytes does the host's array have, and how many does this call span?", \
+  "The runtime cannot tell how large a host array is. A copy that is too long reads other data, or damages it. In a 2-D copy each side has its own pitch.") \
 X(TIMEOUT, "timeout", ERROR, "The code does not finish", \
   "Which loop's condition stays true for this case?", \
   "A kernel is stopped after a fixed number of instructions, far above what a plain solution needs, so the machine's load changes nothing. Host code has a limit on processor time.") \
 X(RESOURCE_LIMIT, "resource-limit", ERROR, "The code went past one of the grader's limits", \
   "Is something allocated, launched, called or printed in a loop that never ends?", \
   "Memory, launches, call depth, output and compile size all have limits, set well above what the labs need.") \
+X(DIVISION_BY_ZERO, "division-by-zero", ERROR, "An integer is divided by zero", \
+  "For which case and thread is the divisor 0?", \
+  "A GPU does not stop at x / 0 or x % 0. It goes on with a result that means nothing. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
 X(OUT_OF_BOUNDS_GLOBAL, "out-of-bounds-global", ERROR, "Access outside a global allocation", \
   "Work out this thread's index by hand. What should a thread at, or beyond, the edge do?", \
   "A GPU only faults when an address is far from every allocation. Just outside one it reads or damages other data in silence. The padding after a pitched row may be read, but not written.") \
@@ -56,18 +63,42 @@ X(KERNEL_TRAP, "kernel-trap", ERROR, "A kernel stopped itself", \
 X(DIVERGENT_BARRIER, "divergent-barrier", ERROR, "Threads of a block disagree about a barrier", \
   "Does every thread that is still running reach this same __syncthreads()?", \
   "A barrier is one place in the code that all running threads of a block must reach. Barriers in the two arms of a branch are two barriers; a GPU may pair them up, hang or go wrong. The same holds for the lanes named in the mask of a warp operation.") \
+X(WARP_MASK, "warp-mask", ERROR, "A lane is not in its own mask", \
+  "Which lanes reach this line, and which does the mask name?", \
+  "The mask of a shuffle, a vote or __syncwarp() must name every lane that runs it. For a lane outside the mask, CUDA promises no result.") \
+X(SHARED_ALIAS, "shared-alias", ERROR, "Two extern __shared__ arrays are one", \
+  "A block has one piece of dynamic shared memory. Where in it should the second array begin?", \
+  "Every extern __shared__ array of a kernel begins at the same address, whatever its name. To have two, declare one and let a pointer start after its first part.") \
 X(RACE_SHARED, "race-shared", ERROR, "Race on shared memory", \
   "What makes one of these two threads wait for the other?", \
   "Two threads touch the same byte, at least one writes, and no barrier lies between. The result depends on which runs first. Lanes of one warp need not stay in step either: they need __syncwarp().") \
 X(RACE_GLOBAL, "race-global", ERROR, "Race on global memory", \
   "Which one thread should own this element?", \
   "Two threads of one launch touch the same byte, at least one writes, and nothing orders them. Blocks run in any order, and __syncthreads() does not reach across blocks.") \
+X(RACE_STREAMS, "race-streams", ERROR, "Race between streams", \
+  "What makes the later stream wait for the earlier one?", \
+  "Work in different streams may run in any order, or at once. Two launches or copies touch the same byte, at least one writes, and no event, synchronisation or default stream orders them.") \
+X(RACE_HOST, "race-host", ERROR, "Race between the host and the device", \
+  "Which call makes the host wait for this work first?", \
+  "A launch or an asynchronous copy returns before it is done. Until the host has waited for it, the host may not read what it writes, nor change what it reads.") \
 X(INPUT_MODIFIED, "input-modified", ERROR, "The input was changed", \
   "Which pointer does this store go through?", \
   "Inputs belong to the caller, who may use them again. Scratch space comes from shared memory or cudaMalloc.") \
-X(RUNTIME_ERROR, "runtime-error", ERROR, "A runtime call failed", \
-  "Check the call's pointers, sizes and direction against its documentation.", \
-  "A CUDA runtime call was refused, or the entry returned an error although its arguments were valid.") \
+X(UNINITIALIZED_SHARED, "uninitialized-shared", ERROR, "Use of shared memory that nothing wrote", \
+  "Which thread should have filled this slot, and did it get that far?", \
+  "Shared memory starts as junk, so this usually points at a gap in the tile or its halo. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+X(UNINITIALIZED_GLOBAL, "uninitialized-global", ERROR, "Use of global memory that nothing wrote", \
+  "What should have filled this element first?", \
+  "Neither cudaMalloc nor cudaMallocManaged promises to clear memory. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+X(UNINITIALIZED_LOCAL, "uninitialized-local", ERROR, "Use of an array element that the thread never set", \
+  "Where does this array get its first values?", \
+  "An array declared in a kernel starts as junk, as one in a C function does. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+X(SHUFFLE_SOURCE, "shuffle-source", ERROR, "A shuffle reads a lane that takes no part", \
+  "Where is that lane by now? Does it have to leave before this line?", \
+  "A shuffle reads another lane's register, so that lane has to run the shuffle too. One that has returned, does not exist or is not in the mask gives junk. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+X(HOST_CRASH, "host-crash", ERROR, "The host code crashed or exited", \
+  "Does host code read through a device pointer, divide by zero, or exit after an error?", \
+  "The part of the file that runs on the CPU ended before the entry returned. Device pointers are only numbers on the host: they may be passed on, but not followed.") \
 X(UNWRITTEN_OUTPUT, "unwritten-output", ERROR, "Part of the output was never written", \
   "Which thread should write the first missing element, and does the launch include it?", \
   "The grader fills the output with junk first, and some of that junk is still there. Integer division rounds down, so a grid sized by it leaves out a last, partial block.") \
@@ -83,15 +114,9 @@ X(GPU_MISMATCH, "gpu-mismatch", ERROR, "The run on the GPU went wrong", \
 X(UNSUPPORTED, "unsupported", WARNING, "The simulator cannot run this", \
   "This is the grader's gap, not your mistake. Tell the course staff, or write it another way.", \
   "The code is valid but uses an instruction or a runtime call that the simulator lacks. The checks that need it are not graded; they are never scored as zero.") \
-X(UNINITIALIZED_SHARED, "uninitialized-shared", WARNING, "Read of shared memory that nothing wrote", \
-  "Which thread should have filled this slot, and did it get that far?", \
-  "Shared memory starts as junk. Reading it costs nothing as long as the output is right, but it usually points at a gap in the tile or its halo.") \
-X(UNINITIALIZED_GLOBAL, "uninitialized-global", WARNING, "Read of global memory that nothing wrote", \
-  "What should have filled this element first?", \
-  "cudaMalloc does not clear memory. Reading it costs nothing as long as the output is right.") \
-X(SHUFFLE_SOURCE, "shuffle-source", WARNING, "A shuffle reads a lane that takes no part", \
-  "Where is that lane by now? Does it have to leave before this line?", \
-  "A shuffle reads another lane's register, so that lane has to run the shuffle too. From one that has returned, or does not exist, it gives junk. That costs nothing as long as the output is right.") \
+X(LAUNCH_NOT_AWAITED, "launch-not-awaited", WARNING, "The program ends without waiting for a launch", \
+  "Which call waits for a kernel, and returns its error?", \
+  "A launch returns at once. If the program then ends, the kernel may never finish, its errors go unseen, and what it printed is lost.") \
 X(SHARED_OVERSIZED, "shared-oversized", WARNING, "More shared memory than the block needs", \
   "Count the values that one block reads. How many bytes is that?", \
   "Shared memory that a block reserves is lost to the other blocks of its SM, so fewer run at once.") \

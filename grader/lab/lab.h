@@ -84,12 +84,18 @@ typedef struct {
 } Scale;
 
 #define FINDING_BIT(name) (UINT64_C(1) << FINDING_##name)
-#define ACCESS_FAULTS                                                         \
-    (FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(OUT_OF_BOUNDS_SHARED) |  \
-     FINDING_BIT(OUT_OF_BOUNDS_LOCAL) | FINDING_BIT(OUT_OF_BOUNDS_CONSTANT) | \
-     FINDING_BIT(MISALIGNED) | FINDING_BIT(INPUT_MODIFIED))
-#define ORDERING_FAULTS \
-    (FINDING_BIT(RACE_SHARED) | FINDING_BIT(RACE_GLOBAL) | FINDING_BIT(DIVERGENT_BARRIER))
+#define ACCESS_FAULTS                                                                          \
+    (FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(OUT_OF_BOUNDS_SHARED) |                   \
+     FINDING_BIT(OUT_OF_BOUNDS_LOCAL) | FINDING_BIT(OUT_OF_BOUNDS_CONSTANT) |                  \
+     FINDING_BIT(MISALIGNED) | FINDING_BIT(INPUT_MODIFIED) | FINDING_BIT(OUT_OF_BOUNDS_HOST) | \
+     FINDING_BIT(SHARED_ALIAS))
+#define ORDERING_FAULTS                                                                     \
+    (FINDING_BIT(RACE_SHARED) | FINDING_BIT(RACE_GLOBAL) | FINDING_BIT(DIVERGENT_BARRIER) | \
+     FINDING_BIT(WARP_MASK) | FINDING_BIT(RACE_STREAMS) | FINDING_BIT(RACE_HOST))
+#define JUNK_FAULTS                                                          \
+    (FINDING_BIT(UNINITIALIZED_SHARED) | FINDING_BIT(UNINITIALIZED_GLOBAL) | \
+     FINDING_BIT(UNINITIALIZED_LOCAL) | FINDING_BIT(SHUFFLE_SOURCE) |        \
+     FINDING_BIT(DIVISION_BY_ZERO))
 #define ENDLESS_FAULTS (FINDING_BIT(TIMEOUT) | FINDING_BIT(RESOURCE_LIMIT))
 
 /* One row of the rubric. Ids are public, and stored in results and adjustments. */

@@ -5,7 +5,7 @@
 #include "sim/sim.h"
 
 /* After these, even a right output does not count. */
-#define VOIDING_FAULTS (FINDING_BIT(INPUT_MODIFIED) | FINDING_BIT(FORBIDDEN_CALL))
+#define VOIDING_FAULTS (FINDING_BIT(INPUT_MODIFIED) | FINDING_BIT(FORBIDDEN_CALL) | JUNK_FAULTS)
 
 static int launch_line(const Program *program, const LaunchRecord *launch)
 {
@@ -145,15 +145,6 @@ static void add_writer(Text *out, const Trial *trial, const SimWriter *by)
               dim3_index_text(by->block, grid).text);
 }
 
-/* The line of a read that gave junk, which explains a wrong value better than arithmetic; or 0. */
-static int junk_line(const Trial *trial)
-{
-    const Finding *read = findings_find(&trial->findings, FINDING_UNINITIALIZED_SHARED, -1);
-    if (!read)
-        read = findings_find(&trial->findings, FINDING_UNINITIALIZED_GLOBAL, -1);
-    return read ? read->line : 0;
-}
-
 static void report_wrong(const Stage *stage, const WrongCells *cells)
 {
     Trial *trial = stage->trial;
@@ -173,15 +164,16 @@ static void report_wrong(const Stage *stage, const WrongCells *cells)
         "%s wrote %s to %s at x = %d, y = %d, where %s is right. Wrong: %llu of %llu, %s",
         text_string(&who), actual, trial->actual.name, x, y, expected,
         (unsigned long long)cells->count, (unsigned long long)trial_outputs(trial), cells->where);
-    const Finding *shuffle = findings_find(&trial->findings, FINDING_SHUFFLE_SOURCE, -1);
-    if (junk_line(trial))
+    const Finding *padding = sim_padding_read(stage->device);
+    if (padding->line) {
+        Finding wrong = *finding;
+        finding->line = padding->line;
+        TEXT_SET(finding->message, "%s. That is the padding after a row. On %s, %s",
+                 padding->message, position_words(wrong.line).text, wrong.message);
         TEXT_SET(finding->hint,
-                 "Nothing had written what %s read. Which thread should have filled it?",
-                 position_words(junk_line(trial)).text);
-    else if (shuffle)
-        TEXT_SET(finding->hint,
-                 "The shuffle on %s reads a lane that takes no part. Where has it gone?",
-                 position_words(shuffle->line).text);
+                 "Rows lie a pitch apart, and a pitch can be more than the width. How "
+                 "does this line find its row, and the row's last element?");
+    }
     text_free(&who);
 }
 
@@ -217,6 +209,9 @@ void verdict_on_output(const Stage *stage, const Program *program)
         return;
     }
     mark_written(stage);
+    for (int y = 0; y < trial->actual.height; y++)
+        sim_blame_junk(stage->device, cell_address(stage, 0, y), array_row_bytes(&trial->actual),
+                       "reaches the output");
     WrongCells unwritten = mismatch_find(trial, CELLS_UNWRITTEN);
     WrongCells wrong = mismatch_find(trial, CELLS_MISCOMPUTED);
     const LaunchRecord *refused = trial_refused_launch(trial);

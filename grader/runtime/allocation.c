@@ -1,5 +1,6 @@
 /* allocation.c: the calls that allocate, free and describe memory. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "runtime/calls.h"
 #include "runtime/mirror.h"
@@ -21,11 +22,17 @@ static bool within_limits(Session *session, size_t bytes)
     return !session->is_over && verdict_allow_work(session, bytes);
 }
 
+/* The host's memory is none of the device's, but an entry's limit covers both. */
+static size_t held_by(const Session *session, const Region *region)
+{
+    return session->is_lab || !region_is_on_host(region) ? region->bytes : 0;
+}
+
 static DeviceStatus release(Session *session, const Region *region)
 {
     Device *device = session->options.device;
     DeviceAddress twin = region->twin;
-    session->held_bytes -= region->bytes;
+    session->held_bytes -= held_by(session, region);
     regions_remove(&session->regions, region);
     return twin ? device->ops->release(device, twin) : DEVICE_OK;
 }
@@ -41,19 +48,32 @@ static DeviceStatus unmap_and_release(Session *session, const Region *region)
 static DeviceStatus place(Session *session, Region *region, int tries_left)
 {
     Device *device = session->options.device;
-    DeviceAddress address;
-    DeviceStatus status = device->ops->allocate(device, region->bytes, &address);
+    DeviceAddress address = 0;
+    DeviceStatus status = device->is_simulated && region_is_on_host(region)
+                              ? sim_add_host_memory(device, &address, region->bytes)
+                              : device->ops->allocate(device, region->bytes, &address);
     if (status != DEVICE_OK)
         return verdict_from_device(session, status);
     region->address = region->twin = address;
     if (!region_is_on_host(region) || mirror_map(session, region))
         return DEVICE_OK;
     region->address = 0;
-    status = tries_left > 0 ? place(session, region, tries_left - 1)
-                            : verdict_fail(session, DEVICE_OUT_OF_MEMORY,
-                                           "the host has no room for %zu bytes", region->bytes);
+    status =
+        tries_left > 0
+            ? place(session, region, tries_left - 1)
+            : verdict_stop(session, session->is_lab ? FINDING_RESOURCE_LIMIT : FINDING_UNSUPPORTED,
+                           "This machine has no room for the %zu bytes that %s asks for.",
+                           region->bytes, call_name(session->request.call));
     device->ops->release(device, address);
     return status;
+}
+
+static void list_region(Session *session, Region *region)
+{
+    region->made_by = (uint32_t)session->request.call;
+    region->made_at = verdict_note_site(session);
+    session->held_bytes += held_by(session, region);
+    regions_add(&session->regions, *region);
 }
 
 static DeviceStatus add_region(Session *session, Region *region)
@@ -61,25 +81,31 @@ static DeviceStatus add_region(Session *session, Region *region)
     const Device *device = session->options.device;
     if (!within_limits(session, region->bytes))
         return CALL_LOST;
-    if (region->bytes > device->info.memory_bytes)
+    if (region->bytes > device->info.memory_bytes && !region_is_on_host(region))
         return verdict_fail(session, DEVICE_OUT_OF_MEMORY,
                             "it asks for %zu bytes, and the device has %zu", region->bytes,
                             device->info.memory_bytes);
     DeviceStatus status = place(session, region, device->is_simulated ? 0 : 2);
     if (status == DEVICE_OK) {
-        session->held_bytes += region->bytes;
-        regions_add(&session->regions, *region);
+        list_region(session, region);
     }
+    if (status == DEVICE_OK && device->is_simulated && region->kind == REGION_MANAGED)
+        channel_unset(&session->channel, region->address, region->bytes, SIM_UNSET_WORD);
     return status;
+}
+
+static DeviceStatus allocate_region(Session *session, uint64_t result, Region *region)
+{
+    DeviceStatus status = result && region->bytes > 0 ? add_region(session, region) : DEVICE_OK;
+    DeviceStatus stored = call_result_word(session, result, region->address);
+    return status != DEVICE_OK ? status : stored;
 }
 
 static DeviceStatus allocate(Session *session, uint64_t result, size_t bytes, RegionKind kind,
                              bool is_mirrored)
 {
-    Region region = {.bytes = bytes, .kind = kind, .is_mirrored = is_mirrored};
-    DeviceStatus status = result && bytes > 0 ? add_region(session, &region) : DEVICE_OK;
-    DeviceStatus stored = call_result_word(session, result, region.address);
-    return status != DEVICE_OK ? status : stored;
+    return allocate_region(session, result,
+                           &(Region){.bytes = bytes, .kind = kind, .is_mirrored = is_mirrored});
 }
 
 DeviceStatus serve_malloc(Session *session, const uint64_t *arguments)
@@ -94,8 +120,12 @@ DeviceStatus serve_malloc_pitch(Session *session, const uint64_t *arguments)
     if (pitch < row_bytes || __builtin_mul_overflow(pitch, rows, &bytes))
         bytes = SIZE_MAX;
     DeviceStatus status = call_result_word(session, arguments[1], bytes > 0 ? pitch : 0);
-    return status != DEVICE_OK ? status
-                               : allocate(session, arguments[0], bytes, REGION_DEVICE, false);
+    Region region = {.bytes = bytes, .kind = REGION_DEVICE};
+    if (status == DEVICE_OK)
+        status = allocate_region(session, arguments[0], &region);
+    if (status == DEVICE_OK && session->options.device->is_simulated)
+        sim_set_pitch(session->options.device, region.address, pitch, row_bytes);
+    return status;
 }
 
 DeviceStatus serve_malloc_managed(Session *session, const uint64_t *arguments)
@@ -105,8 +135,8 @@ DeviceStatus serve_malloc_managed(Session *session, const uint64_t *arguments)
     return allocate(session, arguments[0], arguments[1], REGION_MANAGED, true);
 }
 
-/* A kernel may come by a pinned pointer in any way. Only copying a large buffer at every launch
- * would cost too much, so that waits until a launch's arguments point into it. */
+/* Copying a large buffer to a GPU at every launch would cost too much, so that waits until a
+ * pointer into it is seen on its way there. */
 static bool is_shared_at_once(const Session *session, uint64_t bytes)
 {
     enum { MOST_BYTES = 1 << 20 };
@@ -142,10 +172,16 @@ DeviceStatus serve_host_register(Session *session, const uint64_t *arguments)
                             "the range overlaps a %s", region_noun(other));
     if (!within_limits(session, bytes))
         return CALL_LOST;
-    session->held_bytes += bytes;
-    regions_add(&session->regions,
-                (Region){.address = address, .bytes = bytes, .kind = REGION_REGISTERED});
-    return DEVICE_OK;
+    Device *device = session->options.device;
+    Region region = {.address = address, .bytes = bytes, .kind = REGION_REGISTERED};
+    DeviceStatus status = DEVICE_OK;
+    if (device->is_simulated && !session->is_lab) {
+        region.twin = address;
+        status = sim_add_host_memory(device, &region.twin, bytes);
+    }
+    if (status == DEVICE_OK)
+        list_region(session, &region);
+    return verdict_from_device(session, status);
 }
 
 DeviceStatus serve_host_unregister(Session *session, const uint64_t *arguments)
@@ -154,6 +190,7 @@ DeviceStatus serve_host_unregister(Session *session, const uint64_t *arguments)
     if (!region || region->kind != REGION_REGISTERED || region->address != arguments[0])
         return verdict_fail(session, DEVICE_NOT_REGISTERED,
                             "no range that cudaHostRegister was given starts at this pointer");
+    ordering_wait_for_all(&session->ordering);
     return verdict_from_device(session, release(session, region));
 }
 
@@ -195,6 +232,10 @@ static DeviceStatus free_either(Session *session, uint64_t address, RegionKind o
     const Region *region = regions_find(&session->regions, address);
     if (!region || region->address != address || (region->kind != one && region->kind != other))
         return refuse_to_free(session, address);
+    if (call_is_async(session))
+        claims_add_rows(session, (DeviceRows){address, 0, region->bytes, 1}, TOUCH_WRITE);
+    else
+        ordering_wait_for_all(&session->ordering);
     return verdict_from_device(session, unmap_and_release(session, region));
 }
 
@@ -254,7 +295,51 @@ DeviceStatus serve_reset(Session *session, const uint64_t *arguments)
     }
     for (size_t i = 0; i < session->handle_count; i++)
         session->handles[i].kind = HANDLE_DESTROYED;
+    ordering_wait_for_all(&session->ordering);
+    if (session->fault == DEVICE_OK || session->options.device->is_simulated)
+        variables_reset(session);
+    size_t kernel_count;
+    ptx_kernels(session->options.program->module, &kernel_count);
+    for (size_t i = 0; i < kernel_count; i++)
+        session->kernels[i].has_shared_limit = false;
+    memset(session->device_limits, 0, sizeof session->device_limits);
     session->fault = session->last_error = DEVICE_OK;
     session->fault_is_known = false;
     return DEVICE_OK;
+}
+
+static void name_region(Session *session, const Region *region, char *name, size_t size)
+{
+    Position line = verdict_line_of(session, region->made_at);
+    if (line)
+        text_fit(name, size, "the %s from %s",
+                 region->kind == REGION_PINNED ? region_noun(region) : call_name(region->made_by),
+                 position_words(line).text);
+    else
+        text_fit(name, size, "a %s", region_noun(region));
+}
+
+bool region_history(void *context, DeviceAddress allocation, SimHistory *history)
+{
+    Session *session = context;
+    const Region *region = regions_find_span(&session->regions, allocation);
+    if (!region && !(region = regions_find_removed(&session->regions, allocation)))
+        return false;
+    *history = (SimHistory){.filled_by = call_name(region->filled_by),
+                            .filled_on = verdict_line_of(session, region->filled_at),
+                            .filled_row_bytes = region->filled_row_bytes};
+    name_region(session, region, history->name, sizeof history->name);
+    return true;
+}
+
+void region_describe_byte(Session *session, uint64_t address, Text *out)
+{
+    char name[200];
+    const Region *region = regions_find(&session->regions, address);
+    if (region && region->made_at) {
+        name_region(session, region, name, sizeof name);
+        text_addf(out, "byte %" PRIu64 " of %s", address - region->address, name);
+    } else {
+        sim_describe_byte(session->options.device, address, out);
+    }
 }

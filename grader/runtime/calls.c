@@ -10,6 +10,8 @@ typedef enum {
     WAITS,     /* does that, and shows what kernels have printed */
 } Manner;
 
+enum { LEGACY_STREAM = -1 }; /* as a stream's position: it is queued there, without saying so */
+
 typedef struct {
     Handler *serve; /* NULL: there is nothing to do */
     Manner manner;
@@ -26,6 +28,8 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_REGISTER_VARIABLE] = {serve_register_variable, NO_DEVICE, 0},
     [CALL_REGISTER_MANAGED] = {serve_register_managed, NO_DEVICE, 0},
     [CALL_USE_MANAGED] = {serve_use_managed, NO_DEVICE, 0},
+    [CALL_HOST_ACCESS] = {serve_host_access, NO_DEVICE, 0},
+    [CALL_UNSET_READ] = {serve_unset_read, NO_DEVICE, 0},
     [CALL_ERROR_TEXT] = {serve_error_text, NO_DEVICE, 0},
     [CALL_DEVICE_NAME] = {serve_device_name, NO_DEVICE, 0},
     [CALL_LAUNCH] = {serve_launch, QUEUES, 10},
@@ -48,19 +52,19 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaMemAdvise] = {NULL, WORKS, 0},
     [CALL_cudaStreamAttachMemAsync] = {NULL, QUEUES, 1},
 
-    [CALL_cudaMemcpy] = {serve_copy, WAITS, 0},
+    [CALL_cudaMemcpy] = {serve_copy, WAITS, LEGACY_STREAM},
     [CALL_cudaMemcpyAsync] = {serve_copy, WORKS, 5},
-    [CALL_cudaMemcpy2D] = {serve_copy_2d, WAITS, 0},
+    [CALL_cudaMemcpy2D] = {serve_copy_2d, WAITS, LEGACY_STREAM},
     [CALL_cudaMemcpy2DAsync] = {serve_copy_2d, WORKS, 8},
-    [CALL_cudaMemcpyToSymbol] = {serve_copy_to_symbol, WAITS, 0},
+    [CALL_cudaMemcpyToSymbol] = {serve_copy_to_symbol, WAITS, LEGACY_STREAM},
     [CALL_cudaMemcpyToSymbolAsync] = {serve_copy_to_symbol, WORKS, 6},
-    [CALL_cudaMemcpyFromSymbol] = {serve_copy_from_symbol, WAITS, 0},
+    [CALL_cudaMemcpyFromSymbol] = {serve_copy_from_symbol, WAITS, LEGACY_STREAM},
     [CALL_cudaMemcpyFromSymbolAsync] = {serve_copy_from_symbol, WORKS, 6},
     [CALL_cudaGetSymbolAddress] = {serve_symbol_address, WORKS, 0},
     [CALL_cudaGetSymbolSize] = {serve_symbol_size, WORKS, 0},
-    [CALL_cudaMemset] = {serve_fill, WORKS, 0},
+    [CALL_cudaMemset] = {serve_fill, WORKS, LEGACY_STREAM},
     [CALL_cudaMemsetAsync] = {serve_fill, WORKS, 4},
-    [CALL_cudaMemset2D] = {serve_fill_2d, WORKS, 0},
+    [CALL_cudaMemset2D] = {serve_fill_2d, WORKS, LEGACY_STREAM},
     [CALL_cudaMemset2DAsync] = {serve_fill_2d, WORKS, 6},
 
     [CALL_cudaStreamCreate] = {serve_stream_create, WORKS, 0},
@@ -69,8 +73,8 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaStreamGetFlags] = {serve_stream_flags, WORKS, 1},
     [CALL_cudaStreamGetPriority] = {serve_stream_priority, WORKS, 1},
     [CALL_cudaStreamDestroy] = {serve_stream_destroy, WORKS, 0},
-    [CALL_cudaStreamSynchronize] = {NULL, WAITS, 1},
-    [CALL_cudaStreamQuery] = {NULL, WAITS, 1},
+    [CALL_cudaStreamSynchronize] = {serve_stream_synchronize, WAITS, 1},
+    [CALL_cudaStreamQuery] = {serve_stream_synchronize, WAITS, 1},
     [CALL_cudaStreamWaitEvent] = {serve_stream_wait, QUEUES, 1},
     [CALL_cudaDeviceGetStreamPriorityRange] = {serve_priority_range, WORKS, 0},
     [CALL_cudaEventCreate] = {serve_event_create, WORKS, 0},
@@ -82,8 +86,8 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaEventQuery] = {serve_event_query, WORKS, 0},
     [CALL_cudaEventElapsedTime] = {serve_event_elapsed, WORKS, 0},
 
-    [CALL_cudaDeviceSynchronize] = {NULL, WAITS, 0},
-    [CALL_cudaThreadSynchronize] = {NULL, WAITS, 0},
+    [CALL_cudaDeviceSynchronize] = {serve_device_synchronize, WAITS, 0},
+    [CALL_cudaThreadSynchronize] = {serve_device_synchronize, WAITS, 0},
     [CALL_cudaDeviceReset] = {serve_reset, NO_DEVICE, 0},
     [CALL_cudaThreadExit] = {serve_reset, NO_DEVICE, 0},
     [CALL_cudaGetDeviceCount] = {serve_device_count, NO_DEVICE, 0},
@@ -125,6 +129,11 @@ const char *call_name(uint64_t call)
     return call < CALL_COUNT && names[call] ? names[call] : "the runtime";
 }
 
+bool call_is_async(const Session *session)
+{
+    return rules[session->request.call].stream_position > 0;
+}
+
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes)
 {
     if (!pointer)
@@ -163,8 +172,9 @@ static DeviceStatus apply(Session *session, const CallRule *rule, const uint64_t
         return session->fault_is_known ? session->fault : DEVICE_OK;
     }
     DeviceStatus status = DEVICE_OK;
-    if (rule->stream_position > 0)
-        status = stream_check(session, arguments[rule->stream_position - 1]);
+    if (rule->stream_position != 0)
+        status = stream_enqueue(
+            session, rule->stream_position > 0 ? arguments[rule->stream_position - 1] : 0);
     return status == DEVICE_OK && rule->serve ? rule->serve(session, arguments) : status;
 }
 
@@ -183,9 +193,12 @@ void call_serve(Session *session)
                      SESSION_MOST_CALLS);
         return;
     }
+    session->last_error = (DeviceStatus)request->last_error;
     DeviceStatus status = apply(session, &rules[request->call], request->arguments);
     if (status != DEVICE_OK && request->call != CALL_cudaGetLastError)
         session->last_error = status;
-    if (!session->is_over)
-        channel_return(&session->channel, status);
+    if (session->is_over)
+        return;
+    claims_update_watches(session);
+    channel_return(&session->channel, status, session->last_error);
 }

@@ -2,10 +2,12 @@
 #ifndef RUNTIME_CALLS_H
 #define RUNTIME_CALLS_H
 #include "runtime/state.h"
+#include "sim/sim.h"
 
 /* Serves session->request and answers it, unless that ends the session. */
 void call_serve(Session *session);
-const char *call_name(uint64_t call); /* never NULL */
+const char *call_name(uint64_t call);       /* never NULL */
+bool call_is_async(const Session *session); /* whether the one being served names a stream */
 
 /* Puts a result where the caller's pointer says. A null pointer fails the call. */
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes);
@@ -26,16 +28,23 @@ Handler serve_which_entry, serve_entry_returned, serve_exiting, serve_crashed, s
 Handler serve_malloc, serve_malloc_pitch, serve_malloc_managed, serve_malloc_host, serve_host_alloc,
     serve_host_register, serve_host_unregister, serve_host_device_pointer, serve_free,
     serve_free_host, serve_memory_info, serve_pointer_attributes, serve_reset;
+/* Adds "byte 4 of the cudaMalloc from line 12". */
+void region_describe_byte(Session *session, uint64_t address, Text *out);
+bool region_history(void *session, DeviceAddress allocation, SimHistory *history);
+
+/* claims.c */
+Handler serve_host_access;
 
 /* copy.c */
 Handler serve_copy, serve_copy_2d, serve_copy_to_symbol, serve_copy_from_symbol, serve_fill,
-    serve_fill_2d;
+    serve_fill_2d, serve_unset_read;
 
 /* variables.c */
 Handler serve_register_variable, serve_register_managed, serve_use_managed, serve_symbol_address,
     serve_symbol_size;
 /* Finds the variable that the host knows by this address, or fails the call. */
 DeviceStatus variable_find(Session *session, uint64_t symbol, Region *variable);
+void variables_reset(Session *session); /* to their initial values */
 bool variable_is_at(const Session *session, uint64_t host_address);
 
 /* kernels.c */
@@ -57,9 +66,9 @@ Handler serve_launch;
 Handler serve_stream_create, serve_stream_create_with, serve_stream_flags, serve_stream_priority,
     serve_stream_destroy, serve_stream_wait, serve_priority_range, serve_event_create,
     serve_event_create_with_flags, serve_event_destroy, serve_event_record, serve_event_query,
-    serve_event_elapsed;
-DeviceStatus stream_check(Session *session,
-                          uint64_t stream); /* fails the call if it is no stream */
+    serve_event_elapsed, serve_stream_synchronize, serve_device_synchronize;
+/* Makes the call being served the stream's latest work, or fails it if that is no stream. */
+DeviceStatus stream_enqueue(Session *session, uint64_t stream);
 
 /* queries.c */
 Handler serve_device_count, serve_get_device, serve_set_device, serve_device_name, serve_attribute,

@@ -100,9 +100,9 @@ bool channel_next(Channel *channel, Request *request)
     return true;
 }
 
-void channel_return(Channel *channel, DeviceStatus status)
+void channel_return(Channel *channel, DeviceStatus status, DeviceStatus last_error)
 {
-    Command command = {.kind = COMMAND_RETURN, .status = status};
+    Command command = {.kind = COMMAND_RETURN, .status = status, .address = last_error};
     text_add_bytes(&channel->unsent, &command, sizeof command);
     flush(channel);
 }
@@ -172,6 +172,25 @@ bool channel_map(Channel *channel, uint64_t address, size_t bytes)
 void channel_unmap(Channel *channel, uint64_t address, size_t bytes)
 {
     command(channel, COMMAND_UNMAP, range(address, bytes));
+}
+
+void channel_unset(Channel *channel, uint64_t address, size_t bytes, uint64_t word)
+{
+    command(channel, COMMAND_UNSET, (HostRows){address, word, bytes, 1});
+}
+
+HostBlock channel_measure(Channel *channel, uint64_t address)
+{
+    HostBlock block;
+    command(channel, COMMAND_MEASURE, range(address, 1));
+    bool is_known = receive_data(channel, &block, sizeof block) && block.kind <= BLOCK_STACK &&
+                    address - block.start < block.bytes;
+    return is_known ? block : (HostBlock){0};
+}
+
+void channel_watch(Channel *channel, const Watch *watches, size_t count)
+{
+    send_with_data(channel, COMMAND_WATCH, range(0, count * sizeof *watches), watches);
 }
 
 void channel_free(Channel *channel)

@@ -29,7 +29,7 @@ typedef DeviceRows HostRows;
 /* False at the end. A conversation that was broken off, other than by a crash, yields CALL_DATA,
  * which is never a valid request. */
 bool channel_next(Channel *channel, Request *request);
-void channel_return(Channel *channel, DeviceStatus status);
+void channel_return(Channel *channel, DeviceStatus status, DeviceStatus last_error);
 
 bool channel_fetch(Channel *channel, HostRows from, void *data);
 /* Follows a launch's array of pointers, and lays the values out as the kernel's parameters. */
@@ -41,6 +41,9 @@ bool channel_store(Channel *channel, HostRows to, const void *data);
 void channel_print(Channel *channel, const char *bytes, size_t length);
 bool channel_map(Channel *channel, uint64_t address, size_t bytes); /* whole pages */
 void channel_unmap(Channel *channel, uint64_t address, size_t bytes);
+void channel_unset(Channel *channel, uint64_t address, size_t bytes, uint64_t word);
+HostBlock channel_measure(Channel *channel, uint64_t address);
+void channel_watch(Channel *channel, const Watch *watches, size_t count);
 void channel_free(Channel *channel);
 
 #endif

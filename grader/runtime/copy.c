@@ -144,6 +144,108 @@ static DeviceStatus check_copy(Session *session, const Side *to, const Side *fro
     return status;
 }
 
+static DeviceRows rows_of(const Side *side, Extent extent)
+{
+    return (DeviceRows){side->place.address, side->place.pitch, extent.row_bytes, extent.rows};
+}
+
+static void check_host_block(Session *session, const Side *side, Extent extent)
+{
+    static const char *const nouns[] = {
+        [BLOCK_HEAP] = "block from malloc or new", [BLOCK_GLOBAL] = "global variable"};
+    if (side->region || session->is_replay)
+        return;
+    HostBlock block = channel_measure(&session->channel, side->place.address);
+    uint64_t span = side->place.pitch * (extent.rows - 1) + extent.row_bytes;
+    uint64_t offset = side->place.address - block.start;
+    if (block.kind == BLOCK_UNKNOWN || span <= block.bytes - offset)
+        return;
+    char room[120];
+    if (block.kind == BLOCK_STACK)
+        TEXT_SET(room,
+                 "is on the stack, at most %" PRIu64
+                 " bytes from the end of its function's variables",
+                 block.bytes);
+    else
+        TEXT_SET(room, "starts at byte %" PRIu64 " of a %s that has %" PRIu64 " bytes", offset,
+                 nouns[block.kind], block.bytes);
+    Finding *finding = verdict_add(session, FINDING_OUT_OF_BOUNDS_HOST, SEVERITY_ERROR,
+                                   "%s spans %" PRIu64 " bytes, but the %s %s.",
+                                   call_name(session->request.call), span, side->role, room);
+    if (side->place.pitch > extent.row_bytes &&
+        extent.row_bytes * extent.rows <= block.bytes - offset)
+        TEXT_SET(finding->hint,
+                 "The host's array is given a pitch of %zu, and its rows have %zu bytes. "
+                 "Is that the device's pitch?",
+                 side->place.pitch, extent.row_bytes);
+}
+
+static void note_writing(Session *session, const Side *to, Extent extent)
+{
+    Region *region = regions_find(&session->regions, to->place.address);
+    claims_add_rows(session, rows_of(to, extent), TOUCH_WRITE);
+    if (to->region && region->address == to->place.address) {
+        region->filled_by = (uint32_t)session->request.call;
+        region->filled_at = session->ordering.current.site;
+        region->filled_row_bytes = extent.row_bytes;
+    }
+}
+
+/* As the runtime's manual has it. A copy from pageable memory only waits to take the bytes. */
+static void order_copy(Session *session, const Side *to, const Side *from, Extent extent)
+{
+    claims_add_rows(session, rows_of(from, extent), TOUCH_READ);
+    note_writing(session, to, extent);
+    bool stays_on_device = to->place.is_device && from->place.is_device;
+    bool stays_on_host = !to->place.is_device && !from->place.is_device &&
+                         !(to->region && region_is_managed(to->region)) &&
+                         !(from->region && region_is_managed(from->region));
+    if (call_is_async(session) ? !to->region || stays_on_host : !stays_on_device)
+        ordering_wait_for_current(&session->ordering);
+}
+
+/* Right programs copy back more than they have filled, such as a list of unknown length. */
+static void check_for_junk(Session *session, DeviceRows rows)
+{
+    Device *device = session->options.device;
+    const char *call = call_name(session->request.call);
+    for (size_t row = 0; row < rows.rows; row++) {
+        DeviceAddress start = rows.address + row * rows.pitch;
+        char where[240];
+        if (!sim_blame_junk(device, start, rows.row_bytes, NULL))
+            continue;
+        TEXT_SET(where, "reaches the host through the %s on %s", call,
+                 position_words(verdict_line_of(session, verdict_note_site(session))).text);
+        sim_blame_junk(device, start, rows.row_bytes, where);
+    }
+    DeviceAddress first;
+    uint64_t unwritten = sim_count_unwritten(device, rows, &first),
+             all = rows.rows * rows.row_bytes;
+    if (!unwritten || findings_have_error(session->options.findings))
+        return;
+    Text place = {0};
+    region_describe_byte(session, first, &place);
+    verdict_add(session, FINDING_UNINITIALIZED_GLOBAL,
+                unwritten == all ? SEVERITY_ERROR : SEVERITY_WARNING,
+                "%s brings %" PRIu64 " bytes to the host, and nothing wrote %" PRIu64
+                " of them. The first is %s.",
+                call, all, unwritten, place.data);
+    text_free(&place);
+}
+
+DeviceStatus serve_unset_read(Session *session, const uint64_t *arguments)
+{
+    Text place = {0};
+    if (!regions_find(&session->regions, arguments[0]) ||
+        findings_have_error(session->options.findings))
+        return DEVICE_OK;
+    region_describe_byte(session, arguments[0], &place);
+    verdict_add(session, FINDING_UNINITIALIZED_GLOBAL, SEVERITY_ERROR,
+                "The host reads %s, and nothing had written it.", place.data);
+    text_free(&place);
+    return DEVICE_OK;
+}
+
 static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, int kind)
 {
     if (kind < HOST_TO_HOST || kind > INFERRED)
@@ -165,11 +267,16 @@ static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, in
                             call_name(session->request.call));
     if (direction != INFERRED && ((to.place.is_device && !writes_device(direction)) ||
                                   (from.place.is_device && !reads_device(direction))))
-        verdict_warn(session,
-                     "%s says %s, but copies from the %s to the %s. Today's runtime goes by the "
-                     "pointers; its manual does not promise to.",
-                     call_name(session->request.call), direction_names[direction], where(&from),
-                     where(&to));
+        verdict_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
+                    "%s says %s, but copies from the %s to the %s. Today's runtime goes by the "
+                    "pointers; its manual does not promise to.",
+                    call_name(session->request.call), direction_names[direction], where(&from),
+                    where(&to));
+    check_host_block(session, &to, extent);
+    check_host_block(session, &from, extent);
+    order_copy(session, &to, &from, extent);
+    if (from.place.is_device && !to.place.is_device && session->options.device->is_simulated)
+        check_for_junk(session, rows_of(&from, extent));
     return transfer_copy(session, to.place, from.place, extent.row_bytes, extent.rows);
 }
 
@@ -236,6 +343,9 @@ static DeviceStatus fill(Session *session, uint64_t address, size_t pitch, uint8
         status = check_side(session, &to, extent, "it");
     if (status != DEVICE_OK)
         return status;
+    note_writing(session, &to, extent);
+    if (!call_is_async(session) && !to.place.is_device)
+        ordering_wait_for_current(&session->ordering);
     return transfer_fill(session, to.place, value, extent.row_bytes, extent.rows);
 }
 

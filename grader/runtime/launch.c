@@ -74,13 +74,23 @@ static DeviceStatus check_shared_memory(Session *session, const Kernel *kernel, 
         return verdict_refuse(session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
                               "%s was launched with %" PRId64 " bytes of dynamic shared memory.",
                               name, (int64_t)bytes);
-    return verdict_refuse(
+    verdict_refuse(
         session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
         "Each block of %s asks for %zu static + %zu dynamic = %zu bytes of shared memory; the "
         "limit%s is %zu.",
         name, static_bytes, bytes, static_bytes + bytes,
         kernel->state->has_shared_limit ? " that cudaFuncSetAttribute set" : "",
         static_bytes + kernel->dynamic_shared_limit_bytes);
+    int most = session->options.device->info.architecture.shared_bytes_opt_in;
+    Finding *finding = findings_find(session->options.findings, FINDING_LAUNCH_SHARED_SIZE,
+                                     verdict_line_of(session, verdict_note_site(session)));
+    /* No lab needs that much, so there the size itself is the mistake. */
+    if (finding && !session->is_lab && static_bytes + bytes <= (size_t)most)
+        TEXT_SET(finding->hint,
+                 "This card gives a block up to %d bytes if the kernel opts in. Does "
+                 "cudaFuncSetAttribute ask for cudaFuncAttributeMaxDynamicSharedMemorySize = %zu?",
+                 most, bytes);
+    return DEVICE_INVALID_VALUE;
 }
 
 static DeviceStatus check_registers(Session *session, const LaunchRecord *launch)
@@ -121,6 +131,13 @@ static void report_fault(Session *session, const LaunchRecord *launch)
         if (!is_simulated)
             verdict_stop(session, FINDING_TIMEOUT, "%s was stopped on the GPU's time limit.", name);
         verdict_end(session, SESSION_STOPPED);
+    } else if (!is_simulated && launch->fault == DEVICE_ILLEGAL_ADDRESS &&
+               mirror_has_moved_any(session)) {
+        verdict_stop(session, FINDING_UNSUPPORTED,
+                     "%s failed on the GPU with an illegal address. There, labcheck supports "
+                     "registered memory only through a kernel's own arguments; the simulator has "
+                     "no such limit.",
+                     name);
     } else if (!is_simulated) {
         verdict_refuse(session, FINDING_RUNTIME_ERROR, DEVICE_OK,
                        "%s failed on the GPU with %s (%s). The simulator can tell where.", name,
@@ -135,6 +152,18 @@ static void announce(const Session *session, const LaunchRecord *launch, bool ha
         options->on_launch(options->on_launch_context, launch, has_ended);
 }
 
+static void note_order(Session *session, const LaunchRecord *launch)
+{
+    Ordering *ordering = &session->ordering;
+    const Device *device = session->options.device;
+    ordering->current.name = launch->resources->name;
+    ordering->latest_launch = ordering->current;
+    size_t count = 0;
+    const Touched *touches = device->is_simulated ? sim_touches(device, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        claims_add(session, &touches[i]);
+}
+
 /* A launch returns before its kernel has run, so a fault is kept for the calls that follow. */
 static DeviceStatus run(Session *session, LaunchRecord record, const char *parameters)
 {
@@ -147,9 +176,12 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
     announce(session, &record, true);
     *APPEND(session->launches, session->launch_count) = record;
     session->launches_run++;
+    note_order(session, &record);
     session->device_seconds += record.seconds;
     switch (record.fault) {
-    case DEVICE_OK: return mirror_copy_all(session, false);
+    case DEVICE_OK: return mirror_after_launch(session);
+    case CALL_LOST: return CALL_LOST;
+    case SIM_OUT_OF_RECORDS:
     case DEVICE_UNKNOWN:
     case DEVICE_NOT_SUPPORTED:
     case DEVICE_OUT_OF_MEMORY:
@@ -172,7 +204,7 @@ static DeviceStatus prepare_and_run(Session *session, const LaunchRecord *record
     if (channel_fetch_parameters(&session->channel, pointers, kernel, parameters))
         status = mirror_share_parameters(session, kernel, parameters);
     if (status == DEVICE_OK)
-        status = mirror_copy_all(session, true);
+        status = mirror_before_launch(session);
     if (status == DEVICE_OK)
         status = run(session, *record, parameters);
     free(parameters);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/calls.h"
 #include "runtime/transfer.h"
 #include "runtime/verdict.h"
 
@@ -74,6 +75,8 @@ DeviceStatus mirror_share(Session *session, Region *region)
     Device *device = session->options.device;
     if (session->is_lab)
         return mirror_forbid(session, "host memory that is mapped to the device");
+    if (device->is_simulated)
+        return DEVICE_OK;
     DeviceStatus status = DEVICE_OK;
     if (!region->twin)
         status = device->ops->allocate(device, region->bytes, &region->twin);
@@ -88,11 +91,12 @@ static DeviceStatus share_pointer(Session *session, char *slot)
 {
     uint64_t pointer;
     memcpy(&pointer, slot, sizeof pointer);
-    Region *region = regions_find(&session->regions, pointer);
-    if (!region || !region_is_on_host(region))
+    Region *region = regions_before(&session->regions, pointer);
+    if (!region || !region_is_on_host(region) || pointer > region->address + region->bytes)
         return DEVICE_OK;
     DeviceStatus status = mirror_share(session, region);
-    pointer = region->twin + (pointer - region->address);
+    if (!session->options.device->is_simulated)
+        pointer = region->twin + (pointer - region->address);
     memcpy(slot, &pointer, sizeof pointer);
     return status;
 }
@@ -120,7 +124,30 @@ DeviceStatus mirror_copy(Session *session, const Region *region, bool to_device)
     return status;
 }
 
-DeviceStatus mirror_copy_all(Session *session, bool to_device)
+void mirror_notice_pointers(Session *session, const char *data, size_t bytes)
+{
+    Regions *regions = &session->regions;
+    for (Region *region = regions->items; region < regions->items + regions->count; region++) {
+        for (size_t at = 0; region->kind == REGION_PINNED && !region->is_mirrored &&
+                            at + sizeof(uint64_t) <= bytes;
+             at += sizeof(uint64_t)) {
+            uint64_t word;
+            memcpy(&word, data + at, sizeof word);
+            if (word - region->address <= region->bytes)
+                mirror_share(session, region);
+        }
+    }
+}
+
+bool mirror_has_moved_any(const Session *session)
+{
+    for (size_t i = 0; i < session->regions.count; i++)
+        if (session->regions.items[i].kind == REGION_REGISTERED)
+            return true;
+    return false;
+}
+
+static DeviceStatus copy_all(Session *session, bool to_device)
 {
     const Regions *regions = &session->regions;
     DeviceStatus status = DEVICE_OK;
@@ -128,5 +155,59 @@ DeviceStatus mirror_copy_all(Session *session, bool to_device)
          i++)
         if (regions->items[i].is_mirrored)
             status = mirror_copy(session, &regions->items[i], to_device);
+    return status;
+}
+
+/* A region on its way may point at one that was not shared yet. */
+DeviceStatus mirror_before_launch(Session *session)
+{
+    DeviceStatus status = DEVICE_OK;
+    for (size_t copied = 0; status == DEVICE_OK && !session->options.device->is_simulated &&
+                            copied < session->regions.mirrored_count;) {
+        copied = session->regions.mirrored_count;
+        status = copy_all(session, true);
+    }
+    return status;
+}
+
+bool mirror_fetch(void *context, DeviceAddress from, void *to, size_t bytes)
+{
+    Session *session = context;
+    if (session->is_lab)
+        mirror_forbid(session, "host memory that is mapped to the device");
+    return !session->is_lab &&
+           channel_fetch(&session->channel, (HostRows){from, bytes, bytes, 1}, to);
+}
+
+/* From its first written byte to its last, since another thread may be at work beside them. */
+static DeviceStatus write_back(Session *session, const Touched *touched, const Region *region)
+{
+    uint32_t first, end;
+    touched_bounds(touched, &first, &end);
+    uint64_t from = touched->start + first, until = touched->start + end;
+    from = from > region->address ? from : region->address;
+    until = until < region->address + region->bytes ? until : region->address + region->bytes;
+    if (from >= until)
+        return DEVICE_OK;
+    char where[200];
+    TEXT_SET(where, "is stored where the host can read it, on %s",
+             position_words(touched->line).text);
+    sim_blame_junk(session->options.device, from, until - from, where);
+    return transfer_copy(session, (Place){from, until - from, false},
+                         (Place){from, until - from, true}, until - from, 1);
+}
+
+DeviceStatus mirror_after_launch(Session *session)
+{
+    if (!session->options.device->is_simulated)
+        return copy_all(session, false);
+    size_t count;
+    const Touched *touches = sim_touches(session->options.device, &count);
+    DeviceStatus status = DEVICE_OK;
+    for (size_t i = 0; i < count && status == DEVICE_OK && !session->is_lab; i++) {
+        const Region *region = regions_find_span(&session->regions, touches[i].start);
+        if (touch_writes(touches[i].touch) && region && region_is_on_host(region))
+            status = write_back(session, &touches[i], region);
+    }
     return status;
 }

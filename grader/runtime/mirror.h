@@ -1,8 +1,9 @@
 /* mirror.h: memory that both the host and kernels use: managed, pinned and registered.
  *
  * The process holds the true bytes, on pages at the address of a plain device allocation, so that
- * one pointer serves both sides, even inside a linked structure. The bytes go to the device before
- * each launch and come back after it. No back end needs real managed memory.
+ * one pointer serves both sides, even inside a linked structure. The simulator fetches the pages
+ * that a kernel touches, and what it wrote comes back after the launch. A GPU gets a whole region
+ * before each launch and gives it back after, so no back end needs real managed memory.
  *
  * For an entry that would be a way back from the device, so it gets no further than pinned memory
  * that no kernel sees. */
@@ -23,6 +24,11 @@ DeviceStatus mirror_share(Session *session, Region *region);
 DeviceStatus mirror_share_parameters(Session *session, const PtxKernel *kernel, char *parameters);
 
 DeviceStatus mirror_copy(Session *session, const Region *region, bool to_device);
-DeviceStatus mirror_copy_all(Session *session, bool to_device);
+DeviceStatus mirror_before_launch(Session *session);
+DeviceStatus mirror_after_launch(Session *session);
+bool mirror_fetch(void *session, DeviceAddress from, void *to, size_t bytes); /* see SimHost */
+/* For data on its way to a GPU: shares the pinned regions that any word of it points into. */
+void mirror_notice_pointers(Session *session, const char *data, size_t bytes);
+bool mirror_has_moved_any(const Session *session); /* to a twin at another address */
 
 #endif

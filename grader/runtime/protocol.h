@@ -11,6 +11,7 @@ enum {
     PROTOCOL_SOCKET = 3,
     PROTOCOL_ARGUMENTS = 10,
     PROTOCOL_FRAMES = 16,
+    PROTOCOL_WATCHES = 64,
     PROTOCOL_CHUNK_BYTES = 128 * 1024, /* the most that one command moves */
     PROTOCOL_TEXT_BYTES = 96,          /* of an entry's name or an error's text, with the NUL */
 };
@@ -67,6 +68,8 @@ typedef enum {
     CALL_REGISTER_VARIABLE, /* name, its length, host variable */
     CALL_REGISTER_MANAGED,  /* name, its length, the host's pointer to it */
     CALL_USE_MANAGED,       /* the host is about to touch a __managed__ variable */
+    CALL_HOST_ACCESS,       /* address, bytes, 1 if it writes: it lies within a Watch */
+    CALL_UNSET_READ,        /* address: the host reads managed memory that nothing wrote */
     CALL_ERROR_TEXT,        /* code, 1 for the name or 0 for the description, where to put it */
     CALL_DEVICE_NAME,       /* where to put the name, where to put the memory's size, device */
     CALL_LAUNCH,            /* function, grid x y z, block x y z, arguments, shared bytes, stream */
@@ -80,16 +83,20 @@ typedef struct {
     uint64_t call;
     uint64_t arguments[PROTOCOL_ARGUMENTS];
     uint64_t frames[PROTOCOL_FRAMES]; /* return addresses, innermost first, 0 when unused */
+    uint64_t last_error;              /* each thread has its own */
 } Request;
 
 typedef enum {
-    COMMAND_RETURN,        /* end the call with `status` */
+    COMMAND_RETURN,        /* end the call with `status`; `address` is the thread's last error */
     COMMAND_FETCH,         /* answer with these rows, packed */
     COMMAND_FETCH_THROUGH, /* the same, from where the pointer at `address` points */
     COMMAND_STORE,         /* the packed rows follow */
     COMMAND_PRINT,         /* one row follows, for standard output */
     COMMAND_MAP,           /* put fresh pages at `address`; answer with one byte, 1 if done */
     COMMAND_UNMAP,
+    COMMAND_UNSET,   /* fill one row with the word in `pitch`, and tell when that is read */
+    COMMAND_MEASURE, /* answer with the HostBlock that holds `address` */
+    COMMAND_WATCH,   /* one row of Watches follows, in place of those before */
 } CommandKind;
 
 typedef struct {
@@ -97,6 +104,18 @@ typedef struct {
     int32_t status;
     uint64_t address, pitch, row_bytes, rows;
 } Command;
+
+typedef enum { BLOCK_UNKNOWN, BLOCK_HEAP, BLOCK_GLOBAL, BLOCK_STACK } HostBlockKind;
+
+typedef struct {
+    uint64_t kind, start, bytes;
+} HostBlock;
+
+/* Bytes that the device may be working on. The host has to tell when it writes to any of them. */
+typedef struct {
+    uint64_t start, end;
+    uint64_t includes_reads;
+} Watch;
 
 typedef struct {
     char name[PROTOCOL_TEXT_BYTES];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "device/touches.h"
 
 static size_t count_up_to(const Regions *regions, uint64_t address)
 {
@@ -53,6 +54,12 @@ Region *regions_find(const Regions *regions, uint64_t address)
 {
     Region *region = regions_before(regions, address);
     return region && holds(region, address) ? region : NULL;
+}
+
+Region *regions_find_span(const Regions *regions, uint64_t start)
+{
+    Region *region = regions_before(regions, start + 31);
+    return region && touched_base(region->address) == start ? region : regions_find(regions, start);
 }
 
 /* Counting bytes where elements were meant overshoots by at most the size of an element. */

@@ -20,7 +20,10 @@ typedef struct {
     size_t bytes;
     RegionKind kind;
     DeviceAddress twin; /* where the device has it; 0 for registered memory that no kernel needs */
-    bool is_mirrored;   /* kernels may use it, so it is copied round every launch */
+    bool is_mirrored;   /* kernels on a GPU may use it, so it is copied round every launch */
+    /* For messages: the calls that made it and that last filled it, and their sites. */
+    uint32_t made_by, made_at, filled_by, filled_at;
+    size_t filled_row_bytes;
 } Region;
 
 enum { REGIONS_REMEMBERED = 64 };
@@ -36,7 +39,8 @@ typedef struct {
 
 Region *regions_add(Regions *regions, Region region);
 void regions_remove(Regions *regions, const Region *region);
-Region *regions_find(const Regions *regions, uint64_t address); /* that holds it, or NULL */
+Region *regions_find(const Regions *regions, uint64_t address);    /* that holds it, or NULL */
+Region *regions_find_span(const Regions *regions, uint64_t start); /* of a Touched; or NULL */
 /* The last one that starts at or before the address, or NULL. */
 Region *regions_before(const Regions *regions, uint64_t address);
 /* The same, but only if the address looks like an overrun of it. */

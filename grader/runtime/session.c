@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "runtime/calls.h"
 #include "runtime/entry.h"
+#include "runtime/mirror.h"
 #include "runtime/verdict.h"
 
 _Static_assert((int)ENTRY_MOST_ARGUMENTS <= (int)PROTOCOL_ARGUMENTS, "an order holds them all");
@@ -19,11 +20,18 @@ Session *session_open(const SessionOptions *options)
     session->kernels = memory_zeroed(kernel_count + 1, sizeof *session->kernels);
     session->host_variables = memory_zeroed(symbol_count + 1, sizeof *session->host_variables);
     session->chunk = memory_resize(NULL, PROTOCOL_CHUNK_BYTES, 1);
+    if (options->device->is_simulated) {
+        sim_set_host(options->device, (SimHost){session, region_history, mirror_fetch});
+        sim_note_touches(options->device, options->program->creates_streams);
+    }
     return session;
 }
 
 void session_close(Session *session)
 {
+    if (session->options.device->is_simulated)
+        sim_set_host(session->options.device, (SimHost){0});
+    claims_forget(&session->ordering);
     channel_free(&session->channel);
     text_free(&session->crash);
     free(session->regions.items);
@@ -42,7 +50,10 @@ DeviceStatus session_allocate(Session *session, size_t bytes, DeviceAddress *add
     Device *device = session->options.device;
     DeviceStatus status = device->ops->allocate(device, bytes, address);
     if (status == DEVICE_OK)
-        regions_add(&session->regions, (Region){*address, bytes, REGION_GRADERS, *address, false});
+        regions_add(&session->regions, (Region){.address = *address,
+                                                .bytes = bytes,
+                                                .kind = REGION_GRADERS,
+                                                .twin = *address});
     return status;
 }
 
@@ -110,6 +121,17 @@ static void finish(Session *session)
     text_free(&ended.output);
 }
 
+static void check_that_awaited(Session *session)
+{
+    const Work *launch = &session->ordering.latest_launch;
+    if (!clock_knows(&session->ordering.host, launch) && session->fault == DEVICE_OK)
+        findings_add(session->options.findings, FINDING_LAUNCH_NOT_AWAITED,
+                     verdict_line_of(session, launch->site),
+                     "Nothing waits for %s before the program ends. A GPU may then show nothing of "
+                     "what it prints, and none of its errors.",
+                     launch->name);
+}
+
 static SessionOutcome run(Session *session, char *const *arguments)
 {
     const Program *program = session->options.program;
@@ -125,6 +147,8 @@ static SessionOutcome run(Session *session, char *const *arguments)
     SessionEnd good_end = session->is_lab ? SESSION_RETURNED : SESSION_EXITED;
     if (outcome->end == good_end && outcome->value == 0 && session->fault == DEVICE_OK)
         verdict_excuse_handled(session);
+    if (!session->is_lab && outcome->end == SESSION_EXITED && outcome->value == 0)
+        check_that_awaited(session);
     return *outcome;
 }
 

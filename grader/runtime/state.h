@@ -2,6 +2,7 @@
 #ifndef RUNTIME_STATE_H
 #define RUNTIME_STATE_H
 #include "runtime/channel.h"
+#include "runtime/ordering.h"
 #include "runtime/regions.h"
 #include "runtime/session.h"
 
@@ -18,7 +19,9 @@ typedef struct {
     HandleKind kind;
     bool keeps_time, is_recorded;
     double seconds;
-    int flags, priority; /* of a stream: only kept to be asked for */
+    int flags, priority; /* of a stream: the flags say whether it blocks */
+    uint32_t number;     /* of a stream, among the streams */
+    Clock clock;         /* of an event, as last recorded */
 } Handle;
 
 /* The calls that failed for one reason on one line. */
@@ -31,7 +34,7 @@ typedef struct {
 
 typedef struct {
     CallSite site;
-    int line;
+    int line; /* -1 until it is needed */
 } KnownLine;
 
 enum { SESSION_DEVICE_LIMITS = 7 }; /* the values of enum cudaLimit */
@@ -47,17 +50,19 @@ struct Session {
     Text crash; /* what happened, once the process has reported a crash as its last request */
 
     Regions regions;
+    Ordering ordering;
     KernelState *kernels;
     uint64_t *host_variables; /* one for each symbol of the module; 0 until it is registered */
     Handle *handles;
     size_t handle_count;
+    uint32_t stream_count;
     LaunchRecord *launches;
     size_t launch_count, launches_run;
     size_t device_limits[SESSION_DEVICE_LIMITS]; /* 0: the default */
     int device_flags, cache_preference;          /* only kept to be asked for */
     char *chunk; /* PROTOCOL_CHUNK_BYTES, for data on its way between host and device */
 
-    DeviceStatus last_error;
+    DeviceStatus last_error; /* of the calling thread */
     DeviceStatus fault; /* of a kernel; from the next call that waits for it, every call fails */
     bool fault_is_known;
     Failure *failures;
@@ -65,7 +70,7 @@ struct Session {
     size_t latest_failure;
     DeviceStatus unnoticed_error; /* of the latest failure, until the program asks about it */
     KnownLine *known_lines;
-    size_t known_line_count;
+    size_t known_line_count, lines_looked_up;
 
     uint64_t call_count, held_bytes, work_bytes;
     double device_seconds; /* spent in launches, copies and fills */

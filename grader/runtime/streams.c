@@ -1,5 +1,6 @@
-/* streams.c: streams and events. All work is done at once and in the order of the calls, which is
- * one of the orders that streams allow, so these only need to be told from bad handles. */
+/* streams.c: streams and events. ordering.h says what they mean for the order of work. */
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "runtime/calls.h"
@@ -8,12 +9,14 @@
 enum {
     LAST_DEFAULT_STREAM = 2, /* after 0 come cudaStreamLegacy and cudaStreamPerThread */
     FIRST_HANDLE = 4096,
+    STREAM_NON_BLOCKING = 1,
     EVENT_DISABLE_TIMING = 2,
     GREATEST_PRIORITY = -5,
 };
 
 static DeviceStatus create(Session *session, uint64_t result, Handle handle)
 {
+    handle.number = handle.kind == HANDLE_STREAM ? session->stream_count++ : 0;
     *APPEND(session->handles, session->handle_count) = handle;
     return call_result_word(session, result, FIRST_HANDLE + session->handle_count - 1);
 }
@@ -31,11 +34,6 @@ static Handle *find(Session *session, uint64_t value, HandleKind kind)
     return NULL;
 }
 
-static DeviceStatus check(Session *session, uint64_t value, HandleKind kind)
-{
-    return find(session, value, kind) ? DEVICE_OK : DEVICE_INVALID_HANDLE;
-}
-
 static DeviceStatus destroy(Session *session, uint64_t value, HandleKind kind)
 {
     Handle *handle = find(session, value, kind);
@@ -45,9 +43,35 @@ static DeviceStatus destroy(Session *session, uint64_t value, HandleKind kind)
     return DEVICE_OK;
 }
 
-DeviceStatus stream_check(Session *session, uint64_t stream)
+DeviceStatus stream_enqueue(Session *session, uint64_t stream)
 {
-    return stream <= LAST_DEFAULT_STREAM ? DEVICE_OK : check(session, stream, HANDLE_STREAM);
+    Ordering *ordering = &session->ordering;
+    uint32_t queue = stream == LAST_DEFAULT_STREAM ? PER_THREAD_QUEUE : LEGACY_QUEUE;
+    const Handle *own = NULL;
+    if (stream > LAST_DEFAULT_STREAM) {
+        if (!(own = find(session, stream, HANDLE_STREAM)))
+            return DEVICE_INVALID_HANDLE;
+        queue = FIRST_OWN_QUEUE + own->number % (QUEUE_COUNT - FIRST_OWN_QUEUE);
+    }
+    ordering_enqueue(ordering, queue, !own || !(own->flags & STREAM_NON_BLOCKING));
+    ordering->current.name = call_name(session->request.call);
+    ordering->current.site = verdict_note_site(session);
+    return DEVICE_OK;
+}
+
+/* Also for a query, which always finds the stream idle. */
+DeviceStatus serve_stream_synchronize(Session *session, const uint64_t *arguments)
+{
+    (void)arguments;
+    ordering_wait_for_current(&session->ordering);
+    return DEVICE_OK;
+}
+
+DeviceStatus serve_device_synchronize(Session *session, const uint64_t *arguments)
+{
+    (void)arguments;
+    ordering_wait_for_all(&session->ordering);
+    return DEVICE_OK;
 }
 
 DeviceStatus serve_stream_create(Session *session, const uint64_t *arguments)
@@ -64,7 +88,7 @@ DeviceStatus serve_stream_create_with(Session *session, const uint64_t *argument
     return create(session, arguments[0], stream);
 }
 
-/* For a value that stream_check has passed. */
+/* For a value that stream_enqueue has passed. */
 static Handle stream_at(const Session *session, uint64_t stream)
 {
     return stream <= LAST_DEFAULT_STREAM ? (Handle){0} : session->handles[stream - FIRST_HANDLE];
@@ -87,7 +111,10 @@ DeviceStatus serve_stream_destroy(Session *session, const uint64_t *arguments)
 
 DeviceStatus serve_stream_wait(Session *session, const uint64_t *arguments)
 {
-    return check(session, arguments[1], HANDLE_EVENT);
+    const Handle *event = find(session, arguments[1], HANDLE_EVENT);
+    if (event)
+        clock_join(ordering_clock(&session->ordering), &event->clock);
+    return event ? DEVICE_OK : DEVICE_INVALID_HANDLE;
 }
 
 DeviceStatus serve_priority_range(Session *session, const uint64_t *arguments)
@@ -124,6 +151,7 @@ DeviceStatus serve_event_record(Session *session, const uint64_t *arguments)
         return DEVICE_INVALID_HANDLE;
     session->device_seconds += 1e-6;
     event->is_recorded = true;
+    event->clock = *ordering_clock(&session->ordering);
     event->seconds =
         session->options.device->is_simulated ? clock_seconds() : session->device_seconds;
     return DEVICE_OK;
@@ -131,7 +159,10 @@ DeviceStatus serve_event_record(Session *session, const uint64_t *arguments)
 
 DeviceStatus serve_event_query(Session *session, const uint64_t *arguments)
 {
-    return check(session, arguments[0], HANDLE_EVENT);
+    const Handle *event = find(session, arguments[0], HANDLE_EVENT);
+    if (event)
+        clock_join(&session->ordering.host, &event->clock);
+    return event ? DEVICE_OK : DEVICE_INVALID_HANDLE;
 }
 
 DeviceStatus serve_event_elapsed(Session *session, const uint64_t *arguments)
@@ -146,6 +177,18 @@ DeviceStatus serve_event_elapsed(Session *session, const uint64_t *arguments)
     if (!start->keeps_time || !end->keeps_time)
         return verdict_fail(session, DEVICE_INVALID_HANDLE,
                             "an event was created with cudaEventDisableTiming");
+    const Clock *host = &session->ordering.host;
+    Clock both = *host;
+    clock_join(&both, &start->clock);
+    clock_join(&both, &end->clock);
+    if (memcmp(&both, host, sizeof both) != 0) {
+        Finding *finding = verdict_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
+                                       "cudaEventElapsedTime is called before the host has waited "
+                                       "for both events. On a GPU it "
+                                       "can then fail with cudaErrorNotReady.");
+        TEXT_SET(finding->hint, "Which call waits for an event?");
+    }
+    session->ordering.host = both;
     /* An entry that picks a kernel by its time must pick the same one on every run. */
     float milliseconds = session->is_lab ? 1.0F : (float)(1e3 * (end->seconds - start->seconds));
     session->has_read_event_times = true;

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "runtime/calls.h"
+#include "runtime/mirror.h"
 #include "runtime/verdict.h"
 
 /* A row costs about this many bytes' worth of time, however short it is. */
@@ -32,6 +33,8 @@ static DeviceStatus move_chunk(Session *session, DeviceRows rows, bool is_device
                               : channel_fetch(&session->channel, rows, session->chunk);
         return moved ? DEVICE_OK : CALL_LOST;
     }
+    if (is_write && !device->is_simulated && !session->is_lab)
+        mirror_notice_pointers(session, session->chunk, rows.rows * rows.row_bytes);
     DeviceStatus status = DEVICE_OK;
     double start = clock_seconds();
     for (size_t row = 0; row < rows.rows && status == DEVICE_OK; row++) {

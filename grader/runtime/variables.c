@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "ptx/module.h"
 #include "runtime/calls.h"
 #include "runtime/mirror.h"
 #include "runtime/verdict.h"
@@ -78,6 +80,8 @@ DeviceStatus serve_register_managed(Session *session, const uint64_t *arguments)
     }
     session->host_variables[index] = variable.address;
     status = mirror_copy(session, listed, false);
+    if (status == DEVICE_OK && session->options.device->is_simulated)
+        status = sim_add_host_memory(session->options.device, &variable.twin, variable.bytes);
     return status != DEVICE_OK ? status : call_result_word(session, arguments[2], variable.address);
 }
 
@@ -86,6 +90,38 @@ DeviceStatus serve_use_managed(Session *session, const uint64_t *arguments)
     (void)arguments;
     return session->is_lab ? mirror_forbid(session, "a __managed__ variable in host code")
                            : DEVICE_OK;
+}
+
+/* An address among the initial values stays as it is now. */
+static void reset_variable(Session *session, const PtxVariable *variable)
+{
+    Device *device = session->options.device;
+    DeviceAddress address;
+    size_t bytes, known = variable->initial.length;
+    if (device->ops->find_symbol(device, variable->name, &address, &bytes) != DEVICE_OK ||
+        bytes < known)
+        return;
+    char *initial = memory_copy(text_string(&variable->initial), known);
+    for (const PtxRelocation *part = variable->relocations;
+         part < variable->relocations + variable->relocation_count; part++)
+        if (part->offset + part->bytes <= known)
+            device->ops->read(device, address + part->offset, initial + part->offset, part->bytes);
+    device->ops->write(device, address, initial, known);
+    if (bytes > known)
+        device->ops->fill(device, (DeviceRows){address + known, bytes - known, bytes - known, 1},
+                          0);
+    free(initial);
+    const Region *region = regions_find(&session->regions, address);
+    if (region && region->kind == REGION_MANAGED_VARIABLE)
+        mirror_copy(session, region, false);
+}
+
+void variables_reset(Session *session)
+{
+    const PtxModule *module = session->options.program->module;
+    for (size_t i = 0; i < module->variable_count; i++)
+        if (module->variables[i].space == PTX_GLOBAL || module->variables[i].space == PTX_CONST)
+            reset_variable(session, &module->variables[i]);
 }
 
 bool variable_is_at(const Session *session, uint64_t host_address)

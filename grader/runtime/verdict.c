@@ -5,9 +5,10 @@
 
 #include "base/memory.h"
 #include "runtime/calls.h"
+#include "sim/sim.h"
 
 /* Looking a line up takes milliseconds, and the process chooses how many places there are. */
-enum { MOST_KNOWN_LINES = 128 };
+enum { MOST_KNOWN_LINES = 128, MOST_SITES = 2048 };
 
 CallSite verdict_site(const Session *session)
 {
@@ -17,19 +18,32 @@ CallSite verdict_site(const Session *session)
     return site;
 }
 
+uint32_t verdict_note_site(Session *session)
+{
+    CallSite site = verdict_site(session);
+    for (size_t i = session->known_line_count; i-- > 0;)
+        if (memcmp(&session->known_lines[i].site, &site, sizeof site) == 0)
+            return (uint32_t)i + 1;
+    if (session->is_replay || session->known_line_count == MOST_SITES)
+        return 0;
+    *APPEND(session->known_lines, session->known_line_count) = (KnownLine){site, -1};
+    return (uint32_t)session->known_line_count;
+}
+
+Position verdict_line_of(Session *session, uint32_t site)
+{
+    KnownLine *known = site ? &session->known_lines[site - 1] : NULL;
+    if (known && known->line < 0 && session->lines_looked_up++ < MOST_KNOWN_LINES)
+        known->line = program_host_line(session->options.program, &known->site);
+    return known && known->line > 0 ? known->line : 0;
+}
+
 static int current_line(Session *session, bool is_last_chance)
 {
     CallSite site = verdict_site(session);
-    if (session->is_replay)
-        return 0;
-    for (size_t i = 0; i < session->known_line_count; i++)
-        if (memcmp(&session->known_lines[i].site, &site, sizeof site) == 0)
-            return session->known_lines[i].line;
-    if (session->known_line_count >= MOST_KNOWN_LINES && !is_last_chance)
-        return 0;
-    int line = program_host_line(session->options.program, &site);
-    *APPEND(session->known_lines, session->known_line_count) = (KnownLine){site, line};
-    return line;
+    return is_last_chance && !session->is_replay
+               ? program_host_line(session->options.program, &site)
+               : verdict_line_of(session, verdict_note_site(session));
 }
 
 static Failure *failure_on(Session *session, FindingId id, int line)
@@ -76,15 +90,13 @@ DeviceStatus verdict_fail(Session *session, DeviceStatus status, const char *why
                           call_name(session->request.call), device_status_name(status), reason);
 }
 
-void verdict_warn(Session *session, const char *format, ...)
+Finding *verdict_add(Session *session, FindingId id, Severity severity, const char *format, ...)
 {
-    Finding finding = {.id = FINDING_RUNTIME_ERROR,
-                       .severity = SEVERITY_WARNING,
-                       .line = current_line(session, false),
-                       .count = 1};
+    Finding finding = {
+        .id = id, .severity = severity, .line = current_line(session, false), .count = 1};
     FORMAT_INTO(finding.message, format);
     TEXT_SET(finding.hint, "%s", finding_kinds[finding.id].hint);
-    findings_add_copy(session->options.findings, &finding);
+    return findings_add_copy(session->options.findings, &finding);
 }
 
 void verdict_end(Session *session, SessionEnd end)
@@ -134,6 +146,11 @@ DeviceStatus verdict_from_device(Session *session, DeviceStatus status)
     case DEVICE_OK: return status;
     case DEVICE_UNKNOWN: return blame_the_device(session, status);
     case DEVICE_OUT_OF_MEMORY: return out_of_memory(session);
+    case SIM_OUT_OF_RECORDS:
+        if (!session->options.device->is_simulated)
+            return blame_the_device(session, status);
+        verdict_end(session, session->is_lab ? SESSION_STOPPED : SESSION_UNSUPPORTED);
+        return status;
     case DEVICE_NOT_SUPPORTED:
         if (!findings_find(session->options.findings, FINDING_UNSUPPORTED, -1))
             verdict_stop(session, FINDING_UNSUPPORTED, "The device cannot carry out %s.",

@@ -7,6 +7,9 @@
 #include "runtime/state.h"
 
 CallSite verdict_site(const Session *session);
+/* A number for the site of the call being served. Only asking for its line takes time. */
+uint32_t verdict_note_site(Session *session);
+Position verdict_line_of(Session *session, uint32_t site);
 
 /* Fails the call with this status, as a GPU's runtime would; the program goes on. */
 DeviceStatus verdict_refuse(Session *session, FindingId id, DeviceStatus status, const char *format,
@@ -14,8 +17,9 @@ DeviceStatus verdict_refuse(Session *session, FindingId id, DeviceStatus status,
 /* The same for a runtime-error, whose message reads "cudaMemcpy returned cudaErrorX: why." */
 DeviceStatus verdict_fail(Session *session, DeviceStatus status, const char *why, ...)
     PRINTF_LIKE(3);
-/* A runtime-error that is only a warning, for a call that succeeds. */
-void verdict_warn(Session *session, const char *format, ...) PRINTF_LIKE(2);
+/* A finding about a call that succeeds. The result is valid until the next is added. */
+Finding *verdict_add(Session *session, FindingId id, Severity severity, const char *format, ...)
+    PRINTF_LIKE(4);
 /* Ends the session with a finding. */
 DeviceStatus verdict_stop(Session *session, FindingId id, const char *format, ...) PRINTF_LIKE(3);
 /* Ends it with none. The first ending stands. */

@@ -14,15 +14,17 @@
 #define FUNCTION_START ((uint64_t)0x6000 << 32)
 enum { FUNCTION_STEP = 16 };
 
-/* A shared address has 32 bits: a window's number, then SHARED_BIAS plus the real offset. */
-#define SHARED_START ((uint64_t)0x7000 << 32)
+/* A shared address has 32 bits: a window's number, then SHARED_BIAS plus the real offset. Shared
+ * and local addresses lie where the host has none, since kernels may use registered memory. */
+#define SHARED_START ((uint64_t)0x9000 << 32)
 enum { WINDOW_SHIFT = 24, SHARED_BIAS = 1 << 23, MOST_WINDOWS = 254 };
 /* The last window is what sm_80 and later set aside for cooperative groups. */
 enum { RESERVED_WINDOW = MOST_WINDOWS + 1, RESERVED_WINDOW_BYTES = 288 };
 
-/* A local address has the frame's depth and area above bit 32, and LOCAL_BIAS plus the offset. */
-#define LOCAL_START ((uint64_t)0x7800 << 32)
-#define LOCAL_BIAS ((uint32_t)1 << 31)
+/* A local address has the frame's depth and area above bit 32. Below, it is built like a shared
+ * one: the number of the array that it is meant for (0: any), then LOCAL_BIAS plus the offset. */
+#define LOCAL_START ((uint64_t)0x9800 << 32)
+enum { LOCAL_BIAS = SHARED_BIAS, MOST_LOCAL_ARRAYS = 127 };
 
 static inline PtxSpace address_space(uint64_t generic)
 {
@@ -47,7 +49,7 @@ static inline int32_t shared_offset(uint32_t address)
 
 static inline int32_t local_offset(uint64_t address)
 {
-    return (int32_t)((uint32_t)address - LOCAL_BIAS);
+    return shared_offset((uint32_t)address);
 }
 
 #endif

@@ -52,7 +52,7 @@ void sim_report(Sim *sim, FindingId id, int line, const char *format, ...)
 void sim_hint(Sim *sim, FindingId id, int line, const char *hint)
 {
     Finding *finding = findings_find(sim->options.findings, id, line);
-    if (finding && finding->count == 1)
+    if (finding && finding->count == 1 && *hint)
         TEXT_SET(finding->hint, "%s", hint);
 }
 
@@ -98,5 +98,5 @@ void sim_reserve(Sim *sim, uint64_t bytes)
                "keeping track of this much memory would take the simulator more than %" PRIu64
                " MiB",
                limit >> 20);
-    sim_halt(sim, DEVICE_OUT_OF_MEMORY);
+    sim_halt(sim, SIM_OUT_OF_RECORDS);
 }

@@ -17,10 +17,19 @@ typedef struct {
     uint32_t direct, via_shared;
 } Marks;
 
+/* The doubts of one row. For a register, only those of `lanes` count. */
+typedef struct {
+    Doubt lane[WARP_LANES];
+    uint32_t lanes;
+    bool is_predicate;
+} RowDoubts;
+
 /* One call of a function, made by some lanes of a warp together. */
 struct Frame {
     Row *rows;
-    Marks *marks; /* one for each row; NULL without trace_values */
+    Marks *marks;            /* one for each row; NULL without trace_values */
+    RowDoubts *doubts;       /* one for each row; NULL until junk is followed */
+    uint32_t *local_writers; /* for each row of the local arrays, the lanes that have set it */
     Routine *routine;
     Frame *caller;           /* or the next spare frame */
     const Block *call_block; /* where the caller waits */
@@ -41,7 +50,19 @@ typedef struct {
     const Routine *callee; /* that it has just left, if it called that through a pointer */
 } Path;
 
+/* One lane's asynchronous copy into shared memory, until something waits for it. */
 typedef struct {
+    Stamp issued;
+    uint32_t offset, bytes;
+    uint32_t group;   /* how many groups the lane had committed before it */
+    uint32_t barrier; /* the shared address of the mbarrier that it reports to, or 0 */
+    bool is_bulk;
+} PendingCopy;
+
+typedef struct {
+    PendingCopy *copies;
+    size_t copy_count;
+    uint32_t committed[WARP_LANES];
     Row thread_index[3];
     Path paths[WARP_LANES];
     unsigned index, path_count;
@@ -69,6 +90,10 @@ typedef struct {
     Barrier barriers[BARRIER_COUNT];
     Stamp last_exit;
     uint64_t idle_turns, stored_bytes;
+    bool has_waited; /* a thread has polled, or used an atomic, and so may have taken its turn */
+    /* A barrier that was passed after some threads had returned, and one of them. */
+    int deserted_line;
+    unsigned deserter;
 } ThreadBlock;
 
 typedef struct {
@@ -76,11 +101,30 @@ typedef struct {
     /* With trace_values, for each byte that came from a global load: 1 + the thread that stored it.
      */
     uint16_t *marks;
+    struct ExternUse *extern_uses; /* for each byte, if the kernel has several extern arrays */
     ReadLog *log;
     Window windows[1 << (32 - WINDOW_SHIFT)];
     uint32_t bytes, touched_bytes;
     uint32_t quiet_low, quiet_high; /* these bytes were all written before the last barrier */
 } SharedMemory;
+
+/* Where a piece of junk came from. */
+typedef struct {
+    FindingId id;
+    int line;
+    unsigned thread, element_bytes;
+    uint64_t place; /* an address, a shared or local offset, or a lane */
+    bool may_be_padding;
+} JunkOrigin;
+
+typedef struct {
+    bool is_followed;    /* in the running block */
+    JunkOrigin *origins; /* of that block */
+    FindingList stored;  /* about the junk in global memory, should it reach the host */
+    size_t origin_count, doubtful_pages, twin_count;
+    Row *twins;
+    const Op *misled; /* the access whose address was junk */
+} Junk;
 
 /* Where in the list this launch has put a finding. */
 typedef struct {
@@ -101,6 +145,7 @@ struct Sim {
     Block *code;
     const Op *op;
     uint64_t spent, pause_at; /* toward the instruction limit */
+    bool is_watching;         /* ops go through watch_op */
 
     Program *program;
     Launch launch;
@@ -119,6 +164,13 @@ struct Sim {
     Order order;
     SharedMemory shared;
     ThreadBlock block;
+    Junk junk;
+    SimHost host;
+    bool notes_touches;
+    Touched *touches;
+    uint32_t *earlier_touch; /* for each of those, 1 + the one before it in its page, or 0 */
+    size_t touch_count;
+    Finding padding_read;
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;

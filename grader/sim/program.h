@@ -4,6 +4,7 @@
  * the fixed ones below, then registers, local variables, parameters of calls, and constants. */
 #ifndef SIM_PROGRAM_H
 #define SIM_PROGRAM_H
+#include "device/touches.h"
 #include "device/traffic.h"
 #include "ptx/module.h"
 #include "sim/form.h"
@@ -26,8 +27,6 @@ typedef struct {
 } Values;
 typedef uint64_t (*Evaluator)(const Form *form, Values *values);
 
-typedef enum { TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC_READ, TOUCH_ATOMIC_WRITE } Touch;
-
 /* How a warp's addresses lie relative to its first active lane's. An op mostly meets the same
  * shape again and again, which makes its bounds and its cost known without a look at each lane. */
 typedef struct {
@@ -49,8 +48,12 @@ typedef struct {
     uint8_t element_bytes, bytes;
     uint8_t used_elements; /* a bit each: the rest of a widened load goes unchecked */
     bool is_store, is_atomic;
-    bool is_free; /* it costs no traffic: a parameter, as a rule */
-    bool is_poll; /* its result decides whether a loop goes on */
+    bool is_free;      /* it costs no traffic: a parameter, as a rule */
+    bool is_poll;      /* its result decides whether a loop goes on */
+    bool is_update;    /* a volatile store of what a volatile load from there led to */
+    bool signals_host; /* see Touched */
+    bool is_async;     /* the store of an asynchronous copy */
+    const PtxVariable *extern_array; /* that it goes through, if the kernel has several */
     Touch touch, shared_touch;
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */
     uint8_t fused_requests, fused_bytes;
@@ -104,6 +107,8 @@ struct Op {
     RowIndex guard;
     uint32_t guard_flip; /* all ones for @!p, and for no guard */
     Handler run_unguarded;
+    Handler run_unchecked;           /* of a division: `run` looks for a zero first */
+    const PtxVariable *extern_array; /* the extern __shared__ array among its operands, if any */
     Call *call;
     const char *name; /* its opcode, or what is unsupported about it */
     int line;
@@ -152,7 +157,9 @@ struct Routine {
     size_t op_count, block_count, constant_count, row_count;
     RowIndex area_row[AREA_COUNT];
     uint32_t area_bytes[AREA_COUNT];
-    RowSpan *spans; /* results, then parameters */
+    RowSpan *spans;         /* results, then parameters */
+    uint32_t *array_starts; /* where each local array lies in its area; see addresses.h */
+    size_t array_count;
     Frame *spare_frames;
 };
 
@@ -171,7 +178,8 @@ typedef struct {
     Window *windows;     /* the last is the dynamic one */
     size_t window_count;
     uint64_t static_shared_bytes;
-    bool uses_reserved_window;
+    size_t extern_array_count;
+    bool uses_reserved_window, fences_system;
     LineTable lines; /* every line that has code, with the counts of the running launch */
     /* The offsets of the parameters that point at what the kernel can write, unless unknown. */
     uint32_t *written_parameters;

@@ -4,6 +4,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "sim/decode/decode.h"
+#include "sim/memory/access.h"
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/run.h"
 
@@ -20,11 +22,18 @@ static Sim *sim_of(Device *device)
     return (Sim *)device;
 }
 
+static DeviceStatus address_of(const Sim *sim, const Allocation *added, DeviceAddress *address)
+{
+    *address = added ? added->address : 0;
+    if (added)
+        return DEVICE_OK;
+    return findings_find(sim->options.findings, FINDING_UNSUPPORTED, 0) ? DEVICE_NOT_SUPPORTED
+                                                                        : DEVICE_OUT_OF_MEMORY;
+}
+
 static DeviceStatus allocate(Device *device, size_t bytes, DeviceAddress *address)
 {
-    const Allocation *allocation = heap_add(sim_of(device), bytes, NULL);
-    *address = allocation ? allocation->address : 0;
-    return allocation ? DEVICE_OK : DEVICE_OUT_OF_MEMORY;
+    return address_of(sim_of(device), heap_add(sim_of(device), bytes, NULL), address);
 }
 
 static DeviceStatus release(Device *device, DeviceAddress address)
@@ -91,7 +100,9 @@ static void close_device(Device *device)
     sim_forget_launches(device);
     for (size_t i = 0; i < sim->options.module->kernel_count; i++)
         program_discard(sim->programs[i]);
+    touches_forget(sim);
     heap_free(sim);
+    junk_free(&sim->junk);
     order_free(&sim->order);
     text_free(&sim->printed);
     free(sim->programs);
@@ -168,6 +179,7 @@ void sim_describe_buffer(Device *device, DeviceAddress address, const SimBuffer 
     Allocation *allocation = heap_search(&sim->heap, address, 0, &hint);
     if (!allocation)
         return;
+    sim_set_pitch(device, address, buffer->pitch, buffer->row_bytes);
     allocation->buffer = *buffer;
     allocation->described_at = order_tick(&sim->order);
     sim->order.keeps_blocks = true;
@@ -191,6 +203,47 @@ bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *wri
         writer->thread = dim3_unflatten(stamp_thread(stamp), block->size);
     }
     return true;
+}
+
+const Finding *sim_padding_read(const Device *device)
+{
+    return &((const Sim *)device)->padding_read;
+}
+
+void sim_describe_byte(const Device *device, DeviceAddress address, Text *out)
+{
+    text_add(out, place_in_heap((const Sim *)device, address).text);
+}
+
+void sim_set_host(Device *device, SimHost host)
+{
+    sim_of(device)->host = host;
+}
+
+void sim_set_pitch(Device *device, DeviceAddress address, size_t pitch, size_t row_bytes)
+{
+    size_t hint = 0;
+    Allocation *allocation = heap_search(&sim_of(device)->heap, address, 0, &hint);
+    if (allocation) {
+        allocation->pitch = pitch;
+        allocation->row_bytes = row_bytes;
+    }
+}
+
+DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t bytes)
+{
+    return address_of(sim_of(device), heap_add_hosts(sim_of(device), *address, bytes), address);
+}
+
+void sim_note_touches(Device *device, bool notes)
+{
+    sim_of(device)->notes_touches = notes;
+}
+
+const Touched *sim_touches(const Device *device, size_t *count)
+{
+    *count = ((const Sim *)device)->touch_count;
+    return ((const Sim *)device)->touches;
 }
 
 const SimLaunch *sim_launches(const Device *device, size_t *count)

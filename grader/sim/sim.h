@@ -8,6 +8,7 @@
 #define SIM_SIM_H
 #include "base/findings.h"
 #include "device/device.h"
+#include "device/touches.h"
 #include "device/traffic.h"
 #include "ptx/ptx.h"
 
@@ -62,6 +63,30 @@ typedef struct {
     Dim3 block, thread;
 } SimWriter;
 
+/* What the runtime knows of an allocation, for a message. */
+typedef struct {
+    char name[200]; /* "the cudaMalloc from line 12" */
+    /* The latest copy or fill from its start, if there was one. */
+    const char *filled_by;
+    Position filled_on;
+    size_t filled_row_bytes;
+} SimHistory;
+
+/* How the simulator reaches the host's side of a program. */
+typedef struct {
+    void *context;
+    bool (*history)(void *context, DeviceAddress allocation, SimHistory *history);
+    /* Reads the host's memory for a kernel. If it fails, so does the launch, with INITIALIZATION.
+     */
+    bool (*fetch)(void *context, DeviceAddress from, void *to, size_t bytes);
+} SimHost;
+
+/* Fresh managed memory is filled with this, which tells what the host has not written. */
+#define SIM_UNSET_WORD UINT64_C(0xcdc9a5f1cdd3b7e9)
+
+/* What an operation returns at the bookkeeping limit. No card would have. */
+#define SIM_OUT_OF_RECORDS DEVICE_NOT_PERMITTED
+
 /* A typical card of that architecture, under a name that says it is simulated. */
 DeviceInfo sim_default_info(const Architecture *architecture);
 Device *sim_open(const SimOptions *options); /* never fails; release with ops->close */
@@ -71,6 +96,25 @@ Device *sim_open(const SimOptions *options); /* never fails; release with ops->c
 void sim_describe_buffer(Device *device, DeviceAddress address, const SimBuffer *buffer);
 /* False if nothing wrote this byte since its buffer was allocated or described. */
 bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *writer);
+
+/* Whether a kernel stored junk in these bytes. If so, adds the finding about where it came from,
+ * which ends "The value " and `where_it_went`; with NULL it adds none. */
+bool sim_blame_junk(Device *device, DeviceAddress address, size_t bytes, const char *where_it_went);
+/* How many bytes of these rows nothing wrote, in runs too long to be a struct's padding. */
+uint64_t sim_count_unwritten(Device *device, DeviceRows rows, DeviceAddress *first);
+/* The first load that lay wholly between a described buffer's rows; line 0 if there was none. */
+const Finding *sim_padding_read(const Device *device);
+
+void sim_describe_byte(const Device *device, DeviceAddress address, Text *out); /* adds its place */
+void sim_set_host(Device *device, SimHost host);
+/* Only for messages: unlike a described buffer, such an allocation may be used as it likes. */
+void sim_set_pitch(Device *device, DeviceAddress allocation, size_t pitch, size_t row_bytes);
+/* Lets kernels use memory of the host's, which they then fetch as they go. An address of 0 is
+ * chosen here; a module's variable keeps its own. Release it with ops->release. */
+DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t bytes);
+/* Whether launches note what they touch in device memory. In the host's they always do. */
+void sim_note_touches(Device *device, bool notes);
+const Touched *sim_touches(const Device *device, size_t *count); /* of the latest launch */
 
 /* One for each call of ops->launch, in order. Valid until the next launch. */
 const SimLaunch *sim_launches(const Device *device, size_t *count);

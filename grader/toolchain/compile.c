@@ -14,6 +14,14 @@
  * Reading them is a third of the compile. Their header's guard keeps them out. */
 #define WITHOUT_SPECIAL_FUNCTIONS "-D_GLIBCXX_BITS_SPECFUN_H"
 
+/* Host code calls the stand-in before each access, and lists its variables: see its accesses.c. */
+#define GCC_HOOKS                                                                   \
+    "-fsanitize=kernel-address,--param=asan-instrumentation-with-call-threshold=0," \
+    "--param=asan-globals=1,--param=asan-stack=0"
+#define CLANG_HOOKS                                                                 \
+    "-fsanitize=kernel-address,-mllvm,-asan-instrumentation-with-call-threshold=0," \
+    "-mllvm,-asan-stack=0"
+
 bool compile_is_audited(const Workspace *workspace)
 {
     return workspace_is_lab(workspace) && !sandbox_hides_public_files(workspace->sandbox) &&
@@ -28,6 +36,10 @@ static Words nvcc_command(const Workspace *workspace, Recipe recipe)
     /* Line tables only. With DWARF 5, some versions of addr2line name the wrong file. */
     WORDS_ADD(&command, "-Xcompiler", "-gdwarf-4,-g1");
     words_addf(&command, "-arch=compute_%d", architecture_number(recipe.architecture));
+    if (!workspace->runs_at_full_speed)
+        WORDS_ADD(&command, "-Xcompiler",
+                  text_starts_with(workspace->toolkit.host_version, "gcc") ? GCC_HOOKS
+                                                                           : CLANG_HOOKS);
     if (recipe.is_lean)
         WORDS_ADD(&command, WITHOUT_SPECIAL_FUNCTIONS);
     if (workspace_is_lab(workspace))

@@ -15,6 +15,9 @@
 #define PROPERTIES_SOURCE "standin_properties.c"
 #define STUBS_SOURCE "standin_stubs.c"
 #define ENTRY_OBJECT "entry.o"
+#define WRAPPED_FUNCTIONS                                                                       \
+    ("-Wl,--wrap=main,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--" \
+     "wrap=fwrite")
 
 typedef struct {
     Words needed, defined;
@@ -129,7 +132,7 @@ static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols
         return outcome;
     }
     Words command = host_command(workspace);
-    WORDS_ADD(&command, "-no-pie", "-pthread", "-Wl,--wrap=main", "-o", EXECUTABLE_FILE,
+    WORDS_ADD(&command, "-no-pie", "-pthread", WRAPPED_FUNCTIONS, "-o", EXECUTABLE_FILE,
               OBJECT_FILE);
     if (workspace_is_lab(workspace))
         WORDS_ADD(&command, ENTRY_OBJECT);
@@ -143,7 +146,7 @@ static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols
     return workspace_run(workspace, &command);
 }
 
-ToolOutcome link_program(const Workspace *workspace)
+ToolOutcome link_program(Workspace *workspace)
 {
     Words command = workspace_binutil(workspace, "nm");
     WORDS_ADD(&command, "--portability", "--extern-only", STANDIN, OBJECT_FILE);
@@ -151,6 +154,8 @@ ToolOutcome link_program(const Workspace *workspace)
     if (listing.end != TOOL_SUCCEEDED)
         return listing;
     Symbols symbols = read_symbols(text_string(&listing.output));
+    for (size_t i = 0; i < symbols.needed.count; i++)
+        workspace->creates_streams |= text_starts_with(symbols.needed.items[i], "cudaStreamCreate");
     ToolOutcome outcome = run_linker(workspace, &symbols);
     words_free(&symbols.needed);
     words_free(&symbols.defined);

@@ -43,6 +43,7 @@ static bool prepare(const Toolkit *toolkit, const BuildRequest *request, Program
     if (!workspace)
         return false;
     program->box = workspace->sandbox;
+    workspace->runs_at_full_speed = request->runs_at_full_speed;
     TEXT_SET(program->sandbox, "%s", sandbox_name(program->box));
     source_safe_name(request->path, workspace->source_name, sizeof workspace->source_name);
     return sandbox_write(program->box, workspace->source_name, &program->source, error) &&
@@ -153,6 +154,7 @@ static BuildStatus judge_success(Program *program, const Attempt *attempt, Findi
                      attempt->ptx_error.message);
         return BUILD_NOT_GRADED;
     }
+    program->creates_streams = program->workspace->creates_streams;
     program->executable = sandbox_path(program->box, EXECUTABLE_FILE);
     return BUILD_OK;
 }

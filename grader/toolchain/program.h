@@ -30,6 +30,7 @@ typedef struct {
      * a whole program of the user's, which may include any file. */
     const char *header_path, *entry_path;
     bool require_sandbox;
+    bool runs_at_full_speed; /* for a GPU: the host code's accesses are not watched */
 } BuildRequest;
 
 typedef enum {
@@ -41,8 +42,9 @@ typedef enum {
 
 typedef struct {
     Text source; /* as compiled: UTF-8 with "\n" line ends. Set whenever the file could be read */
-    Headers headers; /* see program_take_headers */
+    Headers headers;                  /* see program_take_headers */
     const Architecture *architecture; /* what it is compiled for, which sets __CUDA_ARCH__ */
+    bool creates_streams;
     PtxModule *module;
     Assembly assembly; /* for that architecture */
     char *executable;  /* not position-independent, so a CallSite holds plain addresses */

@@ -38,7 +38,7 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly);
 bool link_copy_runtime(const Workspace *workspace, Error *error);
 Tool *link_start_entry(const Workspace *workspace); /* compiles ENTRY_SOURCE */
 /* Makes EXECUTABLE_FILE. */
-ToolOutcome link_program(const Workspace *workspace);
+ToolOutcome link_program(Workspace *workspace);
 
 /* names.c */
 

@@ -21,9 +21,11 @@ typedef struct Workspace {
     Sandbox *sandbox;
     Words environment;
     Limits limits;
-    char *tool_folders;   /* the tools' PATH */
-    char source_name[80]; /* what the compilers know the file as */
-    char header_name[80]; /* the lab's; empty for a whole program */
+    char *tool_folders;      /* the tools' PATH */
+    char source_name[80];    /* what the compilers know the file as */
+    char header_name[80];    /* the lab's; empty for a whole program */
+    bool runs_at_full_speed; /* see BuildRequest */
+    bool creates_streams;    /* known once the program is linked */
     Text ptx;
     atomic_uint assembly_count; /* keeps apart the files of ptxas runs that overlap */
 } Workspace;

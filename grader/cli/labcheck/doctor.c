@@ -93,8 +93,10 @@ static bool build_trial(const Doctor *doctor, Program *program, Error *error)
         paths[i] = sandbox_path(folder, trial_files[i][0]);
         done = file_write(paths[i], trial_files[i][1], strlen(trial_files[i][1]), error);
     }
-    const BuildRequest request = {paths[TRIAL_SOURCE], doctor->course.architecture,
-                                  paths[TRIAL_HEADER], paths[TRIAL_ENTRY], false};
+    const BuildRequest request = {.path = paths[TRIAL_SOURCE],
+                                  .architecture = doctor->course.architecture,
+                                  .header_path = paths[TRIAL_HEADER],
+                                  .entry_path = paths[TRIAL_ENTRY]};
     FindingList findings = {0};
     done = done && program_build(&doctor->toolkit, &request, program, &findings, error) == BUILD_OK;
     if (findings_have_error(&findings))

@@ -177,7 +177,9 @@ static int report(const RunRequest *request, RunResult *result)
 static int build_and_run(const RunRequest *request, const Toolkit *toolkit, RunResult *result)
 {
     Program program = {0};
-    BuildRequest build = {.path = request->path, .architecture = result->architecture};
+    BuildRequest build = {.path = request->path,
+                          .architecture = result->architecture,
+                          .runs_at_full_speed = request->wants_gpu};
     BuildStatus built =
         program_build(toolkit, &build, &program, &result->findings, &result->reason);
     result->source = program.source.data;

@@ -79,13 +79,17 @@ static void analyse(const Execution *execution, RunResult *result)
 }
 
 /* The usual hints speak of cases and grades, and a program of one's own has neither. */
-static void reword_hints(const RunPlan *plan, FindingList *findings)
+static void reword_hints(const RunPlan *plan, const RunResult *result)
 {
+    const FindingList *findings = &result->findings;
     for (size_t i = 0; i < findings->count; i++) {
         Finding *finding = &findings->items[i];
         if (finding->id == FINDING_TIMEOUT)
             TEXT_SET(finding->hint, "Does a loop never end? If the work is just long, raise %s.",
                      plan->gpu ? "--time-limit" : "--instruction-limit");
+        else if (finding->id == FINDING_RESOURCE_LIMIT && result->status == RUN_UNSUPPORTED)
+            TEXT_SET(finding->hint, "This is labcheck's limit, not a mistake in the program. Try a "
+                                    "smaller size, or --device gpu.");
         else if (finding->id == FINDING_UNSUPPORTED)
             TEXT_SET(finding->hint, "This is a gap in labcheck, not a mistake in the program.");
     }
@@ -136,8 +140,8 @@ void run_program(const RunPlan *plan, RunResult *result)
     analyse(&execution, result);
 
     result->has_read_event_times = session_has_read_event_times(session);
-    reword_hints(plan, &result->findings);
     conclude(&outcome, device, result);
+    reword_hints(plan, result);
     session_close(session);
     device->ops->close(device);
     execution_free(&execution);

@@ -63,7 +63,8 @@ int standin_device_name(char *name, size_t *memory_bytes, int device)
     return STANDIN_CALL(CALL_DEVICE_NAME, ADDRESS(name), ADDRESS(memory_bytes), (uint64_t)device);
 }
 
-/* A stream is always idle, so a function queued on one runs at once. */
+/* A stream is always idle, so a function queued on one runs at once. It may wake any thread, so
+ * from then on the host counts as having waited for the stream. */
 int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *data)
 {
     int status = cudaStreamQuery(ADDRESS(stream));

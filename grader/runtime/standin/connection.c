@@ -12,7 +12,7 @@
 enum { NO_SESSION = 3 }; /* cudaErrorInitializationError, which a forked child gets on a GPU too */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local uint64_t call_in_progress;
+static _Thread_local uint64_t call_in_progress, last_error;
 
 /* The program's bytes pass through here, so that a bad pointer faults between two messages and
  * never in the middle of one. */
@@ -88,6 +88,22 @@ static bool map(void *address, size_t bytes)
     return send_packet(1);
 }
 
+static bool measure(uint64_t address)
+{
+    HostBlock block = standin_measure(address);
+    memcpy(packet.data, &block, sizeof block);
+    return send_packet(sizeof block);
+}
+
+static bool watch(size_t bytes)
+{
+    Watch watches[PROTOCOL_WATCHES];
+    if (bytes > sizeof watches || !receive_bytes(watches, bytes))
+        return false;
+    standin_watch(watches, bytes / sizeof *watches);
+    return true;
+}
+
 static bool obey(const Command *command)
 {
     char *address = (char *)(uintptr_t)command->address;
@@ -98,6 +114,11 @@ static bool obey(const Command *command)
     case COMMAND_PRINT: return print(command->row_bytes);
     case COMMAND_MAP: return map(address, command->row_bytes);
     case COMMAND_UNMAP: return munmap(address, command->row_bytes) == 0;
+    case COMMAND_UNSET:
+        standin_unset(command->address, command->row_bytes, command->pitch);
+        return true;
+    case COMMAND_MEASURE: return measure(command->address);
+    case COMMAND_WATCH: return watch(command->row_bytes);
     default: return false;
     }
 }
@@ -107,20 +128,28 @@ static int converse(const Request *request)
     Command command;
     bool connected = send_bytes(request, sizeof *request);
     while (connected && receive_bytes(&command, sizeof command)) {
-        if (command.kind == COMMAND_RETURN)
+        if (command.kind == COMMAND_RETURN) {
+            last_error = command.address;
             return command.status;
+        }
         connected = obey(&command);
     }
     return NO_SESSION;
 }
 
-int standin_send(const Request *request)
+bool standin_is_in_call(void)
+{
+    return call_in_progress != 0;
+}
+
+int standin_send(Request *request)
 {
     /* A signal's handler may call exit in the middle of a call, and must not wait for itself. */
     if (call_in_progress)
         return NO_SESSION;
     pthread_mutex_lock(&lock);
     call_in_progress = request->call;
+    request->last_error = last_error;
     int status = converse(request);
     call_in_progress = 0;
     pthread_mutex_unlock(&lock);

@@ -121,7 +121,7 @@ int cudaGetKernel(const void **handle, const void *function)
     *handle = function;
     return 0;
 }
-extern __typeof__(cudaGetKernel) __cudaGetKernel __attribute__((alias("cudaGetKernel")));
+ALSO_CALLED(cudaGetKernel, __cudaGetKernel);
 
 int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **arguments,
                      size_t shared_bytes, void *stream)
@@ -138,7 +138,7 @@ int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **argum
     return standin_send(&request);
 }
 ALSO_NAMED(cudaLaunchKernel, _ptsz);
-extern __typeof__(cudaLaunchKernel) __cudaLaunchKernel __attribute__((alias("cudaLaunchKernel")));
+ALSO_CALLED(cudaLaunchKernel, __cudaLaunchKernel);
 ALSO_NAMED(__cudaLaunchKernel, _ptsz);
 
 /* Other attributes only steer caches and scheduling, and change no result. */

@@ -4,6 +4,7 @@
  * without CUDA's headers: its functions match the runtime's only as the linker sees them. */
 #ifndef RUNTIME_STANDIN_STANDIN_H
 #define RUNTIME_STANDIN_STANDIN_H
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "runtime/protocol.h"
@@ -11,14 +12,23 @@
 #define ADDRESS(pointer) ((uint64_t)(uintptr_t)(pointer))
 
 /* The runtime's headers rename many functions, by version or for the per-thread default stream. */
-#define ALSO_NAMED(name, suffix) extern __typeof__(name) name##suffix __attribute__((alias(#name)))
+#define ALSO_CALLED(name, other) extern __typeof__(name)(other) __attribute__((alias(#name)))
+#define ALSO_NAMED(name, suffix) ALSO_CALLED(name, name##suffix)
 
 /* Fills a request's frames with where the program is. A signal's handler may call it. */
 void standin_trace(uint64_t *frames);
-int standin_send(const Request *request); /* returns the call's status */
-int standin_call(Request request);        /* the same, from the caller's place */
+int standin_send(Request *request); /* returns the call's status */
+int standin_call(Request request);  /* the same, from the caller's place */
 #define STANDIN_CALL(which, ...) \
     standin_call((Request){.call = (which), .arguments = {__VA_ARGS__}})
+
+bool standin_is_in_call(void);
+
+/* blocks.c */
+HostBlock standin_measure(uint64_t address);
+/* accesses.c */
+void standin_watch(const Watch *watches, size_t count);
+void standin_unset(uint64_t start, size_t bytes, uint64_t word);
 
 void standin_report_crash(int signal, const void *address);
 /* Stands in for every runtime function that we lack. The session ends the process there. */

@@ -38,31 +38,49 @@ int cudaMalloc3D(Volume *volume, Triple extent)
                         extent.x, extent.y * extent.z);
 }
 
-int cudaMemcpy3D(const VolumeCopy *copy)
+static int copy_volume(Call call, const VolumeCopy *copy, void *stream)
 {
     if (copy->from.array || copy->to.array)
         return standin_unsupported("cudaMemcpy3D with a cudaArray");
     int status = 0;
     for (size_t slice = 0; slice < copy->extent.z && status == 0; slice++)
         status =
-            STANDIN_CALL(CALL_cudaMemcpy2D, slice_address(&copy->to, slice), copy->to.volume.pitch,
+            STANDIN_CALL(call, slice_address(&copy->to, slice), copy->to.volume.pitch,
                          slice_address(&copy->from, slice), copy->from.volume.pitch, copy->extent.x,
-                         copy->extent.y, (uint64_t)copy->kind);
+                         copy->extent.y, (uint64_t)copy->kind, ADDRESS(stream));
     return status;
 }
-ALSO_NAMED(cudaMemcpy3D, _ptds);
-ALSO_NAMED(cudaMemcpy3D, Async);
-ALSO_NAMED(cudaMemcpy3D, Async_ptsz);
 
-int cudaMemset3D(Volume volume, int value, Triple extent)
+int cudaMemcpy3D(const VolumeCopy *copy)
+{
+    return copy_volume(CALL_cudaMemcpy2D, copy, NULL);
+}
+ALSO_NAMED(cudaMemcpy3D, _ptds);
+
+int cudaMemcpy3DAsync(const VolumeCopy *copy, void *stream)
+{
+    return copy_volume(CALL_cudaMemcpy2DAsync, copy, stream);
+}
+ALSO_NAMED(cudaMemcpy3DAsync, _ptsz);
+
+static int fill_volume(Call call, Volume volume, int value, Triple extent, void *stream)
 {
     const VolumePart part = {.volume = volume};
     int status = 0;
     for (size_t slice = 0; slice < extent.z && status == 0; slice++)
-        status = STANDIN_CALL(CALL_cudaMemset2D, slice_address(&part, slice), volume.pitch,
-                              (uint64_t)value, extent.x, extent.y);
+        status = STANDIN_CALL(call, slice_address(&part, slice), volume.pitch, (uint64_t)value,
+                              extent.x, extent.y, ADDRESS(stream));
     return status;
 }
+
+int cudaMemset3D(Volume volume, int value, Triple extent)
+{
+    return fill_volume(CALL_cudaMemset2D, volume, value, extent, NULL);
+}
 ALSO_NAMED(cudaMemset3D, _ptds);
-ALSO_NAMED(cudaMemset3D, Async);
-ALSO_NAMED(cudaMemset3D, Async_ptsz);
+
+int cudaMemset3DAsync(Volume volume, int value, Triple extent, void *stream)
+{
+    return fill_volume(CALL_cudaMemset2DAsync, volume, value, extent, stream);
+}
+ALSO_NAMED(cudaMemset3DAsync, _ptsz);

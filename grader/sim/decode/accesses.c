@@ -117,6 +117,8 @@ bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address)
     bool is_atomic = mnemonic == DO_atom || mnemonic == DO_red;
     op->site = new_site(&op->form, is_atomic || mnemonic == DO_st, is_atomic);
     op->has_effect = op->site->touch != TOUCH_READ;
+    op->site->signals_host =
+        is_atomic ? strstr(op->name, ".sys") != NULL : op->site->touch >= TOUCH_ATOMIC_READ;
     return address && decode_address(decoder, op, address);
 }
 
@@ -133,9 +135,9 @@ static bool decode_wide_access(Decoder *decoder, Op *op)
     Op first = *op;
     bool fits = decode_site(decoder, &first, address) && decode_site(decoder, op, address);
     for (uint32_t i = 0; fits && i < vector->term_count; i++)
-        fits = (is_store ? decoder_input : decoder_output)(
-            decoder, i < op->form.elements ? &first : op, &decoder_terms(decoder, vector)[i],
-            op->form.type);
+        fits = (is_store ? decoder_input
+                         : decoder_output)(decoder, i < op->form.elements ? &first : op,
+                                           &decoder_terms(decoder, vector)[i], op->form.type);
     if (!fits) {
         op_free(&first);
         return false;
@@ -160,8 +162,7 @@ bool decode_access(Decoder *decoder, Op *op)
     if (bytes == 32 && element_bytes <= 8 && !is_atomic && form->space <= PTX_GLOBAL)
         return decode_wide_access(decoder, op);
     if (!address || element_bytes < 1 || element_bytes > 8 || bytes > 16 ||
-        form->elements > MOST_OUTPUTS ||
-        (at && !decode_elements(decoder, op, 0, false)))
+        form->elements > MOST_OUTPUTS || (at && !decode_elements(decoder, op, 0, false)))
         return false;
     if (!is_store && is_plain_parameter(decoder, op, address, bytes)) {
         op->run = load_parameter();
@@ -202,9 +203,19 @@ void decode_excuse_first_guesses(Routine *routine)
     }
 }
 
-/* The copy is done at once, so the instructions that wait for it have nothing to do. */
+static bool decode_copy_groups(const Decoder *decoder, Op *op)
+{
+    const PtxTerm *left_open = decoder_term(decoder, 0, PTX_OPERAND_PLAIN);
+    op->run = strstr(op->name, "commit") ? run_commit_copies : run_wait_for_groups;
+    op->detail = left_open ? (uint32_t)left_open->value : ALL_GROUPS;
+    op->has_effect = true;
+    return true;
+}
+
 bool decode_copy(Decoder *decoder, Op *op)
 {
+    if (HAS(&op->form, group))
+        return decode_copy_groups(decoder, op);
     const PtxTerm *to = decoder_term(decoder, 0, PTX_OPERAND_ADDRESS);
     const PtxTerm *from = decoder_term(decoder, 1, PTX_OPERAND_ADDRESS);
     const PtxTerm *size = decoder_term(decoder, 2, PTX_OPERAND_PLAIN);
@@ -227,7 +238,7 @@ bool decode_copy(Decoder *decoder, Op *op)
         op->in[op->input_count++] = load.out[load.output_count++] =
             decoder_scratch_rows(decoder, 1);
     load.is_instruction = false;
-    op->has_effect = true;
+    op->has_effect = op->site->is_async = true;
     decoder_add_op(decoder, &load);
     return true;
 }

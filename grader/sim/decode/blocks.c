@@ -43,7 +43,9 @@ static void finish_op(Block *block, Op *op)
 {
     block->charge += op->surcharge;
     if (op->site) {
-        op->run = access_handler(op, (PtxSpace)op->detail);
+        op->run = op->site->is_async       ? run_async_store
+                  : op->site->extern_array ? run_extern_access
+                                           : access_handler(op, (PtxSpace)op->detail);
         if (op->has_own_line && (op->detail == PTX_GLOBAL || op->detail == PTX_SHARED))
             block->access_line = block->access_line ? block->access_line : op->line;
     }

@@ -11,6 +11,7 @@ typedef struct {
     const PtxFunction *function;
     const PtxInstruction *instruction; /* the one at hand */
     RowIndex *register_rows;
+    RowIndex frame_rows[2];   /* that point at the local arrays' area: %SPL and %SP */
     uint32_t *constant_slots; /* a hash table of index + 1 */
     size_t constant_slot_count;
 } Decoder;
@@ -41,7 +42,7 @@ void op_free(Op *op);
 bool decode_access(Decoder *decoder, Op *op);
 /* Gives an op that has the form of one of those its Site, and the address as its first input. */
 bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address);
-/* cp.async, as a load that it adds and a store that `op` becomes. */
+/* cp.async, as a load that it adds and a store that `op` becomes; and the waits for its groups. */
 bool decode_copy(Decoder *decoder, Op *op);
 void decode_excuse_first_guesses(Routine *routine); /* once all its ops are decoded */
 

@@ -11,6 +11,34 @@ static unsigned operand_count(const Decoder *decoder)
     return decoder->instruction->operand_count;
 }
 
+/* nvcc puts all of a function's arrays in one variable, and points at each like this:
+ *
+ *     mov.u64 %SPL, __local_depot0;    cvta.local.u64 %SP, %SPL;    add.u64 %rd2, %SPL, 32;
+ *
+ * Other sums are add.s64. This one gets the array's number on top, which tells its bounds. */
+static void note_local_array(Decoder *decoder, Op *op)
+{
+    Routine *routine = decoder->routine;
+    const PtxTerm *first = decoder_term(decoder, 1, PTX_OPERAND_PLAIN);
+    const PtxTerm *offset = decoder_term(decoder, 2, PTX_OPERAND_PLAIN);
+    if (first && first->kind == PTX_TERM_VARIABLE &&
+        text_starts_with(decoder->module->variables[first->index].name, "__local_depot"))
+        decoder->frame_rows[0] = op->out[0];
+    if (op->form.mnemonic != DO_add || op->form.type != PTX_U64 || !offset ||
+        offset->kind != PTX_TERM_INTEGER || offset->value >= routine->area_bytes[AREA_LOCALS] ||
+        (op->in[0] != decoder->frame_rows[0] && op->in[0] != decoder->frame_rows[1]))
+        return;
+    size_t index = 0;
+    while (index < routine->array_count && routine->array_starts[index] != offset->value)
+        index++;
+    if (index == MOST_LOCAL_ARRAYS)
+        return;
+    if (index == routine->array_count)
+        *APPEND(routine->array_starts, routine->array_count) = (uint32_t)offset->value;
+    op->in[1] =
+        decoder_constant(decoder, offset->value + ((index + 1) << WINDOW_SHIFT), PTX_GENERIC);
+}
+
 static bool decode_arithmetic(Decoder *decoder, Op *op)
 {
     Signature signature;
@@ -24,6 +52,12 @@ static bool decode_arithmetic(Decoder *decoder, Op *op)
             return false;
     arithmetic_bind(op);
     op->has_effect = signature.writes_carry;
+    note_local_array(decoder, op);
+    if ((op->form.mnemonic == DO_div || op->form.mnemonic == DO_rem) &&
+        !type_is_float(op->form.type)) {
+        op->run_unchecked = op->run;
+        op->run = run_division;
+    }
     return true;
 }
 
@@ -50,7 +84,8 @@ static bool decode_move(Decoder *decoder, Op *op)
         if (decoder_term(decoder, index, PTX_OPERAND_VECTOR))
             return decode_pieces(decoder, op, index);
     const PtxTerm *source = decoder_term(decoder, 1, PTX_OPERAND_PLAIN);
-    if (source && source->kind == PTX_TERM_NAME && !source->value && special_bind(op, source->text)) {
+    if (source && source->kind == PTX_TERM_NAME && !source->value &&
+        special_bind(op, source->text)) {
         decoder->program->uses_reserved_window |= !strcmp(source->text, RESERVED_WINDOW_REGISTER);
         return op->form.type != PTX_PRED &&
                decoder_output_pair(decoder, op, op->form.type, PTX_NO_TYPE);
@@ -67,6 +102,8 @@ static bool decode_address_conversion(Decoder *decoder, Op *op)
         !decoder_output_pair(decoder, op, PTX_U64, PTX_NO_TYPE) ||
         !decoder_plain_input(decoder, op, 1, PTX_U64))
         return false;
+    if (op->in[0] == decoder->frame_rows[0])
+        decoder->frame_rows[1] = op->out[0];
     if (is_shared)
         op->in[1] = decoder_constant(decoder, shift, PTX_GENERIC);
     op->form = (Form){.mnemonic = is_shared ? DO_add : DO_mov, .type = PTX_U64, .elements = 1};
@@ -187,7 +224,7 @@ static bool decode_operation(Decoder *decoder, Op *op)
     case DO_st:
     case DO_atom:
     case DO_red: return decode_access(decoder, op);
-    case DO_cp: return HAS(form, group) || decode_copy(decoder, op);
+    case DO_cp: return decode_copy(decoder, op);
     case DO_cvta: return decode_address_conversion(decoder, op);
     case DO_isspacep: return decode_space_test(decoder, op);
     case DO_bra: return decode_branch(decoder, op);
@@ -196,7 +233,9 @@ static bool decode_operation(Decoder *decoder, Op *op)
     case DO_exit: return bind_effect(op, run_exit, FLOW_END);
     case DO_trap: return bind_effect(op, run_trap, FLOW_END);
     case DO_fence:
-    case DO_membar: return HAS(form, proxy) || bind_effect(op, run_fence, FLOW_ON);
+    case DO_membar:
+        decoder->program->fences_system |= strstr(op->name, ".sys") != NULL;
+        return HAS(form, proxy) || bind_effect(op, run_fence, FLOW_ON);
     case DO_bar:
     case DO_barrier: return decode_barrier(decoder, op);
     case DO_shfl: return decode_collective(decoder, op, PTX_B32, PTX_B32, 3);

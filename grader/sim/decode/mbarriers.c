@@ -132,6 +132,21 @@ static void compute(Op *op, Evaluator how, PtxType result)
     op->input_types[0] = op->input_types[1] = PTX_B64;
 }
 
+/* Adds an op that tells async_copies.c of the barrier that an operand points at. */
+static bool add_notice(Decoder *decoder, const Op *op, unsigned barrier, Handler run)
+{
+    const PtxTerm *address = decoder_term(decoder, barrier, PTX_OPERAND_ADDRESS);
+    if (!address)
+        return false;
+    PtxTerm base = *address;
+    base.value = 0;
+    Op notice = *op;
+    notice.run = run;
+    notice.detail = (uint32_t)address->value;
+    notice.has_effect = true;
+    return add_step(decoder, &notice, decoder_input(decoder, &notice, &base, PTX_U32));
+}
+
 /* mbarrier.init [barrier], count */
 static bool decode_init(Decoder *decoder, Op *op)
 {
@@ -166,6 +181,8 @@ static bool decode_wait(Decoder *decoder, Op *op)
 {
     bool by_parity = says(op, ".parity");
     Op load = *op;
+    if (!add_notice(decoder, op, 1, run_wait_at_barrier))
+        return false;
     op->in[0] = load.out[0] = decoder_scratch_rows(decoder, 2);
     op->input_count = op->wide_inputs = load.output_count = load.wide_outputs = 1;
     if (!add_step(decoder, &load, access_word(decoder, &load, 1, DO_ld)) ||
@@ -197,6 +214,7 @@ static bool add_bulk_side(Decoder *decoder, Op *copy, Mnemonic mnemonic, RowInde
     side.guard_flip = 0;
     if (!decode_site(decoder, &side, decoder_term(decoder, loads, PTX_OPERAND_ADDRESS)))
         return add_step(decoder, &side, false);
+    side.site->is_async = !loads;
     copy->in[copy->input_count++] = side.in[0];
     side.in[0] = copy->out[copy->output_count++] = decoder_scratch_rows(decoder, 2);
     for (RowIndex word = words; word < words + 4; word++)
@@ -216,14 +234,16 @@ static bool decode_bulk_copy(Decoder *decoder, Op *op)
            add_bulk_side(decoder, &copy, DO_ld, words) &&
            add_bulk_side(decoder, &copy, DO_st, words) &&
            add_step(decoder, &copy, decoder_plain_input(decoder, &copy, 2, PTX_U32)) &&
+           add_notice(decoder, op, 3, run_report_copies) &&
            update_word(decoder, op, 3, 2, after_receiving_bytes);
 }
 
 /* cp.async.mbarrier.arrive [barrier] holds the phase open until the thread's copies are done, and
- * with .noinc it then counts as an arrival. Here they are done already. */
+ * with .noinc it then counts as an arrival. */
 static bool decode_arrival_of_copies(Decoder *decoder, Op *op)
 {
-    return !says(op, ".noinc") || update_word(decoder, op, 0, 1, after_arrival);
+    return add_notice(decoder, op, 0, run_report_copies) &&
+           (!says(op, ".noinc") || update_word(decoder, op, 0, 1, after_arrival));
 }
 
 bool is_about_mbarrier(const char *opcode)

@@ -136,6 +136,10 @@ bool decoder_input(Decoder *decoder, Op *op, const PtxTerm *term, PtxType type)
     op->wide_inputs |= (type_bytes(type) == 8) << index;
     op->negated_inputs |= term->negated << index;
     op->input_count++;
+    const PtxVariable *variable =
+        term->kind == PTX_TERM_VARIABLE ? &decoder->module->variables[term->index] : NULL;
+    if (variable && variable->is_extern && variable->space == PTX_SHARED)
+        op->extern_array = variable;
     return true;
 }
 

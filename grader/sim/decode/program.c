@@ -51,6 +51,7 @@ static void lay_out_shared(const PtxModule *module, Program *program)
         if (!is_used[i] || variable->space != PTX_SHARED)
             continue;
         if (variable->is_extern) {
+            program->extern_array_count++;
             extern_alignment = round_up(extern_alignment, variable->alignment);
             continue;
         }
@@ -177,6 +178,9 @@ static void decode_routine(Sim *sim, Program *program, Routine *routine)
     arithmetic_contract(routine);
     Sources sources = sources_find(routine);
     sources_mark_sites(&sources);
+    sources_mark_updates(&sources);
+    if (program->extern_array_count > 1)
+        sources_mark_extern_arrays(&sources);
     sources_note_writes(&sources, program);
     fusion_apply(&sources);
     blocks_finish(routine, sources.is_live);
@@ -243,6 +247,7 @@ void program_discard(Program *program)
         free(routine->blocks);
         free(routine->constants);
         free(routine->spans);
+        free(routine->array_starts);
     }
     free(program->routines);
     free(program->by_index);

@@ -151,6 +151,63 @@ void sources_mark_sites(const Sources *sources)
     }
 }
 
+/* Whether a value comes, in a few steps, from a load of the place that `store` writes. Setting or
+ * clearing fixed bits gives the same result in any order, so that does not count. */
+static bool derives_from_place(const Sources *sources, RowIndex row, const Op *store, int steps)
+{
+    const Op *op = steps > 0 ? only_source(sources, row) : NULL;
+    if (!op)
+        return false;
+    if (op->site) {
+        uint64_t offset = op->site->offset, own_offset = store->site->offset;
+        return !op->site->is_store &&
+               sources_base(sources, op->in[0], &offset) ==
+                   sources_base(sources, store->in[0], &own_offset) &&
+               offset == own_offset;
+    }
+    if ((op->form.mnemonic == DO_or || op->form.mnemonic == DO_and) &&
+        sources->constant_at[op->in[1]])
+        return false;
+    for (unsigned i = 0; i < op->input_count; i++)
+        if (derives_from_place(sources, op->in[i], store, steps - 1))
+            return true;
+    return false;
+}
+
+void sources_mark_updates(const Sources *sources)
+{
+    enum { MOST_STEPS = 5 };
+    const Routine *routine = sources->routine;
+    for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++)
+        if (op->site && op->site->touch == TOUCH_ATOMIC_WRITE && !op->site->is_atomic)
+            op->site->is_update = derives_from_place(sources, op->in[1], op, MOST_STEPS);
+}
+
+/* Each row gets the one extern array that its value comes from, or `several`. */
+void sources_mark_extern_arrays(const Sources *sources)
+{
+    enum { MOST_ROUNDS = 16 };
+    static const PtxVariable several;
+    const Routine *routine = sources->routine;
+    const PtxVariable **arrays = memory_zeroed(routine->row_count, sizeof(PtxVariable *));
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++) {
+            const PtxVariable *found = op->extern_array;
+            for (unsigned i = 0; i <= (op->site ? 0U : op->input_count); i++) {
+                const PtxVariable *more = arrays[op->site ? op->in[0]
+                                                 : i      ? op->in[i - 1]
+                                                          : op->out[0]];
+                found = !found ? more : more && more != found ? &several : found;
+            }
+            if (op->site && op->detail == PTX_SHARED)
+                op->site->extern_array = found == &several ? NULL : found;
+            else if (!op->site && op->output_count)
+                arrays[op->out[0]] = found;
+        }
+    }
+    free(arrays);
+}
+
 /* Only a 64-bit value can carry a pointer. */
 static void follow_pointer(Walk *walk, Op *op, void *context)
 {

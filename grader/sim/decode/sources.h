@@ -24,6 +24,8 @@ void sources_free(Sources *sources);
 RowIndex sources_base(const Sources *sources, RowIndex row, uint64_t *offset);
 /* Marks the polls, and the parameters that are read at a fixed place through a register. */
 void sources_mark_sites(const Sources *sources);
+void sources_mark_updates(const Sources *sources);
+void sources_mark_extern_arrays(const Sources *sources);
 /* Adds what the routine can write in global memory to the program. */
 void sources_note_writes(const Sources *sources, Program *program);
 

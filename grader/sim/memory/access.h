@@ -13,9 +13,17 @@ void access_by_lane(Sim *sim, const Op *op, Row *rows, PtxSpace space);
 /* Reads a byte at a generic address, uncounted and unrecorded. False if it is out of bounds. */
 bool access_peek(Sim *sim, unsigned lane, uint64_t address, uint8_t *byte);
 
-/* local.c: the row that holds a local address's word, or NULL if it is out of bounds. */
-Row *local_row(const Sim *sim, uint64_t address, unsigned bytes, Marks **marks);
+/* local.c: the frame and the row that hold a local address's word; NULL if it is out of bounds. */
+Frame *local_find(const Sim *sim, uint64_t address, unsigned bytes, RowIndex *row);
 void local_access(Sim *sim, const Op *op, Row *rows);
+
+/* touches.c. Before a memory op: fetches the host's memory that it needs, and notes its bytes. */
+void touches_note(Sim *sim, const Op *op, const Row *rows);
+void touches_fetch(Sim *sim, uint64_t address);
+void touches_forget(Sim *sim);
+
+/* extern_arrays.c: the handler for a shared access whose Site has an extern array. */
+void run_extern_access(Sim *sim, const Op *op, Row *rows);
 
 /* counts.c */
 Cost count_cost(const Site *site, AccessKind kind, const uint64_t addresses[32], uint32_t lanes);

@@ -1,5 +1,6 @@
 /* by_lane.c: the careful way to execute a memory op, one lane and element at a time. */
 #include "sim/memory/access.h"
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/memory/shadow.h"
 
@@ -19,9 +20,10 @@ static void report_shared_overrun(Sim *sim, const Op *op, unsigned lane, uint32_
 {
     while (is_in_window(sim, address, 1))
         address++; /* an access may begin within bounds */
-    REPORT(sim, FINDING_OUT_OF_BOUNDS_SHARED, sim_line(sim), "%s %s %s",
-           name_of_lane(sim, lane).text, access_verb(op->site),
-           place_near_window(sim, address).text);
+    if (sim->junk.misled != op)
+        REPORT(sim, FINDING_OUT_OF_BOUNDS_SHARED, sim_line(sim), "%s %s %s",
+               name_of_lane(sim, lane).text, access_verb(op->site),
+               place_near_window(sim, address).text);
     int32_t offset = shared_offset(address);
     if (sim->shared.bytes == 0 || !sim->shared.windows[address >> WINDOW_SHIFT].start ||
         offset < -TOLERATED_SHARED_BYTES ||
@@ -35,12 +37,11 @@ static void report_heap_overrun(Sim *sim, const Op *op, unsigned lane, uint64_t 
         address++;
     FindingId id =
         op->detail == PTX_CONST ? FINDING_OUT_OF_BOUNDS_CONSTANT : FINDING_OUT_OF_BOUNDS_GLOBAL;
-    REPORT(sim, id, sim_line(sim), "%s %s %s", name_of_lane(sim, lane).text, access_verb(op->site),
-           place_in_heap(sim, address).text);
-    if (address < HEAP_START / 256 || address >= HEAP_END)
-        sim_hint(sim, id, sim_line(sim),
-                 "Where does this pointer come from? A kernel needs one from cudaMalloc, and its "
-                 "data from cudaMemcpy.");
+    if (sim->junk.misled != op && !sim_repeats(sim, id, sim_line(sim))) {
+        sim_report(sim, id, sim_line(sim), "%s %s %s", name_of_lane(sim, lane).text,
+                   access_verb(op->site), place_in_heap(sim, address).text);
+        sim_hint(sim, id, sim_line(sim), cause_of_overrun(sim, op->site, lane, address).text);
+    }
     const Allocation *nearest = heap_nearest(&sim->heap, address);
     if (!nearest || address - nearest->address + TOLERATED_GLOBAL_BYTES >=
                         nearest->bytes + 2 * (uint64_t)TOLERATED_GLOBAL_BYTES)
@@ -62,8 +63,12 @@ static bool check_store_rules(Sim *sim, const Op *op, unsigned lane, const Alloc
     if (pads && offset % buffer->pitch < buffer->row_bytes)
         offset += buffer->row_bytes - offset % buffer->pitch;
     REPORT(sim, id, sim_line(sim), "%s wrote %s%s", name_of_lane(sim, lane).text,
-           place_in_allocation(allocation, (int64_t)offset).text,
+           place_in_allocation(sim, allocation, (int64_t)offset).text,
            is_constant ? "; kernels can only read it" : "");
+    if (id == FINDING_OUT_OF_BOUNDS_GLOBAL)
+        sim_hint(sim, id, sim_line(sim),
+                 "This lies in the padding after a row. Is it a thread beyond "
+                 "the edge, or is the row found with the wrong pitch?");
     if (is_constant)
         sim_halt(sim, DEVICE_ILLEGAL_ADDRESS);
     return !pads;
@@ -143,7 +148,7 @@ static void move_element(Sim *sim, const Op *op, Row *rows, PtxSpace space, unsi
         shadow_write(&visit, lane, offset, value);
         element_store(page_data(visit.page) + offset, site->element_bytes, value);
     } else {
-        shadow_read(&visit, lane, offset);
+        shadow_read(&visit, lane, element, offset);
         op_output(op, rows, element, lane,
                   element_load(page_to_read(sim, visit.page) + offset, site->element_bytes,
                                type_is_signed(op->form.type)));
@@ -209,6 +214,7 @@ void access_by_lane(Sim *sim, const Op *op, Row *rows, PtxSpace space)
         order_publish(&sim->order, sim->warp->index);
     if (is_atomic && op->output_count > 0)
         order_acquire(&sim->order, sim->warp->index);
+    sim->block.has_waited |= site->is_poll || (site->is_atomic && op->output_count > 0);
     if (site->is_poll)
         watch_poll(sim, op, rows, addresses[first_lane(sim->lanes)]);
 }
@@ -217,10 +223,15 @@ bool access_peek(Sim *sim, unsigned lane, uint64_t address, uint8_t *byte)
 {
     const uint8_t *data = NULL;
     if (address_space(address) == PTX_GLOBAL)
+        touches_fetch(sim, address);
+    if (sim->junk.is_followed)
+        junk_check_printed(sim, lane, address);
+    if (address_space(address) == PTX_GLOBAL)
         return heap_read(sim, address, byte, 1) == DEVICE_OK;
     if (address_space(address) == PTX_LOCAL) {
-        const Row *row = local_row(sim, address, 1, NULL);
-        data = row ? (const uint8_t *)&row->lane[lane] + address % 4 : NULL;
+        RowIndex row;
+        const Frame *frame = local_find(sim, address, 1, &row);
+        data = frame ? (const uint8_t *)&frame->rows[row].lane[lane] + address % 4 : NULL;
     } else if (is_in_window(sim, (uint32_t)address, 1)) {
         data = sim->shared.page.data + shared_offset((uint32_t)address);
     }

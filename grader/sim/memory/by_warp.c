@@ -1,5 +1,6 @@
 /* by_warp.c: the fast way to execute a load or store, when the whole warp is within bounds. */
 #include "sim/memory/move.h"
+#include "sim/memory/places.h"
 #include "sim/memory/shape.h"
 
 static void check_reads(const Visit *visit, uint32_t offset, uint32_t lanes)
@@ -7,7 +8,7 @@ static void check_reads(const Visit *visit, uint32_t offset, uint32_t lanes)
     const Site *site = visit->op->site;
     FOR_EACH_BIT (lane, lanes)
         FOR_EACH_BIT (element, site->used_elements)
-            shadow_read(visit, lane,
+            shadow_read(visit, lane, element,
                         offset + site->shape.delta.lane[lane] + element * site->element_bytes);
 }
 
@@ -178,6 +179,26 @@ static void prefetch_lanes(const Allocation *allocation, const Shape *shape, uin
     }
 }
 
+/* Such a load is allowed, but if the output is wrong it is the likeliest reason. */
+static void note_padding_read(Sim *sim, const Op *op, const Allocation *allocation, uint64_t offset)
+{
+    const SimBuffer *buffer = &allocation->buffer;
+    const Shape *shape = &op->site->shape;
+    if (!allocation_pads(allocation, offset + (uint64_t)shape->lowest,
+                         (uint64_t)((int64_t)shape->highest - shape->lowest) + 1))
+        return;
+    FOR_EACH_BIT (lane, sim->lanes) {
+        uint32_t at = (uint32_t)offset + shape->delta.lane[lane];
+        if (at % (uint32_t)buffer->pitch < buffer->row_bytes)
+            continue;
+        sim->op = op;
+        sim->padding_read.line = sim_line(sim);
+        TEXT_SET(sim->padding_read.message, "%s read %s", name_of_lane(sim, lane).text,
+                 place_in_allocation(sim, allocation, at).text);
+        return;
+    }
+}
+
 VECTOR_HANDLER(load_global)
 {
     bool is_constant = op->detail == PTX_CONST;
@@ -188,6 +209,8 @@ VECTOR_HANDLER(load_global)
         access_by_lane(sim, op, rows, is_constant ? PTX_CONST : PTX_GLOBAL);
         return;
     }
+    if (allocation->buffer.pitch > allocation->buffer.row_bytes && !sim->padding_read.line)
+        note_padding_read(sim, op, allocation, offset);
     if (op->site->shape.highest - (int64_t)op->site->shape.lowest > 4 * PAGE_BYTES)
         prefetch_lanes(allocation, &op->site->shape, offset);
     for (uint32_t left = sim->lanes; left;) {

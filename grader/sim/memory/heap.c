@@ -59,15 +59,15 @@ static uint64_t footprint(uint64_t bytes)
     return (bytes + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
 }
 
-Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable)
+/* Running out of entries or addresses is our limit, and no card's. */
+static Allocation *insert(Sim *sim, uint64_t address, uint64_t bytes, const PtxVariable *variable)
 {
     Heap *heap = &sim->heap;
-    if (heap->count == MOST_ALLOCATIONS || bytes > LARGEST_BYTES ||
-        heap->used_bytes + footprint(bytes) > sim->device.info.memory_bytes)
+    if (heap->count == MOST_ALLOCATIONS || (!address && !(address = choose_address(heap, bytes)))) {
+        findings_add(sim->options.findings, FINDING_UNSUPPORTED, 0,
+                     "the simulator cannot hold this many allocations at once");
         return NULL;
-    uint64_t address = choose_address(heap, bytes);
-    if (!address)
-        return NULL;
+    }
     Allocation *allocation = memory_zeroed(1, sizeof *allocation);
     *allocation = (Allocation){.address = address,
                                .bytes = bytes,
@@ -76,8 +76,32 @@ Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable)
     size_t at = index_above(heap, address), later = heap->count - at;
     (void)APPEND(heap->items, heap->count);
     memmove(&heap->items[at + 1], &heap->items[at], later * sizeof(Allocation *));
-    heap->items[at] = allocation;
-    heap->used_bytes += footprint(bytes);
+    return heap->items[at] = allocation;
+}
+
+Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable)
+{
+    Heap *heap = &sim->heap;
+    if (bytes > LARGEST_BYTES ||
+        heap->used_bytes + footprint(bytes) > sim->device.info.memory_bytes)
+        return NULL;
+    Allocation *allocation = insert(sim, 0, bytes, variable);
+    heap->used_bytes += allocation ? footprint(bytes) : 0;
+    return allocation;
+}
+
+Allocation *heap_add_hosts(Sim *sim, uint64_t address, uint64_t bytes)
+{
+    size_t hint = 0;
+    Allocation *allocation = heap_search(&sim->heap, address, bytes, &hint);
+    if (!allocation || !allocation->variable) {
+        bytes += address - touched_base(address);
+        allocation = bytes > LARGEST_BYTES ? NULL : insert(sim, touched_base(address), bytes, NULL);
+    }
+    if (allocation) {
+        allocation->is_hosts = true;
+        sim->heap.hosts_count++;
+    }
     return allocation;
 }
 
@@ -126,7 +150,8 @@ bool heap_remove(Sim *sim, uint64_t address)
         return false;
     memmove(&heap->items[above - 1], &heap->items[above],
             (heap->count-- - above) * sizeof(Allocation *));
-    heap->used_bytes -= footprint(allocation->bytes);
+    heap->used_bytes -= allocation->is_hosts ? 0 : footprint(allocation->bytes);
+    heap->hosts_count -= allocation->is_hosts;
     Allocation *memento = &heap->freed[heap->free_count++ % REMEMBERED_FREES];
     *memento = *allocation;
     memento->pages = NULL;

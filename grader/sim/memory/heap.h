@@ -13,6 +13,8 @@ typedef struct {
     Stamp writable_in;  /* the start of the last launch that could write it */
     Stamp described_at; /* 0: `buffer` is empty */
     SimBuffer buffer;
+    size_t pitch, row_bytes; /* for messages; 0 unless it has rows */
+    bool is_hosts;           /* the host holds its bytes, and they are fetched for each launch */
 } Allocation;
 
 enum { REMEMBERED_FREES = 16 };
@@ -23,10 +25,12 @@ typedef struct {
     size_t count;
     uint64_t used_bytes, next_address, calls;
     Allocation freed[REMEMBERED_FREES]; /* the latest, without their pages */
-    size_t free_count;
+    size_t free_count, hosts_count;
 } Heap;
 
 Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable); /* NULL: no room */
+/* The host's memory takes none of the device's. An address of 0 is chosen here. */
+Allocation *heap_add_hosts(Sim *sim, uint64_t address, uint64_t bytes);
 bool heap_remove(Sim *sim, uint64_t address);
 void heap_free(Sim *sim);
 

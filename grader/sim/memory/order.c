@@ -130,6 +130,8 @@ static bool holds_across_blocks(const Order *order, Stamp earlier, Stamp later)
 
 bool order_holds(const Order *order, Stamp earlier, Stamp later)
 {
+    if (earlier & STAMP_PENDING)
+        return false;
     if (earlier < order->block_start)
         return holds_across_blocks(order, earlier, later);
     unsigned first = stamp_thread(earlier), second = stamp_thread(later);

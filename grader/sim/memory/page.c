@@ -81,8 +81,19 @@ void page_forget_cells(Sim *sim, Page *page)
     page->others_added_at = 0;
 }
 
+void page_forget_doubts(Sim *sim, Page *page)
+{
+    if (page->doubts) {
+        sim->reserved_bytes -= page->bytes / 4 * sizeof(Doubt);
+        sim->junk.doubtful_pages -= page != &sim->shared.page;
+    }
+    free(page->doubts);
+    page->doubts = NULL;
+}
+
 void page_free(Sim *sim, Page *page)
 {
+    page_forget_doubts(sim, page);
     page_forget_cells(sim, page);
     free(page->data);
     *page = (Page){0};

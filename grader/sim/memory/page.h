@@ -35,7 +35,15 @@ INLINE bool stamp_is_atomic(Stamp stamp)
     return stamp >> STAMP_TOUCH_SHIFT & TOUCH_ATOMIC_READ;
 }
 
+/* Marks the write of an asynchronous copy that nothing has waited for. It follows every access. */
+#define STAMP_PENDING ((Stamp)1 << 63)
+
 enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT, JUNK_BYTE = 0xcd };
+
+/* See junk.h. */
+typedef struct {
+    uint32_t bits, origin;
+} Doubt;
 
 /* Each array comes to exist when it is first needed. Start from {0} with `bytes` set. */
 typedef struct {
@@ -45,6 +53,9 @@ typedef struct {
      * least likely to be ordered with the same threads as that. */
     Stamp (*others)[2];
     Stamp background, others_added_at;
+    Doubt *doubts; /* one for each word; NULL: none holds junk that a kernel stored */
+    /* The launches that last fetched it from the host and touched it, and the latest Touched. */
+    uint32_t fetched_in, touched_in, latest_touch;
     uint32_t bytes; /* a multiple of 16 */
     uint8_t shift;  /* a cell has 1 << shift bytes: four, until a narrower access splits it */
     uint8_t fill;
@@ -55,6 +66,7 @@ const uint8_t *page_blank(Sim *sim, const Page *page);
 void page_make_cells(Sim *sim, Page *page, unsigned grain);
 void page_make_others(Sim *sim, Page *page);
 void page_forget_cells(Sim *sim, Page *page);
+void page_forget_doubts(Sim *sim, Page *page);
 void page_free(Sim *sim, Page *page);
 
 INLINE uint8_t *page_data(Page *page)

@@ -6,9 +6,7 @@
 
 #include "device/dim3.h"
 
-static Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
-
-static Phrase phrase(const char *format, ...)
+Phrase phrase(const char *format, ...)
 {
     Phrase result;
     va_list arguments;
@@ -43,7 +41,7 @@ Phrase name_of_lane(const Sim *sim, unsigned lane)
 
 /* A mangled name ends in the length of the variable's own name, that name, and perhaps an "E" or
  * a number that tells namesakes apart: _ZZ6filterPfE4tile_0. */
-static Phrase name_of_variable(const PtxVariable *variable)
+Phrase name_of_variable(const PtxVariable *variable)
 {
     if (variable->space == PTX_PARAM)
         return phrase("a kernel parameter");
@@ -60,16 +58,26 @@ static Phrase name_of_variable(const PtxVariable *variable)
     return phrase("`%.100s`", name);
 }
 
-static Phrase name_of_allocation(const Allocation *allocation)
+bool history_of(const Sim *sim, const Allocation *allocation, SimHistory *history)
 {
+    return sim->host.history && sim->host.history(sim->host.context, allocation->address, history);
+}
+
+static Phrase name_of_allocation(const Sim *sim, const Allocation *allocation)
+{
+    SimHistory history;
     if (allocation->described_at)
         return phrase("`%.*s`", (int)sizeof allocation->buffer.name, allocation->buffer.name);
     if (allocation->variable)
         return name_of_variable(allocation->variable);
-    return phrase("allocation %" PRIu64, allocation->number);
+    if (!history_of(sim, allocation, &history))
+        return phrase("allocation %" PRIu64, allocation->number);
+    if (!allocation->pitch)
+        return phrase("%s", history.name);
+    return phrase("%s (pitch %zu)", history.name, allocation->pitch);
 }
 
-static Phrase place_in_rows(const Allocation *allocation, int64_t offset)
+static Phrase place_in_rows(const Sim *sim, const Allocation *allocation, int64_t offset)
 {
     const SimBuffer *buffer = &allocation->buffer;
     int64_t pitch = (int64_t)buffer->pitch, element = (int64_t)buffer->element_bytes;
@@ -82,7 +90,7 @@ static Phrase place_in_rows(const Allocation *allocation, int64_t offset)
         in_row = offset - element + 1;
     }
     Phrase place = phrase("%s at row %" PRId64 ", column %" PRId64 " (byte %" PRId64 ")",
-                          name_of_allocation(allocation).text, row, in_row / element, offset);
+                          name_of_allocation(sim, allocation).text, row, in_row / element, offset);
     if (offset < 0 || row >= rows || in_row / element >= columns)
         return phrase("%s; it has %" PRId64 " row%s of %" PRId64 " column%s", place.text, rows,
                       rows == 1 ? "" : "s", columns, columns == 1 ? "" : "s");
@@ -94,19 +102,25 @@ static bool has_rows(const Allocation *allocation)
     return allocation->buffer.pitch && allocation->buffer.element_bytes;
 }
 
-Phrase place_in_allocation(const Allocation *allocation, int64_t offset)
+Phrase place_in_allocation(const Sim *sim, const Allocation *allocation, int64_t offset)
 {
     if (has_rows(allocation))
-        return place_in_rows(allocation, offset);
-    return phrase("byte %" PRId64 " of %s", offset, name_of_allocation(allocation).text);
+        return place_in_rows(sim, allocation, offset);
+    return phrase("byte %" PRId64 " of %s", offset, name_of_allocation(sim, allocation).text);
 }
 
-static Phrase place_near_allocation(const Allocation *allocation, int64_t offset)
+static Phrase place_near_allocation(const Sim *sim, const Allocation *allocation, int64_t offset)
 {
-    Phrase place = place_in_allocation(allocation, offset);
+    Phrase place = place_in_allocation(sim, allocation, offset);
     return has_rows(allocation)
                ? place
                : phrase("%s, which has %" PRIu64 " bytes", place.text, allocation->bytes);
+}
+
+Phrase place_of_byte(const Sim *sim, uint64_t address)
+{
+    const Allocation *allocation = heap_nearest(&sim->heap, address);
+    return place_in_allocation(sim, allocation, (int64_t)(address - allocation->address));
 }
 
 Phrase place_in_heap(const Sim *sim, uint64_t address)
@@ -114,23 +128,25 @@ Phrase place_in_heap(const Sim *sim, uint64_t address)
     enum { LOWEST_HOST_ADDRESS = 4 << 20 }; /* the host's variables and heap start here */
     if (address < LOWEST_HOST_ADDRESS)
         return phrase("address 0x%" PRIx64 ", through a null pointer", address);
+    const Allocation *nearest = heap_nearest(&sim->heap, address);
+    if (nearest && nearest->is_hosts && address - nearest->address < 2 * nearest->bytes)
+        return place_near_allocation(sim, nearest, (int64_t)(address - nearest->address));
     if (address < HEAP_START / 256)
         return phrase("address 0x%" PRIx64 ", through a host pointer or a null one", address);
-    const Allocation *nearest = heap_nearest(&sim->heap, address);
     if (!nearest || address < HEAP_START / 2)
         return phrase("address 0x%" PRIx64 ", which is not device memory", address);
     int64_t offset = (int64_t)(address - nearest->address);
     int32_t low_bits = (int32_t)(uint32_t)offset;
     if (nearest >= sim->heap.freed && nearest < sim->heap.freed + REMEMBERED_FREES)
         return phrase("byte %" PRId64 " of %s, which has been freed", offset,
-                      name_of_allocation(nearest).text);
+                      name_of_allocation(sim, nearest).text);
     if (offset > INT32_MAX && llabs(low_bits) < (1 << 20) + (int64_t)nearest->bytes)
         return phrase("%" PRId64 " GiB beyond %s, as when an unsigned index goes below zero",
-                      ((offset >> 29) + 1) >> 1, name_of_allocation(nearest).text);
+                      ((offset >> 29) + 1) >> 1, name_of_allocation(sim, nearest).text);
     if (address >= HEAP_END)
         return phrase("address 0x%" PRIx64 ", which is not device memory: is it a host pointer?",
                       address);
-    return place_near_allocation(nearest, offset);
+    return place_near_allocation(sim, nearest, offset);
 }
 
 static Phrase place_in_window(const Sim *sim, const Window *window, int64_t offset)
@@ -160,6 +176,8 @@ Phrase place_in_shared(const Sim *sim, int64_t offset)
 Phrase place_near_window(const Sim *sim, uint32_t address)
 {
     size_t number = address >> WINDOW_SHIFT, last = sim->program->window_count;
+    if (number == RESERVED_WINDOW && sim->program->uses_reserved_window)
+        return phrase("beyond the shared memory that the card sets aside for cooperative groups");
     if (number < 1 || number > last) {
         bool skips_dynamic = last > 1 && sim->launch.dynamic_shared_bytes == 0;
         number = (int32_t)address < 1 << WINDOW_SHIFT ? 1 : last - skips_dynamic;

@@ -1,12 +1,14 @@
 #include "sim/memory/shadow.h"
 
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 
 static Phrase place_of(const Visit *visit, uint32_t offset)
 {
     if (!visit->allocation)
         return place_in_shared(visit->sim, offset);
-    return place_in_allocation(visit->allocation, (int64_t)(visit->page_start + offset));
+    return place_in_allocation(visit->sim, visit->allocation,
+                               (int64_t)(visit->page_start + offset));
 }
 
 static const char *verb_of(Stamp stamp)
@@ -21,29 +23,76 @@ static Dim3 block_of(const Sim *sim, Stamp stamp)
     return order_block_of(&sim->order, stamp)->index;
 }
 
+/* In a loop, the barrier between a write and a read leaves the next round's write unordered. */
+static bool is_next_rounds(const Sim *sim, int write_line, int read_line)
+{
+    const Routine *routine = sim->frame->routine;
+    for (const Block *block = routine->blocks; block < routine->blocks + routine->block_count;
+         block++)
+        if (block->last && block->runs && block->loops_rank > block->rank &&
+            (block->last->form.mnemonic == DO_bar || block->last->form.mnemonic == DO_barrier) &&
+            write_line < block->last->line && block->last->line < read_line)
+            return true;
+    return false;
+}
+
+static const char *reason_for_race(const Sim *sim, Stamp earlier, Stamp later)
+{
+    Stamp write = stamp_writes(later) ? later : earlier,
+          read = stamp_writes(later) ? earlier : later;
+    if (earlier & STAMP_PENDING)
+        return "that is an asynchronous copy, and nothing has waited for it yet";
+    if (earlier < sim->order.block_start)
+        return "nothing orders the blocks of a launch";
+    if (stamp_thread(earlier) / WARP_LANES == stamp_thread(later) / WARP_LANES &&
+        !is_next_rounds(sim, stamp_line(write), stamp_line(read)))
+        return "they share a warp, but no barrier or __syncwarp() lies between them";
+    if (!stamp_writes(read) && is_next_rounds(sim, stamp_line(write), stamp_line(read)))
+        return "that write is the loop's next round's, and no barrier holds it back until the "
+               "reads of this round are done";
+    return "no barrier lies between them";
+}
+
 /* The line of the read, or the later line of two writes, is the same whichever runs first. */
 static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t offset)
 {
     Sim *sim = visit->sim;
-    bool blames_earlier =
-        stamp_writes(later) && (!stamp_writes(earlier) || stamp_line(earlier) > stamp_line(later));
+    bool blames_earlier = stamp_writes(later) && !(earlier & STAMP_PENDING) &&
+                          (!stamp_writes(earlier) || stamp_line(earlier) > stamp_line(later));
     Stamp blamed = blames_earlier ? earlier : later, other = blames_earlier ? later : earlier;
     FindingId id = visit->allocation ? FINDING_RACE_GLOBAL : FINDING_RACE_SHARED;
     if (sim_repeats(sim, id, stamp_line(blamed)))
         return;
-    const char *reason = "no barrier lies between them";
-    if (earlier < sim->order.block_start)
-        reason = "nothing orders the blocks of a launch";
-    else if (stamp_thread(earlier) / WARP_LANES == stamp_thread(later) / WARP_LANES)
-        reason = "they share a warp, but no barrier or __syncwarp() lies between them";
     sim_report(sim, id, stamp_line(blamed),
-               "%s of block %s %s %s on line %d, and %s of block %s %s it on line %d; %s",
+               "%s of block %s %s %s on %s, and %s of block %s %s it on %s; %s",
                name_of_thread(sim, stamp_thread(blamed)).text,
                name_of_block(sim, block_of(sim, blamed)).text, verb_of(blamed),
-               place_of(visit, offset).text, stamp_line(blamed),
+               place_of(visit, offset).text, position_words(stamp_line(blamed)).text,
                name_of_thread(sim, stamp_thread(other)).text,
-               name_of_block(sim, block_of(sim, other)).text, verb_of(other), stamp_line(other),
-               reason);
+               name_of_block(sim, block_of(sim, other)).text, verb_of(other),
+               position_words(stamp_line(other)).text, reason_for_race(sim, earlier, later));
+    if (earlier & STAMP_PENDING)
+        sim_hint(sim, id, stamp_line(blamed),
+                 "A barrier does not wait for a copy. Which call does, and for which group?");
+}
+
+/* Each volatile access is whole, but another thread can come between the load and the store. */
+static void check_update(const Visit *visit, unsigned lane, uint32_t offset)
+{
+    Sim *sim = visit->sim;
+    Stamp other = page_writer(visit->page, offset);
+    if (other < visit->recent || sim->block.has_waited ||
+        (other >= visit->block_start && order_holds(&sim->order, other, visit->stamp + lane)))
+        return;
+    FindingId id = visit->allocation ? FINDING_RACE_GLOBAL : FINDING_RACE_SHARED;
+    REPORT(sim, id, sim_line(sim),
+           "%s read %s and wrote it back changed, and %s of block %s wrote it on %s; if that comes "
+           "between the two, its update is lost",
+           name_of_lane(sim, lane).text, place_of(visit, offset).text,
+           name_of_thread(sim, stamp_thread(other)).text,
+           name_of_block(sim, block_of(sim, other)).text, position_words(stamp_line(other)).text);
+    sim_hint(sim, id, sim_line(sim),
+             "volatile does not make a load and a store one step. What does?");
 }
 
 INLINE bool is_plain_write(Stamp stamp)
@@ -97,19 +146,6 @@ INLINE void remember(Sim *sim, Page *page, Stamp recent, uint32_t cell, Stamp st
     page->others_added_at = sim->order.now;
 }
 
-static void report_junk(const Visit *visit, unsigned lane, uint32_t offset)
-{
-    Sim *sim = visit->sim;
-    const Allocation *allocation = visit->allocation;
-    if (allocation &&
-        (sim->options.sample_blocks || allocation_pads(allocation, visit->page_start + offset, 1)))
-        return;
-    sim->op = visit->op;
-    REPORT(sim, allocation ? FINDING_UNINITIALIZED_GLOBAL : FINDING_UNINITIALIZED_SHARED,
-           sim_line(sim), "%s read %s, and nothing had written it", name_of_lane(sim, lane).text,
-           place_of(visit, offset).text);
-}
-
 /* What the previous block left must not show, so the junk goes in when it is first read. */
 static void spoil_shared_cell(Sim *sim, uint32_t cell)
 {
@@ -121,31 +157,62 @@ static void spoil_shared_cell(Sim *sim, uint32_t cell)
     sim->shared.touched_bytes += 1U << page->shift;
 }
 
-void shadow_read(const Visit *visit, unsigned lane, uint32_t offset)
+/* A bit for each of these bytes that nothing wrote. */
+static uint32_t unwritten_bytes(const Visit *visit, uint32_t offset, unsigned bytes)
+{
+    uint32_t unwritten = 0;
+    for (unsigned i = 0; i < bytes; i++)
+        unwritten |= (uint32_t)(page_writer(visit->page, offset + i) < visit->written) << i;
+    return unwritten;
+}
+
+/* False if the element is no junk. In a sampled run, a block that was left out may have written. */
+static bool find_junk(const Visit *visit, unsigned lane, uint32_t offset, Doubt doubts[2])
+{
+    Sim *sim = visit->sim;
+    const Op *op = sim->op = visit->op;
+    const Allocation *allocation = visit->allocation;
+    unsigned bytes = op->site->element_bytes, around = op->site->bytes < 16 ? 8 : 16;
+    uint32_t unwritten = unwritten_bytes(visit, offset, bytes);
+    if (!unwritten || (allocation && sim->options.sample_blocks))
+        return false;
+    FOR_EACH_BIT (byte, allocation ? 0 : unwritten)
+        spoil_shared_cell(sim, (offset + byte) >> visit->page->shift);
+    JunkOrigin origin = {
+        .id = allocation ? FINDING_UNINITIALIZED_GLOBAL : FINDING_UNINITIALIZED_SHARED,
+        .line = sim_line(sim),
+        .thread = sim_thread(sim, lane),
+        .element_bytes = bytes,
+        .place = (allocation ? allocation->address + visit->page_start : 0) + offset +
+                 first_lane(unwritten),
+        /* A copy of a struct reads its padding too, as integers beside the members. */
+        .may_be_padding =
+            !type_is_float(op->form.type) && !op->site->is_atomic &&
+            unwritten_bytes(visit, offset - offset % around, around) != (1U << around) - 1};
+    junk_make(sim, origin, unwritten, doubts);
+    return true;
+}
+
+void shadow_read(const Visit *visit, unsigned lane, unsigned element, uint32_t offset)
 {
     Page *page = visit->page;
     unsigned bytes = visit->op->site->element_bytes;
-    if (!page->writers && !visit->records_reads) {
-        if (!page->background)
-            report_junk(visit, lane, offset);
-        return;
+    bool has_junk = !page->writers && !page->background;
+    if (page->writers || visit->records_reads) {
+        page_need_cells(visit->sim, page, bytes);
+        Stamp stamp = visit->stamp + lane;
+        for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift;
+             cell++) {
+            has_junk |= page->writers[cell] < visit->written;
+            if (page->writers[cell] >= visit->recent)
+                check_cell(visit, cell, stamp, false);
+            if (visit->records_reads)
+                remember(visit->sim, page, visit->recent, cell, stamp);
+        }
     }
-    page_need_cells(visit->sim, page, bytes);
-    Stamp stamp = visit->stamp + lane;
-    bool is_all_junk = true; /* a copy of a struct may well read its padding too */
-    for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift; cell++) {
-        Stamp writer = page->writers[cell];
-        if (writer >= visit->written)
-            is_all_junk = false;
-        else if (!visit->allocation)
-            spoil_shared_cell(visit->sim, cell);
-        if (writer >= visit->recent)
-            check_cell(visit, cell, stamp, false);
-        if (visit->records_reads)
-            remember(visit->sim, page, visit->recent, cell, stamp);
-    }
-    if (is_all_junk)
-        report_junk(visit, lane, offset);
+    Doubt doubts[2];
+    if (has_junk && find_junk(visit, lane, offset, doubts))
+        junk_set_output(visit->sim, visit->op, element, lane, doubts);
 }
 
 void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t value)
@@ -153,14 +220,16 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
     Sim *sim = visit->sim;
     Page *page = visit->page;
     const Site *site = visit->op->site;
+    Doubt doubts[2];
     page_need_cells(sim, page, site->element_bytes);
-    if (site->is_atomic && page_writer(page, offset) < visit->written) {
-        for (uint32_t at = 0; !visit->allocation && at < site->element_bytes;
-             at += 1U << page->shift)
-            if (page_writer(page, offset + at) < visit->written)
-                spoil_shared_cell(sim, (offset + at) >> page->shift);
-        report_junk(visit, lane, offset);
+    if (site->is_atomic && page_writer(page, offset) < visit->written &&
+        find_junk(visit, lane, offset, doubts)) {
+        junk_set_output(sim, visit->op, 0, lane, doubts);
+        if (!HAS(&visit->op->form, exch))
+            junk_set_memory(sim, page, offset, site->element_bytes, doubts);
     }
+    if (site->is_update && stamp_is_atomic(visit->stamp))
+        check_update(visit, lane, offset);
     uint64_t change = 0;
     memcpy(&change, page_data(page) + offset, site->element_bytes);
     change ^= value;
@@ -171,8 +240,9 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
         Stamp writer = page->writers[cell];
         check_cell(visit, cell, stamp, extend(change >> 8 * at, cell_bytes, false) == 0);
         /* A write that this one is exempt against, or hides behind an atomic, can still race. */
-        if (writer >= visit->recent && (stamp_is_atomic(stamp) > stamp_is_atomic(writer) ||
-                                        !order_holds(&sim->order, writer, stamp)))
+        if (writer >= visit->recent && writer < STAMP_PENDING &&
+            (stamp_is_atomic(stamp) > stamp_is_atomic(writer) ||
+             !order_holds(&sim->order, writer, stamp)))
             remember(sim, page, visit->recent, cell, writer);
         if (!visit->allocation && writer < sim->order.block_start)
             sim->shared.touched_bytes += cell_bytes;

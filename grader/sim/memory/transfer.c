@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "sim/machine.h"
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 
 enum { SECTOR_BYTES = 32, REQUEST_BYTES = 128, MOST_SAMPLED_BYTES = 1 << 20 };
@@ -42,6 +43,7 @@ static void store_in_page(Sim *sim, Allocation *to, uint64_t offset, const uint8
     bool reaches_end = start + bytes == PAGE_BYTES || offset + bytes == to->bytes;
     if (start == 0 && reaches_end) {
         page_forget_cells(sim, page);
+        page_forget_doubts(sim, page);
         page->background = stamp;
         page->fill = fill;
         if (!data && !page->data)
@@ -50,6 +52,8 @@ static void store_in_page(Sim *sim, Allocation *to, uint64_t offset, const uint8
         page_need_cells(sim, page, start | bytes);
         for (uint32_t cell = start >> page->shift; cell < (start + bytes) >> page->shift; cell++)
             page->writers[cell] = stamp;
+        for (uint32_t at = start; page->doubts && at < start + bytes; at++)
+            junk_set_memory(sim, page, at, 1, (Doubt[2]){{0}});
     }
     if (data)
         memcpy(page_data(page) + start, data, bytes);
@@ -78,7 +82,7 @@ static void check_rules(Sim *sim, const Allocation *to, DeviceRows rows, const c
             offset += buffer->row_bytes - offset % buffer->pitch;
         findings_add(sim->options.findings,
                      buffer->read_only ? FINDING_INPUT_MODIFIED : FINDING_OUT_OF_BOUNDS_GLOBAL, 0,
-                     "%s wrote %s", actor, place_in_allocation(to, (int64_t)offset).text);
+                     "%s wrote %s", actor, place_in_allocation(sim, to, (int64_t)offset).text);
         return;
     }
 }
@@ -124,6 +128,29 @@ DeviceStatus heap_read(Sim *sim, DeviceAddress from, void *data, size_t bytes)
     return DEVICE_OK;
 }
 
+/* What was junk stays junk. Each range lies within a page. A lab's output counts as written. */
+static void copy_junk(Sim *sim, Allocation *target, uint64_t to, Allocation *source, uint64_t from,
+                      uint32_t bytes)
+{
+    Page *page = allocation_page(sim, target, to);
+    const Page *original = allocation_page(sim, source, from);
+    if (page == original || (original->background && !original->writers))
+        return;
+    for (uint32_t i = 0; i < bytes; i++) {
+        uint32_t here = (to + i) % PAGE_BYTES, there = (from + i) % PAGE_BYTES;
+        if (!page_writer(original, there) && !target->described_at) {
+            page_need_cells(sim, page,
+                            here | there | (original->writers ? 1U << original->shift : 0));
+            page->writers[here >> page->shift] = 0;
+            i += (1U << page->shift) - 1;
+        } else if (original->doubts) {
+            Doubt doubt = original->doubts[there / 4];
+            junk_set_memory(sim, page, here, 1,
+                            (Doubt[2]){{doubt.bits >> there % 4 * 8, doubt.origin}});
+        }
+    }
+}
+
 DeviceStatus heap_copy(Sim *sim, DeviceRows to, DeviceAddress from, size_t from_pitch)
 {
     if (to.rows == 0 || to.row_bytes == 0)
@@ -143,8 +170,10 @@ DeviceStatus heap_copy(Sim *sim, DeviceRows to, DeviceAddress from, size_t from_
         for (uint64_t done = 0, part; done < to.row_bytes; done += part) {
             uint8_t data[PAGE_BYTES];
             part = bytes_in_page(to_offset + done, to.row_bytes - done);
+            part = bytes_in_page(from_offset + done, part);
             load(sim, source, from_offset + done, data, part);
             store(sim, target, to_offset + done, data, 0, part);
+            copy_junk(sim, target, to_offset + done, source, from_offset + done, (uint32_t)part);
         }
     }
     return DEVICE_OK;

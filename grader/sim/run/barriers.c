@@ -27,10 +27,11 @@ static void report_two_barriers(Sim *sim, const Barrier *barrier, const Warp *wa
 {
     int line = barrier->first.block->last->line;
     REPORT(sim, FINDING_DIVERGENT_BARRIER, line,
-           "%s of block %s waits at the barrier on line %d, but %s at another one, on line %d",
+           "%s of block %s waits at the barrier on %s, but %s at another one, on %s",
            name_of_thread(sim, barrier->first_thread).text,
-           name_of_block(sim, sim->block.index).text, line,
-           name_of_thread(sim, thread_of(warp, path)).text, path->block->last->line);
+           name_of_block(sim, sim->block.index).text, position_words(line).text,
+           name_of_thread(sim, thread_of(warp, path)).text,
+           position_words(path->block->last->line).text);
 }
 
 /* Whether a thread has made an access there, since the last barrier, and cannot come back. */
@@ -73,10 +74,20 @@ static void check_for_skips(Sim *sim, const Barrier *barrier)
         sim->block.warps[block->visitor / WARP_LANES].live_lanes >> block->visitor % WARP_LANES & 1)
         return;
     REPORT(sim, FINDING_DIVERGENT_BARRIER, place->last->line,
-           "%s of block %s waits at this barrier, but %s skipped it and went on to line %d",
+           "%s of block %s waits at this barrier, but %s skipped it and went on to %s",
            name_of_thread(sim, barrier->first_thread).text,
            name_of_block(sim, sim->block.index).text, name_of_thread(sim, block->visitor).text,
-           block->access_line);
+           position_words(block->access_line).text);
+}
+
+static void note_deserter(Sim *sim, const Barrier *barrier)
+{
+    ThreadBlock *block = &sim->block;
+    unsigned thread = 0;
+    while (block->warps[thread / WARP_LANES].live_lanes >> thread % WARP_LANES & 1)
+        thread++;
+    block->deserter = thread;
+    block->deserted_line = barrier->first.block->last->line;
 }
 
 typedef struct {
@@ -130,8 +141,10 @@ static void release_if_full(Sim *sim, unsigned number)
                          : !has_all)
         return;
     if (barrier->waiting_warps == block->live_warps) {
-        if (!barrier->threads && block->last_exit >= sim->order.last_barrier)
+        if (!barrier->threads && block->last_exit >= sim->order.last_barrier) {
             check_for_skips(sim, barrier);
+            note_deserter(sim, barrier);
+        }
         order_sync_block(&sim->order);
         read_log_clear(sim->shared.log);
     } else {

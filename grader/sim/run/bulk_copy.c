@@ -7,15 +7,6 @@
 
 enum { LANE_BYTES = 16, STEP_BYTES = WARP_LANES * LANE_BYTES };
 
-static void run_side(Sim *sim, const Op *side, Row *rows)
-{
-    Op unguarded = *side;
-    unguarded.guard_flip = ALL_LANES;
-    if (sim->frame->marks)
-        trace_op(sim, &unguarded, rows);
-    side->run_unguarded(sim, side, rows);
-}
-
 static void copy_for_lane(Sim *sim, const Op *op, Row *rows, unsigned owner)
 {
     uint64_t bytes = op_input(op, rows, 2, owner);
@@ -26,7 +17,7 @@ static void copy_for_lane(Sim *sim, const Op *op, Row *rows, unsigned owner)
             uint64_t start = op_input(op, rows, side, owner) + done;
             FOR_EACH_BIT (lane, sim->lanes)
                 op_output(op, rows, side, lane, start + (uint64_t)lane * LANE_BYTES);
-            run_side(sim, op - 2 + side, rows);
+            watch_op(sim, op - 2 + side, rows, (op - 2 + side)->run_unguarded);
         }
         sim->spent += CHARGE_LANE_BY_LANE;
     }

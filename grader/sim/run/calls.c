@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/handlers.h"
 #include "sim/run/run.h"
@@ -25,19 +26,28 @@ static void set_depth(Sim *sim, Frame *frame, uint32_t depth)
     sim->spent += frame->routine->constant_count / 4;
 }
 
+/* An even number, so that each word has a neighbour. */
+static size_t local_words(const Routine *routine)
+{
+    return (routine->area_bytes[AREA_LOCALS] + 7) / 8 * 2;
+}
+
 /* The frame, its marks and its rows are one piece of memory. */
 static Frame *new_frame(Sim *sim, Routine *routine)
 {
     size_t mark_count = sim->options.trace_values ? routine->row_count : 0;
-    size_t bytes = sizeof(Frame) + mark_count * sizeof(Marks) + ROW_ALIGNMENT +
+    size_t bytes = sizeof(Frame) + mark_count * sizeof(Marks) +
+                   local_words(routine) * sizeof(uint32_t) + ROW_ALIGNMENT +
                    routine->row_count * sizeof(Row);
     sim_reserve(sim, bytes);
     sim->spent += routine->row_count / 8;
     Frame *frame = *APPEND(sim->frames, sim->frame_count) = memory_zeroed(1, bytes);
     Marks *marks = (Marks *)(frame + 1);
-    char *rows = (char *)(marks + mark_count);
+    uint32_t *local_writers = (uint32_t *)(marks + mark_count);
+    char *rows = (char *)(local_writers + local_words(routine));
     *frame = (Frame){.rows = (Row *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
                      .marks = mark_count ? marks : NULL,
+                     .local_writers = local_writers,
                      .routine = routine,
                      .depth = UINT32_MAX,
                      .reserved_bytes = bytes};
@@ -53,6 +63,9 @@ Frame *frame_open(Sim *sim, Routine *routine, Frame *caller, uint32_t lanes)
     routine->spare_frames = frame->caller;
     frame->caller = caller;
     frame->lanes = lanes;
+    memset(frame->local_writers, 0, local_words(routine) * sizeof(uint32_t));
+    for (size_t row = 0; frame->doubts && row < routine->row_count; row++)
+        frame->doubts[row].lanes = 0;
     if (frame->depth != depth)
         set_depth(sim, frame, depth);
     return frame;
@@ -74,6 +87,7 @@ void frames_free(Sim *sim)
 {
     for (size_t i = 0; i < sim->frame_count; i++) {
         sim->frames[i]->routine->spare_frames = NULL;
+        junk_free_frame(sim, sim->frames[i]);
         sim->reserved_bytes -= sim->frames[i]->reserved_bytes;
         free(sim->frames[i]);
     }
@@ -89,6 +103,8 @@ static void pass_value(Sim *sim, Frame *target, RowSpan to, RowSpan from)
     for (uint32_t i = 0; i < to.count && i < from.count; i++, sim->spent++) {
         row_blend(&target->rows[to.first + i], &source->rows[from.first + i],
                   &source->rows[MASK_ROW]);
+        if (sim->junk.is_followed)
+            junk_pass(sim, target, to.first + i, from.first + i);
         if (source->marks)
             marks_set(&target->marks[to.first + i], sim->lanes, source->marks[from.first + i]);
     }

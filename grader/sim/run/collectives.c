@@ -2,6 +2,7 @@
  *
  * Each lane names its partners in a mask, and waits until those that are still running have come
  * to a collective too, though perhaps to one in another arm of a branch. */
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/handlers.h"
 #include "sim/run/run.h"
@@ -9,8 +10,9 @@
 /* What the lanes that meet bring along. */
 typedef struct {
     Row partners, value[2];
-    uint32_t lanes, in_favour;
+    uint32_t lanes, in_favour, doubtful;
     Marks marks;
+    Doubt doubts[WARP_LANES]; /* of the doubtful lanes */
 } Meeting;
 
 static void join(Meeting *meeting, const Path *path)
@@ -25,6 +27,11 @@ static void join(Meeting *meeting, const Path *path)
         row_blend(&meeting->value[1], &rows[op->in[1] + 1], &mask);
     meeting->lanes |= path->lanes;
     meeting->in_favour |= path->lanes & op_predicate(op, rows, 1);
+    const RowDoubts *doubts = path->frame->doubts ? &path->frame->doubts[op->in[1]] : NULL;
+    FOR_EACH_BIT (lane, doubts ? doubts->lanes & path->lanes : 0) {
+        meeting->doubtful |= 1U << lane;
+        meeting->doubts[lane] = doubts->lane[lane];
+    }
     if (path->frame->marks)
         marks_set(&meeting->marks, path->lanes, path->frame->marks[op->in[1]]);
 }
@@ -46,19 +53,34 @@ static uint32_t find_sources(const Op *op, const Row *rows, Row *sources)
     return in_range;
 }
 
-static void report_absent_source(Sim *sim, const Meeting *meeting, const Path *path,
-                                 const Row *sources, uint32_t lanes)
+static uint32_t group_of(const Meeting *meeting, unsigned lane)
+{
+    return (meeting->partners.lane[lane] & meeting->lanes) | 1U << lane;
+}
+
+static void shuffle_junk(Sim *sim, const Meeting *meeting, const Path *path, const Row *sources,
+                         uint32_t lanes)
 {
     FOR_EACH_BIT (lane, lanes) {
-        if (meeting->lanes >> sources->lane[lane] & 1)
-            continue;
-        sim->frame = path->frame;
-        sim->op = path->block->last;
-        REPORT(sim, FINDING_SHUFFLE_SOURCE, sim_line(sim),
-               "%s reads from lane %u, which is not running this shuffle",
-               name_of_lane(sim, lane).text, sources->lane[lane]);
-        return;
+        unsigned from = sources->lane[lane];
+        Doubt doubts[2] = {meeting->doubtful >> from & 1 ? meeting->doubts[from] : (Doubt){0}};
+        if (!(group_of(meeting, lane) >> from & 1))
+            junk_make(sim,
+                      (JunkOrigin){FINDING_SHUFFLE_SOURCE, sim_line(sim), sim_thread(sim, lane), 4,
+                                   from, false},
+                      15, doubts);
+        junk_set(sim, path->frame, path->block->last->out[0], lane, doubts[0]);
     }
+}
+
+/* The lanes whose mask leaves out the lane that `named` gives for them. */
+static uint32_t lanes_outside(const Meeting *meeting, const Row *named)
+{
+    uint32_t outside = 0;
+    FOR_ALL_LANES (i)
+        outside |=
+            all_ones_if(!(meeting->partners.lane[i] >> named->lane[i] & 1)) & lane_bits.lane[i];
+    return outside;
 }
 
 /* A lane that takes no part gives 0. */
@@ -68,8 +90,8 @@ static void shuffle(Sim *sim, const Meeting *meeting, const Path *path, uint32_t
     const Frame *frame = path->frame;
     Row sources, *rows = frame->rows;
     uint32_t in_range = find_sources(op, rows, &sources);
-    if (meeting->lanes != ALL_LANES)
-        report_absent_source(sim, meeting, path, &sources, lanes);
+    if (meeting->lanes != ALL_LANES || sim->junk.is_followed || lanes_outside(meeting, &sources))
+        shuffle_junk(sim, meeting, path, &sources, lanes);
     FOR_EACH_BIT (lane, lanes)
         rows[op->out[0]].lane[lane] = meeting->value[0].lane[sources.lane[lane]];
     predicate_set(&rows[op->out[1]], lanes, in_range);
@@ -114,12 +136,7 @@ static uint32_t reduce(const Meeting *meeting, const Form *form, uint32_t group)
     return result;
 }
 
-static uint32_t group_of(const Meeting *meeting, unsigned lane)
-{
-    return (meeting->partners.lane[lane] & meeting->lanes) | 1U << lane;
-}
-
-static void give_results(const Meeting *meeting, const Op *op, Row *rows, uint32_t lanes)
+static void give_results(Sim *sim, const Meeting *meeting, const Op *op, Row *rows, uint32_t lanes)
 {
     const Form *form = &op->form;
     bool gives_predicate = form->mnemonic == DO_vote && !HAS(form, ballot);
@@ -132,6 +149,9 @@ static void give_results(const Meeting *meeting, const Op *op, Row *rows, uint32
         nonzero |= (uint32_t)(result != 0) << lane;
         if (!gives_predicate)
             rows[op->out[0]].lane[lane] = result;
+        uint32_t doubtful = form->mnemonic == DO_redux ? group & meeting->doubtful : 0;
+        junk_set(sim, sim->frame, op->out[0], lane,
+                 doubtful ? meeting->doubts[first_lane(doubtful)] : (Doubt){0});
     }
     predicate_set(&rows[op->out[gives_predicate ? 0 : 1]], lanes, nonzero);
 }
@@ -148,13 +168,14 @@ static void elect(const Meeting *meeting, const Op *op, Row *rows, uint32_t lane
 
 static void complete(Sim *sim, const Meeting *meeting, const Path *path, uint32_t lanes)
 {
-    const Op *op = path->block->last;
+    const Op *op = sim->op = path->block->last;
+    sim->frame = path->frame;
     if (op->form.mnemonic == DO_shfl) {
         shuffle(sim, meeting, path, lanes);
     } else if (op->form.mnemonic == DO_elect) {
         elect(meeting, op, path->frame->rows, lanes);
     } else if (op->output_count) {
-        give_results(meeting, op, path->frame->rows, lanes);
+        give_results(sim, meeting, op, path->frame->rows, lanes);
         sim->spent += op->form.mnemonic == DO_vote ? 0 : CHARGE_LANE_BY_LANE;
     } else {
         for (uint32_t group; lanes; lanes &= ~group) {
@@ -175,7 +196,16 @@ static uint32_t lanes_missing(const Meeting *meeting, uint32_t lanes, uint32_t a
 
 void run_collective(Sim *sim, const Op *op, Row *rows)
 {
-    (void)op, (void)rows;
+    uint32_t outside = 0;
+    FOR_ALL_LANES (i)
+        outside |= ~rows[op->in[0]].lane[i] & lane_bits.lane[i];
+    sim->op = op;
+    if (outside & sim->lanes)
+        REPORT(sim, FINDING_WARP_MASK, sim_line(sim),
+               "%s runs this line as lane %u, but its mask 0x%08x leaves that lane out",
+               name_of_lane(sim, first_lane(outside & sim->lanes)).text,
+               first_lane(outside & sim->lanes),
+               rows[op->in[0]].lane[first_lane(outside & sim->lanes)]);
     warp_add_path(sim->warp,
                   (Path){sim->frame, sim->code, sim->lanes, 0, PATH_AT_COLLECTIVE, NULL});
     sim->warp->meeting_lanes |= sim->lanes;
@@ -183,7 +213,7 @@ void run_collective(Sim *sim, const Op *op, Row *rows)
 
 static void gather(const Warp *warp, Meeting *meeting)
 {
-    *meeting = (Meeting){0};
+    memset(meeting, 0, offsetof(Meeting, doubts));
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++)
         if (path->state == PATH_AT_COLLECTIVE)
             join(meeting, path);

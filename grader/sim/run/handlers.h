@@ -10,6 +10,7 @@ Handler load_parameter(void);                /* the op's `detail` is the offset 
 void run_active_mask(Sim *sim, const Op *op, Row *rows);
 void run_space_test(Sim *sim, const Op *op, Row *rows);
 void run_fence(Sim *sim, const Op *op, Row *rows);
+void run_division(Sim *sim, const Op *op, Row *rows); /* of integers */
 void run_nothing(Sim *sim, const Op *op, Row *rows);
 
 /* builtins.c */
@@ -25,6 +26,14 @@ void run_exit(Sim *sim, const Op *op, Row *rows);
 /* bulk_copy.c. The inputs are the source, the destination and the bytes. The two ops before it are
  * its load and its store, and its outputs are their addresses. */
 void run_bulk_copy(Sim *sim, const Op *op, Row *rows);
+
+/* async_copies.c. The last two have an mbarrier's address as their input plus their `detail`. */
+#define ALL_GROUPS UINT32_MAX
+void run_async_store(Sim *sim, const Op *op, Row *rows);
+void run_commit_copies(Sim *sim, const Op *op, Row *rows);
+void run_wait_for_groups(Sim *sim, const Op *op, Row *rows); /* `detail`: how many may stay open */
+void run_report_copies(Sim *sim, const Op *op, Row *rows);
+void run_wait_at_barrier(Sim *sim, const Op *op, Row *rows);
 
 void run_guarded(Sim *sim, const Op *op, Row *rows);    /* scheduler.c */
 void run_barrier(Sim *sim, const Op *op, Row *rows);    /* barriers.c */

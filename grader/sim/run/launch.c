@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "sim/decode/decode.h"
+#include "sim/memory/access.h"
+#include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/run.h"
 
@@ -124,6 +126,23 @@ static void start_warps(Sim *sim)
     block->ready_warps = block->live_warps;
 }
 
+static void end_warps(Sim *sim)
+{
+    for (uint64_t index = 0; index * WARP_LANES < volume(sim->launch.block) && index < MOST_WARPS;
+         index++)
+        async_copies_end(sim, &sim->block.warps[index]);
+}
+
+/* Cooperative groups count on the card to clear it. */
+static void clear_reserved_window(Sim *sim)
+{
+    Page *page = &sim->shared.page;
+    uint32_t start = (uint32_t)shared_offset(sim->shared.windows[RESERVED_WINDOW].start);
+    memset(page->data + start, 0, RESERVED_WINDOW_BYTES);
+    for (uint32_t at = start; at < start + RESERVED_WINDOW_BYTES; at += 1U << page->shift)
+        page->writers[at >> page->shift] = stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE);
+}
+
 static void run_block(Sim *sim, uint64_t number)
 {
     SharedMemory *shared = &sim->shared;
@@ -136,8 +155,16 @@ static void run_block(Sim *sim, uint64_t number)
         sim->spent += shared->bytes / 1024;
     }
     sim->block.stored_bytes = 0;
+    if (sim->program->uses_reserved_window)
+        clear_reserved_window(sim);
+    sim->block.has_waited = false;
+    sim->block.deserted_line = 0;
+    junk_start_block(sim);
+    sim->is_watching = sim->options.trace_values || sim->junk.is_followed || sim->notes_touches ||
+                       sim->heap.hosts_count;
     start_warps(sim);
     scheduler_run_block(sim);
+    end_warps(sim);
     sim->result->blocks_run++;
     if (sim->block.stored_bytes > sim->result->block_stored_bytes)
         sim->result->block_stored_bytes = sim->block.stored_bytes;
@@ -163,6 +190,7 @@ DeviceStatus launch_run(Sim *sim)
     const Launch *launch = &sim->launch;
     const PtxKernel *kernel = ptx_find_kernel(sim->options.module, launch->kernel);
     sim->result->kernel = kernel;
+    touches_forget(sim);
     if (!kernel)
         return DEVICE_INVALID_FUNCTION;
     if (!has_valid_shape(launch, kernel))
@@ -232,7 +260,10 @@ void launch_finish(Sim *sim)
 {
     if (sim->program)
         collect_counts(sim);
+    end_warps(sim);
     frames_free(sim);
+    free(sim->shared.extern_uses);
+    sim->shared.extern_uses = NULL;
     page_free(sim, &sim->shared.page);
     free(sim->shared.marks);
     free(sim->parameters);

@@ -30,6 +30,12 @@ void collectives_release(Sim *sim, Warp *warp);
 /* For a warp in which nothing else can run: reports that, and lets them all go. */
 void collectives_force(Sim *sim, Warp *warp);
 
+/* async_copies.c: at a block's end, lets the copies arrive that nothing waited for. */
+void async_copies_end(Sim *sim, Warp *warp);
+
+/* scheduler.c: runs an op for the active lanes, with whatever is watching the launch. */
+void watch_op(Sim *sim, const Op *op, Row *rows, Handler run);
+
 /* trace.c: moves the marks as the op is about to move the values. */
 void trace_op(Sim *sim, const Op *op, const Row *rows);
 

@@ -1,4 +1,6 @@
 /* scheduler.c: chooses which warp runs, and which of its lanes. */
+#include "sim/memory/access.h"
+#include "sim/memory/junk.h"
 #include "sim/run/handlers.h"
 #include "sim/run/run.h"
 
@@ -36,6 +38,33 @@ void run_guarded(Sim *sim, const Op *op, Row *rows)
     sim_set_lanes(sim, all);
 }
 
+void watch_op(Sim *sim, const Op *op, Row *rows, Handler run)
+{
+    if (op->site && (sim->notes_touches || sim->heap.hosts_count))
+        touches_note(sim, op, rows);
+    if (sim->frame->marks)
+        trace_op(sim, op, rows);
+    if (sim->junk.is_followed)
+        junk_run(sim, op, rows, run);
+    else
+        run(sim, op, rows);
+}
+
+static void run_watched(Sim *sim, const Op *op, Row *rows)
+{
+    if (!op->is_guarded) {
+        watch_op(sim, op, rows, op->run);
+        return;
+    }
+    uint32_t all = sim->lanes, chosen = all & op_guard_lanes(op, rows);
+    junk_check_guard(sim, op);
+    if (!chosen)
+        return;
+    sim_set_lanes(sim, chosen);
+    watch_op(sim, op, rows, op->run_unguarded);
+    sim_set_lanes(sim, all);
+}
+
 static void part_ways(Sim *sim, const Block *block, uint32_t chosen)
 {
     if (chosen != sim->lanes)
@@ -49,7 +78,7 @@ static void part_ways(Sim *sim, const Block *block, uint32_t chosen)
 }
 
 /* Runs until the lanes part, wait, or come to a rank at which others should go first. */
-INLINE void run_path(Sim *sim, Path path, uint32_t rival_rank, bool traces)
+INLINE void run_path(Sim *sim, Path path, uint32_t rival_rank)
 {
     Row *rows = path.frame->rows;
     unsigned count = lane_count(path.lanes), visitor = sim_thread(sim, first_lane(path.lanes));
@@ -62,12 +91,11 @@ INLINE void run_path(Sim *sim, Path path, uint32_t rival_rank, bool traces)
         block->lanes_run += count;
         block->visited_at = sim->order.last_barrier;
         block->visitor = visitor;
-        for (const Op *op = block->first, *end = block->dead; op < end; op++) {
-            if (traces)
-                trace_op(sim, op, rows);
-            op->run(sim, op, rows);
-        }
+        for (const Op *op = block->first, *end = block->dead; op < end; op++)
+            (sim->is_watching ? run_watched : op->run)(sim, op, rows);
         const Op *last = block->last;
+        if (sim->junk.is_followed && last)
+            junk_check_guard(sim, last);
         uint32_t chosen = last ? path.lanes & op_guard_lanes(last, rows) : 0;
         if (chosen && (chosen != path.lanes || last->flow != FLOW_BRANCH)) {
             part_ways(sim, block, chosen);
@@ -108,10 +136,7 @@ static bool run_first_path(Sim *sim, Warp *warp)
     Path path = *first;
     *first = warp->paths[--warp->path_count];
     uint32_t rival_rank = (first_turn ^ second_turn) >> 32 ? UINT32_MAX : (uint32_t)second_turn;
-    if (path.frame->marks)
-        run_path(sim, path, rival_rank, true);
-    else
-        run_path(sim, path, rival_rank, false);
+    run_path(sim, path, rival_rank);
     return true;
 }
 
@@ -127,9 +152,12 @@ static void start_warp(Sim *sim, Warp *warp)
 static void step_aside(Sim *sim, Warp *warp)
 {
     warp->spinning_lanes = 0;
-    if (++sim->block.idle_turns > MOST_IDLE_TURNS &&
-        sim->result->blocks_run + 1 < sim->launch_blocks)
+    if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
+        return;
+    if (sim->result->blocks_run + 1 < sim->launch_blocks)
         sim_unsupported(sim, "a block that waits for a later block");
+    if (sim->touch_count)
+        sim_unsupported(sim, "a kernel that waits for the host or for another stream");
 }
 
 /* Returns when the warp waits, ends, or has had a long turn. */

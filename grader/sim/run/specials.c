@@ -1,6 +1,7 @@
 /* specials.c: ops that read the state of the machine: special registers and kernel parameters. */
 #include "base/memory.h"
 #include "sim/memory/access.h"
+#include "sim/memory/junk.h"
 #include "sim/run/handlers.h"
 
 /* Those from TID to NCTAID have an x, y and z. */
@@ -157,4 +158,27 @@ void run_fence(Sim *sim, const Op *op, Row *rows)
 void run_nothing(Sim *sim, const Op *op, Row *rows)
 {
     (void)sim, (void)op, (void)rows;
+}
+
+void run_division(Sim *sim, const Op *op, Row *rows)
+{
+    unsigned bytes = type_bytes(op->form.type);
+    uint32_t by_zero = 0;
+    FOR_ALL_LANES (i)
+        by_zero |= all_ones_if(!(rows[op->in[1]].lane[i] << op->spare_bits)) & lane_bits.lane[i];
+    FOR_EACH_BIT (lane, bytes > 4 ? by_zero : 0)
+        by_zero &= ~((uint32_t)(op_input(op, rows, 1, lane) != 0) << lane);
+    op->run_unchecked(sim, op, rows);
+    FOR_EACH_BIT (lane, by_zero & sim->lanes) {
+        Doubt doubts[2];
+        sim->op = op;
+        JunkOrigin origin = {FINDING_DIVISION_BY_ZERO,
+                             sim_line(sim),
+                             sim_thread(sim, lane),
+                             bytes,
+                             op->form.mnemonic == DO_rem ? '%' : '/',
+                             false};
+        junk_make(sim, origin, (1U << bytes) - 1, doubts);
+        junk_set_output(sim, op, 0, lane, doubts);
+    }
 }

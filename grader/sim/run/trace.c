@@ -28,11 +28,14 @@ static void trace_shared(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
 static void trace_local(Sim *sim, const Op *op, const Row *rows, uint32_t lanes, unsigned element)
 {
     const Site *site = op->site;
-    Marks *marks = sim->frame->marks, *word;
+    Marks *marks = sim->frame->marks;
     FOR_EACH_BIT (lane, lanes) {
         uint64_t address = access_address(op, rows, lane) + (uint64_t)element * site->element_bytes;
-        if (address % site->element_bytes || !local_row(sim, address, site->element_bytes, &word))
+        RowIndex row;
+        const Frame *frame = local_find(sim, address, site->element_bytes, &row);
+        if (address % site->element_bytes || !frame)
             continue;
+        Marks *word = &frame->marks[row];
         if (!site->is_store)
             marks_set(&marks[op->out[element]], 1U << lane, *word);
         for (unsigned i = 0; site->is_store && 4 * i < site->element_bytes; i++)
@@ -65,7 +68,7 @@ static void trace_access(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
 
 void trace_op(Sim *sim, const Op *op, const Row *rows)
 {
-    uint32_t lanes = sim->lanes & op_guard_lanes(op, rows);
+    uint32_t lanes = sim->lanes;
     if (op->site) {
         trace_access(sim, op, rows, lanes);
         return;

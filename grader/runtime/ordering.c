@@ -1,0 +1,34 @@
+#include "runtime/ordering.h"
+
+void clock_join(Clock *clock, const Clock *more)
+{
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        if (more->after[queue] > clock->after[queue])
+            clock->after[queue] = more->after[queue];
+}
+
+void ordering_enqueue(Ordering *ordering, uint32_t queue, bool is_blocking)
+{
+    Clock *clock = &ordering->queues[queue];
+    clock_join(clock, &ordering->host);
+    if (is_blocking) {
+        ordering->blocking_queues |= (uint64_t)1 << queue;
+        clock_join(clock, &ordering->queues[LEGACY_QUEUE]);
+    }
+    for (int other = 0; queue == LEGACY_QUEUE && other < QUEUE_COUNT; other++)
+        if (ordering->blocking_queues >> other & 1)
+            clock_join(clock, &ordering->queues[other]);
+    ordering->current = (Work){.queue = queue, .number = ++clock->after[queue]};
+}
+
+void ordering_wait_for_current(Ordering *ordering)
+{
+    clock_join(&ordering->host, ordering_clock(ordering));
+}
+
+void ordering_wait_for_all(Ordering *ordering)
+{
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        ordering->host.after[queue] = ordering->queues[queue].after[queue];
+    claims_forget(ordering);
+}

@@ -1,0 +1,128 @@
+/* touches.c: notes which global bytes a launch touches, and fetches those that are the host's. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "sim/memory/access.h"
+
+_Static_assert((int)PAGE_BYTES == (int)TOUCHED_SPAN_BYTES, "a page's touches are one span's");
+
+enum { PAGES_FETCHED_AHEAD = 16 };
+
+static void take_from_host(Sim *sim, Page *page, const uint8_t *data, uint32_t bytes)
+{
+    const uint64_t unset = SIM_UNSET_WORD;
+    page_forget_cells(sim, page);
+    page_forget_doubts(sim, page);
+    page->background = stamp_at(0, TOUCH_WRITE, HOST_LINE);
+    page->fetched_in = (uint32_t)sim->launch_number;
+    memcpy(page_data(page), data, bytes);
+    for (uint32_t at = 0; at + 4 <= bytes; at += 8) {
+        if (memcmp(data + at, &unset, 4) != 0 ||
+            (at + 8 <= bytes && memcmp(data + at, &unset, 8) != 0))
+            continue;
+        page_need_cells(sim, page, 4);
+        page->writers[at / 4] = page->writers[at / 4 + 1] = 0;
+    }
+}
+
+static Page *fetched_page(Sim *sim, Allocation *allocation, uint64_t offset)
+{
+    Page *page = allocation_page(sim, allocation, offset);
+    if (!allocation->is_hosts || page->fetched_in == (uint32_t)sim->launch_number)
+        return page;
+    uint8_t data[PAGES_FETCHED_AHEAD * PAGE_BYTES];
+    uint64_t start = offset - offset % PAGE_BYTES, rest = allocation->bytes - start;
+    uint32_t bytes = rest < sizeof data ? (uint32_t)rest : sizeof data;
+    if (!sim->host.fetch(sim->host.context, allocation->address + start, data, bytes))
+        sim_halt(sim, DEVICE_INITIALIZATION);
+    for (uint32_t at = 0; at < bytes; at += PAGE_BYTES) {
+        Page *next = allocation_page(sim, allocation, start + at);
+        if (next->fetched_in != (uint32_t)sim->launch_number)
+            take_from_host(sim, next, data + at, bytes - at < PAGE_BYTES ? bytes - at : PAGE_BYTES);
+    }
+    return page;
+}
+
+void touches_fetch(Sim *sim, uint64_t address)
+{
+    size_t hint = 0;
+    Allocation *allocation = heap_search(&sim->heap, address, 1, &hint);
+    if (allocation)
+        fetched_page(sim, allocation, address - allocation->address);
+}
+
+static Touched *touched_by(Sim *sim, Page *page, DeviceAddress start, const Site *site,
+                           bool keeps_values)
+{
+    Touch touch = site->touch;
+    Position line = sim_line(sim);
+    if (page->touched_in != (uint32_t)sim->launch_number)
+        page->latest_touch = 0;
+    page->touched_in = (uint32_t)sim->launch_number;
+    for (uint32_t i = page->latest_touch; i; i = sim->earlier_touch[i - 1]) {
+        Touched *known = &sim->touches[i - 1];
+        if (known->line == line && known->touch == touch && known->keeps_values == keeps_values)
+            return known;
+    }
+    sim_reserve(sim, sizeof(Touched));
+    size_t count = sim->touch_count;
+    *APPEND(sim->earlier_touch, count) = page->latest_touch;
+    page->latest_touch = (uint32_t)count;
+    Touched *added = APPEND(sim->touches, sim->touch_count);
+    *added = (Touched){start, line, touch, keeps_values, site->signals_host, {0}};
+    added->signals_host |= site->is_atomic && sim->program->fences_system;
+    return added;
+}
+
+static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, const Page *page,
+                        uint32_t offset)
+{
+    unsigned bytes = op->site->element_bytes;
+    bool keeps = op->site->touch == TOUCH_WRITE && page_writer(page, offset);
+    FOR_EACH_BIT (element, keeps ? op->site->used_elements : 0)
+        keeps &= element_load(page_to_read(sim, page) + offset + element * bytes, bytes, false) ==
+                 extend(op_input(op, rows, 1 + element, lane), bytes, false);
+    return keeps;
+}
+
+/* Takes from `lanes` the first, and those after it whose bytes follow on in the same page. */
+static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes)
+{
+    Site *site = op->site;
+    uint64_t address = access_address(op, rows, first_lane(lanes));
+    Allocation *allocation = heap_find(&sim->heap, address, 1, &site->allocation);
+    if (!allocation || address % site->bytes)
+        return lanes & (lanes - 1);
+    Page *page = fetched_page(sim, allocation, address - allocation->address);
+    uint32_t from = (address - allocation->address) % PAGE_BYTES, until = from;
+    uint64_t start = address - from;
+    bool keeps_values = true;
+    do {
+        keeps_values = keeps_values && until + site->bytes <= page->bytes &&
+                       keeps_value(sim, op, rows, first_lane(lanes), page, until);
+        until += site->bytes;
+        lanes &= lanes - 1;
+    } while (lanes && until < page->bytes &&
+             access_address(op, rows, first_lane(lanes)) == start + until);
+    if (allocation->is_hosts || (sim->notes_touches && !allocation->buffer.read_only))
+        touched_add(touched_by(sim, page, start, site, keeps_values), from, until);
+    return lanes;
+}
+
+void touches_note(Sim *sim, const Op *op, const Row *rows)
+{
+    sim->op = op;
+    if (op->detail != PTX_SHARED && op->detail != PTX_LOCAL && op->form.space != PTX_PARAM)
+        for (uint32_t lanes = sim->lanes; lanes;)
+            lanes = note_run(sim, op, rows, lanes);
+}
+
+void touches_forget(Sim *sim)
+{
+    sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
+    free(sim->touches);
+    free(sim->earlier_touch);
+    sim->touches = NULL;
+    sim->earlier_touch = NULL;
+    sim->touch_count = 0;
+}
