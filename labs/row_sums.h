@@ -60,4 +60,26 @@ static inline void row_sums_reference(const Case *test, const Problem *problem)
     }
 }
 
+static inline double row_sums_cell(const Case *test, const Problem *problem, int x, int y)
+{
+    int period = test->width > 1 ? 2 * (test->width - 1) : 1;
+    double sum = 0;
+    for (int at = x - test->parameter; at <= x + test->parameter; at++) {
+        int phase = (at < 0 ? -at : at) % period;
+        sum += array_get(&problem->inputs[0], phase < test->width ? phase : period - phase, y);
+    }
+    return sum;
+}
+
+/* The longest row and the most rows, first thin and then as large as the contracts allow. */
+static inline void row_sums_plan_far(Plan *cases, const char *check, const Entry *entry,
+                                     int most_radius)
+{
+    plan_add(cases, (Case){check, entry, 1 << 20, 1, 2, DATA_SMALL, .is_far = true});
+    plan_add(cases, (Case){check, entry, 2, 65535, 1, .is_far = true});
+    plan_add(cases,
+             (Case){check, entry, 1 << 20, 511, most_radius, DATA_SMALL, .is_sampled = true});
+    plan_add(cases, (Case){check, entry, 8191, 65535, 3, .is_sampled = true});
+}
+
 #endif

@@ -50,7 +50,7 @@ uninstall: ## Remove what make install put in PREFIX, but for settings that were
 	@test ! -d "$$ROOT/share/$(PACKAGE)" || find "$$ROOT/share/$(PACKAGE)" -type d -empty -delete
 
 DIST = build/$(PACKAGE)-$(VERSION).tar.gz
-DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md bench datasets \
+DIST_FILES := .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
     docs grader handouts labs mk scripts solutions tests
 
 dist: ## Make the source archive, which holds the solutions too

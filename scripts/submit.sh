@@ -18,6 +18,6 @@ fi
 [ "$status" -ne 1 ] || echo "It can still earn more. To repeat this run: make $lab SEED=$seed"
 [ "$status" -ne 3 ] || echo "The grader could not check all of it. Tell the course staff why."
 headers=$(sed -n '/^ *"headers": \[/,/^ *\]/s/^ *"name": "\(.*\)",$/  \1/p' "$result")
-printf 'Upload this file, named %s, with your answers in it:\n  %s\n' "$name" "$(realpath -- "$file")"
-[ -z "$headers" ] || printf 'With it, upload your own headers, or a zip of them all:\n%s\n' "$headers"
+printf 'Upload this one file, named %s, with your answers in it:\n  %s\n' "$name" "$(realpath -- "$file")"
+[ -z "$headers" ] || printf 'It needs these headers of yours, so put them in one zip with it:\n%s\n' "$headers"
 echo "Nothing else is graded: the course uses its own copy of the lab's header."

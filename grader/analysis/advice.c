@@ -39,6 +39,28 @@ void advice_describe_excess(Text *out, const Culprit *culprit)
               (double)counts->ideal / (double)counts->requests);
 }
 
+void advice_fit_hint(Finding *finding, const Culprit *culprit)
+{
+    if (2 * (double)culprit->counts.pairing_cost > advice_excess(&culprit->counts))
+        TEXT_SET(finding->hint,
+                 "Every second lane is idle here, so the card serves the warp as one, "
+                 "not by halves, and lanes 16 apart can meet in a bank. Could all lanes "
+                 "make this load together?");
+}
+
+void advice_fit_spill_hint(Finding *finding, const PtxModule *module, const PtxKernel *kernel)
+{
+    enum { MANY_OFFSETS = 16 };
+    int count;
+    Position line = frames_unsigned_offsets(module, kernel, &count);
+    if (count >= MANY_OFFSETS)
+        TEXT_SET(
+            finding->hint,
+            "The index on %s is unsigned. That may wrap, so the compiler keeps %d "
+            "separate offsets for it, where an int would need one step. Which type does it need?",
+            position_words(line).text, count);
+}
+
 static double excess_from_twice(const AccessCounts *counts)
 {
     return counts->cost >= 2 * counts->ideal ? advice_excess(counts) : 0;
@@ -71,19 +93,24 @@ static void advise_on_traffic(FindingList *advice, const KernelResult *kernel)
             continue;
         Text words = {0};
         advice_describe_excess(&words, &worst);
-        findings_add(advice, wastes[i].finding, worst.line, "In %s, %s.", kernel->name, words.data);
+        advice_fit_hint(findings_add(advice, wastes[i].finding, worst.line, "In %s, %s.",
+                                     kernel->name, words.data),
+                        &worst);
         text_free(&words);
     }
 }
 
-static void advise_on_stack(FindingList *advice, const PtxModule *module,
+static void advise_on_stack(FindingList *advice, const PtxModule *module, const PtxKernel *code,
                             const KernelResult *kernel)
 {
     Position line = kernel->spill_bytes ? 0 : frames_blame(module, &kernel->lines);
     if (kernel->spill_bytes && kernel->line)
-        findings_add(advice, FINDING_SPILL, kernel->line,
-                     "ptxas fits %s into %d registers by spilling: %d bytes of stores and loads.",
-                     kernel->name, kernel->registers, kernel->spill_bytes);
+        advice_fit_spill_hint(
+            findings_add(
+                advice, FINDING_SPILL, kernel->line,
+                "ptxas fits %s into %d registers by spilling: %d bytes of stores and loads.",
+                kernel->name, kernel->registers, kernel->spill_bytes),
+            module, code);
     else if (line)
         findings_add(
             advice, FINDING_LOCAL_MEMORY, line,
@@ -95,11 +122,12 @@ void advice_add(FindingList *findings, Severity severity, const PtxModule *modul
                 const KernelResult *rows, size_t count)
 {
     FindingList advice = {0};
+    const PtxKernel *codes = ptx_kernels(module, &count);
     for (size_t i = 0; i < count; i++) {
         if (rows[i].launch_count == 0)
             continue;
         advise_on_traffic(&advice, &rows[i]);
-        advise_on_stack(&advice, module, &rows[i]);
+        advise_on_stack(&advice, module, &codes[i], &rows[i]);
     }
     for (size_t i = 0; i < advice.count; i++) {
         advice.items[i].severity = severity;

@@ -21,6 +21,11 @@ Culprit advice_worst_line(const LineTable *lines, AccessKind first, AccessKind l
 /* Adds "a warp's load on this line takes 32 sectors on average, where 4 would do". */
 void advice_describe_excess(Text *out, const Culprit *culprit);
 
+/* Gives a finding about that access a better hint, if its counts point at one. */
+void advice_fit_hint(Finding *finding, const Culprit *culprit);
+/* The same for a finding about a kernel's spills. */
+void advice_fit_spill_hint(Finding *finding, const PtxModule *module, const PtxKernel *kernel);
+
 /* Remarks on scattered accesses, bank conflicts, spills and arrays in local memory, for the rows of
  * kernels_list that were launched. It leaves out what the findings have for that line already. */
 void advice_add(FindingList *findings, Severity severity, const PtxModule *module,

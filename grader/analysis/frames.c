@@ -70,7 +70,8 @@ static FrameUse use_by(const PtxModule *module, const PtxFunction *function,
         if (is_librarys(module, term))
             return USE_BY_LIBRARY;
         if (function->operands[instruction->first_operand + i].shape == PTX_OPERAND_ADDRESS &&
-            strstr(instruction->opcode, ".local") && !is_fixed(term, states))
+            strstr(instruction->opcode, ".local") && !is_fixed(term, states) &&
+            instruction->has_own_line) /* not the loop that the compiler makes to clear an array */
             use = USE_INDEXED;
     }
     return use;
@@ -111,4 +112,49 @@ Position frames_blame(const PtxModule *module, const LineTable *lines)
         }
     }
     return busiest[USE_INDEXED] ? busiest[USE_INDEXED] : busiest[USE_FIXED];
+}
+
+static bool is_used_after(const PtxFunction *function, uint32_t reg, size_t from)
+{
+    for (size_t i = from; i < function->instruction_count; i++) {
+        for (uint32_t k = 1; k < function->instructions[i].operand_count; k++) {
+            const PtxTerm *term = first_term(function, &function->instructions[i], k);
+            if (term->kind == PTX_TERM_REGISTER && term->index == reg)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The instruction after the first loop's end; or the last, if there is no loop. */
+static size_t end_of_first_loop(const PtxFunction *function)
+{
+    size_t at = 0;
+    for (; at < function->instruction_count; at++) {
+        const PtxTerm *target = first_term(function, &function->instructions[at], 0);
+        if (target->kind == PTX_TERM_LABEL && target->index <= at)
+            break;
+    }
+    return at;
+}
+
+Position frames_unsigned_offsets(const PtxModule *module, const PtxKernel *kernel, int *count)
+{
+    enum { MOST_INSTRUCTIONS = 20000 };
+    const PtxFunction *function =
+        &module->functions[module->kernel_functions[kernel - module->kernels]];
+    size_t end = function->instruction_count < MOST_INSTRUCTIONS ? end_of_first_loop(function) : 0;
+    Position line = 0;
+    *count = 0;
+    for (size_t i = 0; i + 1 < end; i++) { /* the next instruction makes an address of it */
+        const PtxInstruction *widening = &function->instructions[i];
+        if ((strcmp(widening->opcode, "mul.wide.u32") == 0 ||
+             strcmp(widening->opcode, "cvt.u64.u32") == 0) &&
+            (is_used_after(function, first_term(function, widening, 0)->index, end) ||
+             is_used_after(function, first_term(function, widening + 1, 0)->index, end))) {
+            line = widening->line;
+            ++*count;
+        }
+    }
+    return line;
 }

@@ -154,7 +154,7 @@ X(SLOW, "slow", WARNING, "Slower than the lab's target", \
   "Run `make native` under Nsight Compute: what limits the kernel?", \
   "Speed is the time of a device copy of the same bytes, divided by your time, both measured in one run.") \
 X(WRONG_ANSWER, "wrong-answer", WARNING, "A question is unanswered or its answer is wrong", \
-  "Answers are comment lines such as `// Q1: 4`. Work it out by hand, then compare with the counts.", \
+  "Answers are comment lines such as `// Q1: 12`. Work it out by hand, then compare with the counts.", \
   "Numeric answers are checked by calculation, or against your own kernel. Written ones go to your instructor and carry no automatic points.") \
 X(COMPILER_WARNING, "compiler-warning", NOTE, "The compiler has a remark", \
   "The remark itself costs no points, but it often marks a slip.", \

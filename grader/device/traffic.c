@@ -21,6 +21,8 @@ void traffic_add(Traffic *sum, const Traffic *more)
         to->bytes += from->bytes;
         to->cost += from->cost;
         to->ideal += from->ideal;
+        to->leaps += from->leaps;
+        to->pairing_cost += from->pairing_cost;
     }
 }
 

@@ -33,6 +33,11 @@ typedef struct {
     uint64_t bytes;    /* that those lanes asked for */
     uint64_t cost;     /* in the kind's unit */
     uint64_t ideal;    /* the least that the same requests could cost, were the data well placed */
+    /* Global: the lanes that are 256 bytes or more from the active lane before them. */
+    uint64_t leaps;
+    /* Shared: the cost above the ideal that half- or quarter-warps would have had in any case. It
+     * arises where the card takes a wide load's lanes together, because half of them are idle. */
+    uint64_t pairing_cost;
 } AccessCounts;
 
 typedef struct {
@@ -54,6 +59,7 @@ typedef struct {
 /* One warp's shared access, kept so that it can be drawn. */
 typedef struct {
     char kernel[128];
+    char place[128]; /* which of the line's accesses: "lane 0 is at byte 16 of shared `tile`" */
     Position line;
     bool is_store;
     int bytes_per_lane;

@@ -7,12 +7,13 @@
 #include "base/memory.h"
 #include "lab/answer_value.h"
 
-enum { LONGEST_ANSWER_BYTES = 8000 };
+enum { LONGEST_ANSWER_BYTES = 8000, OPENING_BYTES = 24 };
 
-/* label: "Q" number (":" | "=" | a full-width colon). Returns what follows it, or NULL. */
+/* label: "Q" number (":" | "=" | "." | ")" | a full-width colon). Returns what follows it, or NULL.
+ */
 static const char *after_label(const char *at, long *number)
 {
-    static const char *const marks[] = {":", "=", "\xef\xbc\x9a"};
+    static const char *const marks[] = {":", "=", ".:", "):", ".)", ".", ")", "\xef\xbc\x9a"};
     at = answer_skip_blanks(at + strspn(at, "/*! \t"));
     if (toupper((unsigned char)*at) != 'Q' || !isdigit((unsigned char)*answer_skip_blanks(at + 1)))
         return NULL;
@@ -91,6 +92,17 @@ char *answers_find(const char *source, int number, int *line)
     return text_take(&printable);
 }
 
+/* With the empty line between them deleted, an answer runs on into the next question. */
+static void cut_at_a_question(const Lab *lab, char *text)
+{
+    for (const Question *question = lab->questions; question->text; question++) {
+        const char *opening = question->is_written ? "In your own words:" : question->text;
+        char *found = memmem(text, strlen(text), opening, strnlen(opening, OPENING_BYTES));
+        if (found)
+            *found = '\0';
+    }
+}
+
 void answers_collect(const Lab *lab, Result *result)
 {
     for (int i = 0; lab->questions[i].text; i++) {
@@ -100,6 +112,8 @@ void answers_collect(const Lab *lab, Result *result)
         TEXT_SET(answer->question, "%s", lab->questions[i].text);
         answer->is_written = lab->questions[i].is_written;
         answer->text = answers_find(result->source ? result->source : "", i + 1, &line);
+        if (!answer->is_written)
+            cut_at_a_question(lab, answer->text);
         answer->status = !*answer->text       ? ANSWER_MISSING
                          : answer->is_written ? ANSWER_WRITTEN
                                               : ANSWER_UNMARKED;

@@ -13,7 +13,8 @@ static const size_t element_bytes[] = {
 
 Array array_dense(const char *name, Element element, int width, int height)
 {
-    return (Array){name, element, width, height, element_bytes[element] * (size_t)width, NULL};
+    return (Array){name, element, width, height, element_bytes[element] * (size_t)width,
+                   NULL, 0,       0};
 }
 
 void array_allocate(Array *array)
@@ -52,8 +53,35 @@ void *array_at(const Array *array, int x, int y)
     return array->data + (size_t)y * array->pitch + (size_t)x * array_element_bytes(array);
 }
 
+/* One draw serves eight bytes, two unsigned values or floats, or one larger cell. */
+static uint64_t implied_bits(const Array *array, uint64_t offset)
+{
+    Random placed = {array->implied_seed + offset / 8 * 0x2545f4914f6cdd1dU};
+    return random_next(&placed);
+}
+
+static double implied_cell(const Array *array, uint64_t offset)
+{
+    return (double)(implied_bits(array, offset) >> offset % 8 * 8 & (array->implied_limit - 1));
+}
+
+void array_make_implied(const void *context, uint64_t offset, uint8_t *data, size_t bytes)
+{
+    const Array *array = context, part = {.element = array->element, .data = data};
+    size_t step = array_element_bytes(array);
+    for (size_t at = 0; step == 1 && at < bytes; at += 8) {
+        uint64_t bits = implied_bits(array, offset + at);
+        memcpy(data + at, &bits, 8);
+    }
+    for (size_t at = 0; step > 1 && at < bytes; at += step)
+        array_set(&part, (int)(at / step), 0, implied_cell(array, offset + at));
+}
+
 double array_get(const Array *array, int x, int y)
 {
+    if (!array->data)
+        return implied_cell(array,
+                            (size_t)y * array->pitch + (size_t)x * array_element_bytes(array));
     const void *cell = array_at(array, x, y);
     switch (array->element) {
     case ELEMENT_BYTE: return *(const uint8_t *)cell;
@@ -119,6 +147,11 @@ static double make_whole(uint64_t bits)
     return (int)(bits & 255);
 }
 
+static double make_small(uint64_t bits)
+{
+    return (int)(bits & 15);
+}
+
 static double make_large(uint64_t bits)
 {
     return (int)(bits & 65535);
@@ -137,6 +170,11 @@ static double make_junk(uint64_t bits)
 void array_fill_whole(const Array *array, Random *random)
 {
     fill(array, random, make_whole);
+}
+
+void array_fill_small(const Array *array, Random *random)
+{
+    fill(array, random, make_small);
 }
 
 void array_fill_large(const Array *array, Random *random)

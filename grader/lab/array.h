@@ -18,6 +18,9 @@ typedef struct {
     int width, height;
     size_t pitch;        /* bytes from one row to the next */
     unsigned char *data; /* NULL until array_allocate */
+    /* An array that is too large to hold has no data. Each cell is then a whole number that follows
+     * from its place and this seed, below `implied_limit`, which is a power of two. */
+    uint64_t implied_seed, implied_limit;
 } Array;
 
 Array array_dense(const char *name, Element element, int width, int height);
@@ -30,7 +33,7 @@ size_t array_bytes(const Array *array); /* with the padding */
 uint64_t array_count(const Array *array);
 void *array_at(const Array *array, int x, int y);
 
-/* Of a float4, the first component. */
+/* Of a float4, the first component. It also works for an array that has no data. */
 double array_get(const Array *array, int x, int y);
 /* Of a float4, the components are the value plus 0, 1/4, 1/2 and 3/4. */
 void array_set(const Array *array, int x, int y, double value);
@@ -40,12 +43,17 @@ uint64_t array_count_in_tiles(const Array *array);
 
 /* Whole numbers: any that an integer type holds, or from 0 to 255 in a floating type. */
 void array_fill_whole(const Array *array, Random *random);
+/* The same, but only up to 15, so that a million of them still add up exactly. */
+void array_fill_small(const Array *array, Random *random);
 /* The same, but up to 65535 in a floating type. */
 void array_fill_large(const Array *array, Random *random);
 /* Floating types only: values in [-1, 1] that use every bit. */
 void array_fill_fractions(const Array *array, Random *random);
 /* Fills the padding too. Floating values are huge, so that adding to one cannot go unnoticed. */
 void array_fill_junk(const Array *array, Random *random);
+
+/* Makes some bytes of an array that has no data, starting at a whole cell. */
+void array_make_implied(const void *array, uint64_t offset, uint8_t *data, size_t bytes);
 
 /* A tolerance of 0 asks for equality. NaN matches nothing. */
 bool array_cell_matches(const Array *expected, const Array *actual, int x, int y, double tolerance);

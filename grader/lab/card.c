@@ -144,7 +144,7 @@ static CardStatus record_and_replay(const Errand *errand, const Stage *stage, Er
     if (status != CARD_RIGHT)
         return status;
     for (size_t i = 0; i < trial->launch_count; i++) {
-        if (!was_sampled(errand->simulated, trial->launches[i].kernel)) {
+        if (!was_sampled(errand->simulated->on_card, trial->launches[i].kernel)) {
             error_format(error, "it launched %s, which it did not launch on the simulator",
                          trial->launches[i].resources->name);
             return CARD_WRONG;

@@ -66,7 +66,14 @@ double counts_conflicts(const Trial *trial)
     const AccessCounts *access = trial->traffic.access;
     return advice_excess(&access[ACCESS_SHARED_LOAD]) +
            advice_excess(&access[ACCESS_SHARED_STORE]) +
-           advice_excess(&access[ACCESS_SHARED_ATOMIC]);
+           advice_excess(&access[ACCESS_SHARED_ATOMIC]) -
+           0.75 * (double)access[ACCESS_SHARED_LOAD].pairing_cost;
+}
+
+double counts_leaps(const Trial *trial, AccessKind kind)
+{
+    const AccessCounts *counts = &trial->traffic.access[kind];
+    return ratio(counts->leaps, counts->lanes - counts->requests);
 }
 
 double counts_per_warp_of_outputs(const Trial *trial, double count)
@@ -96,7 +103,7 @@ static void blame_excess(Marking *marking, const Trial *trial, FindingId id, Cul
         return;
     Text words = {0};
     advice_describe_excess(&words, &culprit);
-    marking_finding(marking, trial, id, culprit.line, "%s", words.data);
+    advice_fit_hint(marking_finding(marking, trial, id, culprit.line, "%s", words.data), &culprit);
     text_free(&words);
 }
 
@@ -155,6 +162,21 @@ void blame_stores(Marking *marking, const Trial *trial)
     else
         blame_excess(marking, trial, FINDING_UNCOALESCED,
                      worst_line(trial, first, last, advice_excess));
+}
+
+static double leaps(const AccessCounts *counts)
+{
+    return (double)counts->leaps;
+}
+
+void blame_leaps(Marking *marking, const Trial *trial, AccessKind kind)
+{
+    Culprit worst = worst_line(trial, kind, kind, leaps);
+    marking_finding(
+        marking, trial, FINDING_UNCOALESCED, worst.line,
+        "neighbouring lanes %s different rows on this line. Only the narrow block keeps a "
+        "warp down to %.3g sectors; in a wider one each lane would take its own",
+        kind == ACCESS_GLOBAL_LOAD ? "read" : "write", per_request(&worst, worst.counts.cost));
 }
 
 void blame_conflicts(Marking *marking, const Trial *trial)

@@ -12,7 +12,10 @@ double counts_store_sectors(const Trial *trial); /* atomics too */
 /* Against reading the inputs once, and writing the output once. */
 double counts_load_ratio(const Trial *trial);
 double counts_store_ratio(const Trial *trial);
-double counts_conflicts(const Trial *trial); /* wavefronts above the ideal */
+/* Wavefronts above the ideal. A pairing cost (see AccessCounts) counts a quarter. */
+double counts_conflicts(const Trial *trial);
+/* The share of neighbouring lanes whose global accesses are rows apart, from 0 to 1. */
+double counts_leaps(const Trial *trial, AccessKind kind);
 /* The cost above that of full warps on well-placed data: a warp of one lane replays too. */
 double counts_replays(const Trial *trial, AccessKind kind);
 double counts_active_lanes(const Trial *trial, AccessKind kind); /* of an average request */
@@ -24,6 +27,7 @@ int counts_busiest_line(const Trial *trial, AccessKind kind); /* 0 if there is n
 void blame_idle_lanes(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_loads(Marking *marking, const Trial *trial);  /* serial, scattered or repeated */
 void blame_stores(Marking *marking, const Trial *trial); /* scattered or repeated */
+void blame_leaps(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_conflicts(Marking *marking, const Trial *trial);
 void blame_constant_reads(Marking *marking, const Trial *trial);
 

@@ -138,8 +138,7 @@ static void run_and_mark(Grading *grading)
             (Trial){.test = &plan.cases[i], .problem = problem_set_up(&plan.cases[i])};
     simulation_run_all(grading);
     for (size_t i = 0; i < grading->trial_count; i++)
-        if (trial_shows_output(&grading->trials[i]))
-            grading_report_findings(grading, &grading->trials[i]);
+        grading_report_findings(grading, &grading->trials[i]);
     mark_checks(grading);
     sweep_registers(grading);
     summary_of_trials(grading);

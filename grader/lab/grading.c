@@ -19,6 +19,37 @@ Random grading_random(const Grading *grading, const Trial *trial)
     return (Random){random_next(&seeded) + 3 * random_next(&placed)};
 }
 
+static bool small_cases_pass(const Grading *grading, const Entry *entry)
+{
+    for (const Trial *trial = grading->trials; trial < grading->trials + grading->trial_count;
+         trial++)
+        if (trial->test->entry == entry && !trial->test->is_far && !trial->test->is_sampled &&
+            (trial->status != TRIAL_RIGHT ||
+             trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS)))
+            return false;
+    return true;
+}
+
+/* The usual hint would ask for what the file has done already, or lead away from a known cause. */
+static void fit_hint(const Grading *grading, const Trial *trial, Finding *finding)
+{
+    const uint64_t symptoms = FINDING_BIT(WRONG_OUTPUT) | FINDING_BIT(UNWRITTEN_OUTPUT);
+    const uint64_t by_size =
+        symptoms | FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(RACE_GLOBAL);
+    const Finding *cause = trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS | JUNK_FAULTS);
+    if (strcmp(finding->hint, finding_kinds[finding->id].hint) != 0)
+        return;
+    if (symptoms >> finding->id & 1 && cause)
+        TEXT_SET(finding->hint, "This may follow from the %s on %s. Mend that first.",
+                 finding_kinds[cause->id].id, position_words(cause->line).text);
+    else if (by_size >> finding->id & 1 && (trial->test->is_far || trial->test->is_sampled) &&
+             small_cases_pass(grading, trial->test->entry))
+        TEXT_SET(
+            finding->hint,
+            "The small cases pass. At this size, does the grid still cover the "
+            "output, and does each index fit its type? A float counts exactly only up to 2^24.");
+}
+
 void grading_report_findings(const Grading *grading, const Trial *trial)
 {
     FindingList *all = &grading->result->findings;
@@ -30,6 +61,7 @@ void grading_report_findings(const Grading *grading, const Trial *trial)
             if (finding.line == 0 && findings_find(all, finding.id, 0))
                 continue;
         }
+        fit_hint(grading, trial, &finding);
         findings_add_copy(all, &finding);
     }
 }

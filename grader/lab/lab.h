@@ -17,6 +17,7 @@ typedef enum {
     DATA_LARGE,     /* whole numbers below 65536, which a narrow tile cannot hold */
     DATA_WHITE,     /* 255 everywhere */
     DATA_PICTURE,   /* the case's picture */
+    DATA_SMALL,     /* see array_fill_small */
 } DataKind;
 
 /* One call of an entry. The entry's set_up gives the three sizes their meaning. */
@@ -28,10 +29,13 @@ typedef struct {
     const char *picture; /* a file in datasets/, which the seed crops to the size */
     const char *label;   /* by which a check or a question refers to it */
     bool is_counted;     /* its traffic is measured and shown */
-    /* Too large to simulate whole, so only a few blocks run. A check may time it on a GPU. For its
-     * own check it only counts if a launch has an impossible shape, or is proved too small. */
+    /* Too large to simulate whole, so only a few blocks run: see sample.h. With a label, a check
+     * may time it on a GPU; without one, it is a far case. */
     bool is_sampled;
     bool refuse_launches; /* every launch fails, and the entry has to return that error */
+    /* At a far corner of the contract. It waits until the entry's other cases pass. It adds no
+     * points by passing, but a fault or a wrong value in it costs as in any other case. */
+    bool is_far;
 } Case;
 
 enum { PROBLEM_MOST_INPUTS = 2 };
@@ -62,6 +66,9 @@ struct Entry {
     void (*set_up)(const Case *test, Problem *problem);
     /* The CPU reference: fills `expected` from the inputs. */
     void (*reference)(const Case *test, const Problem *problem);
+    /* One cell of the output, from the inputs by array_get. Without it, a sampled case's values
+     * are not checked. */
+    double (*cell)(const Case *test, const Problem *problem, int x, int y);
 };
 
 /* An entry's first three cases should be small, and unlike each other: if none of them ends, its

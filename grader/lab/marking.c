@@ -59,15 +59,18 @@ typedef struct {
     const Trial *first_wrong, *first_faulty, *first_ungraded;
 } Tally;
 
-/* Of one check's cases, or with NULL, of all that are simulated whole and have an output. */
+/* Of one check's cases, or with NULL, of all that have an output. */
 static Tally tally(const Marking *marking, const char *check)
 {
     Tally sum = {0};
     for (size_t i = marking->grading->trial_count; i-- > 0;) {
         const Trial *trial = &marking->grading->trials[i];
         const Case *test = trial->test;
-        if (check ? !test->check || strcmp(test->check, check) != 0 || !trial_shows_output(trial)
-                  : test->is_sampled || test->refuse_launches)
+        if (check ? !test->check || strcmp(test->check, check) != 0 : test->refuse_launches)
+            continue;
+        if (trial_find_fault(trial, marking->check->faults))
+            sum.first_faulty = trial;
+        if (!trial_counts(trial))
             continue;
         sum.count++;
         if (trial->status == TRIAL_RIGHT)
@@ -76,8 +79,6 @@ static Tally tally(const Marking *marking, const char *check)
             sum.first_ungraded = trial;
         else
             sum.first_wrong = trial;
-        if (trial_find_fault(trial, marking->check->faults))
-            sum.first_faulty = trial;
     }
     return sum;
 }
@@ -124,7 +125,8 @@ void score_soundness(Marking *marking)
     if (2 * sum.right < sum.count)
         marking_award(marking, 0, "needs half of all cases right first");
     else
-        marking_award(marking, 1, "no fault in %d cases", sum.count);
+        marking_award(marking, 1, "%s in %d cases",
+                      sum.first_wrong ? "none of these faults" : "no fault", sum.count);
 }
 
 bool marking_all_right(Marking *marking)

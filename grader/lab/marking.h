@@ -17,10 +17,10 @@ void score_soundness(Marking *marking);
 void score_speed(Marking *marking);
 void score_answers(Marking *marking);
 
-#define ANSWERS_CHECK                                                                        \
-    {                                                                                        \
-        .id = "answers", .title = "Answers", .points = 10, .score = score_answers,           \
-        .goal = "Right answers to the numeric questions, as comment lines such as // Q1: 4." \
+#define ANSWERS_CHECK                                                                         \
+    {                                                                                         \
+        .id = "answers", .title = "Answers", .points = 10, .score = score_answers,            \
+        .goal = "Right answers to the numeric questions, as comment lines such as // Q1: 12." \
     }
 
 /* The gates. If one gives NULL or false, it has marked the check: just return. */

@@ -86,6 +86,8 @@ static bool fill_input(const Array *input, const Case *test, const Array *own_pi
 {
     if (test->data == DATA_FRACTIONS)
         array_fill_fractions(input, random);
+    else if (test->data == DATA_SMALL)
+        array_fill_small(input, random);
     else if (test->data == DATA_LARGE)
         array_fill_large(input, random);
     else
@@ -110,6 +112,18 @@ bool problem_fill(Problem *problem, const Case *test, const Array *own_picture, 
     array_allocate(&problem->expected);
     test->entry->reference(test, problem);
     return true;
+}
+
+void problem_imply(Problem *problem, const Case *test, Random *random)
+{
+    for (Array *input = problem->inputs; input < problem->inputs + problem->input_count; input++) {
+        bool is_narrow = input->element == ELEMENT_BYTE || test->data == DATA_WHOLE;
+        input->implied_seed = random_next(random);
+        input->implied_limit = input->element == ELEMENT_UNSIGNED ? UINT64_C(1) << 32
+                               : is_narrow                        ? 256
+                               : test->data == DATA_SMALL         ? 16
+                                                                  : 65536;
+    }
 }
 
 void problem_free(Problem *problem)

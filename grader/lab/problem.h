@@ -10,6 +10,8 @@ Problem problem_set_up(const Case *test);
  * Fails only if a shipped picture cannot be read. */
 bool problem_fill(Problem *problem, const Case *test, const Array *own_picture, Random *random,
                   Error *error);
+/* For a sampled case, in place of problem_fill: gives the inputs cells, but no data. */
+void problem_imply(Problem *problem, const Case *test, Random *random);
 void problem_free(Problem *problem);
 
 /* What a perfect kernel would read, and write. */

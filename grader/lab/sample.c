@@ -1,76 +1,141 @@
 #include "lab/sample.h"
 
 #include "device/dim3.h"
+#include "lab/problem.h"
+#include "lab/verdict.h"
+#include "sim/sim.h"
 
-static uint64_t stored_bytes(const Trial *trial)
+/* Cells are checked until their references have read this many inputs, about. */
+enum { MOST_REFERENCE_LOADS = 2000000 };
+
+typedef struct {
+    const Stage *stage;
+    Reach reach;
+    uint64_t step, cells; /* every step-th cell is checked; 0: none is */
+} Visit;
+
+static bool check_cell(const Stage *stage, uint64_t offset)
 {
-    const AccessCounts *access = trial->traffic.access;
-    return access[ACCESS_GLOBAL_STORE].bytes + access[ACCESS_GLOBAL_ATOMIC].bytes;
+    Trial *trial = stage->trial;
+    const Array *output = &trial->problem.expected;
+    size_t bytes = array_element_bytes(output);
+    int x = (int)(offset % output->pitch / bytes), y = (int)(offset / output->pitch);
+    _Alignas(16) unsigned char data[2][16];
+    Array expected = {.element = output->element, .data = data[0]}, actual = expected;
+    actual.data = data[1];
+    if (x >= output->width || stage->device->ops->read(stage->device, stage->output + offset,
+                                                       actual.data, bytes) != DEVICE_OK)
+        return true;
+    array_set(&expected, 0, 0, trial->test->entry->cell(trial->test, &trial->problem, x, y));
+    if (array_cell_matches(&expected, &actual, 0, 0, trial->problem.tolerance))
+        return true;
+    char right[16], wrong[16];
+    array_describe(&expected, 0, 0, right);
+    array_describe(&actual, 0, 0, wrong);
+    verdict_report_cell(stage, x, y, wrong, right, "Only a few blocks of this case were run");
+    return false;
 }
 
-static uint64_t output_bytes(const Trial *trial)
+static void visit_range(void *context, uint64_t offset, uint32_t bytes)
 {
-    return trial_outputs(trial) * array_element_bytes(&trial->problem.expected);
+    Visit *visit = context;
+    const Array *output = &visit->stage->trial->problem.expected;
+    uint64_t cell_bytes = array_element_bytes(output), half = array_bytes(output) / 2;
+    visit->reach.reaches[0] |= offset < half;
+    visit->reach.reaches[1] |= offset + bytes > half;
+    for (uint64_t at = offset + -offset % cell_bytes;
+         visit->step && at + cell_bytes <= offset + bytes; at += cell_bytes)
+        if (visit->cells++ % visit->step == 0 && !check_cell(visit->stage, at))
+            visit->step = 0;
+}
+
+/* Otherwise a block that was left out might still have changed a cell. */
+static uint64_t step_for_values(const Trial *trial)
+{
+    const AccessCounts *access = trial->traffic.access;
+    if (!trial->test->entry->cell || trial->launch_count != 1 ||
+        access[ACCESS_GLOBAL_ATOMIC].requests)
+        return 0;
+    double cells = (double)trial->launch_traffic->access[ACCESS_GLOBAL_STORE].bytes /
+                   (double)array_element_bytes(&trial->problem.expected);
+    double loads = cells * (double)trial->problem.work / (double)trial_outputs(trial);
+    return (uint64_t)(loads / MOST_REFERENCE_LOADS) | 1;
 }
 
 /* A block that loops over the whole input may outlast the sample. That is no fault, and neither is
  * what the host code makes of the error that ends it. */
-void sample_judge(Trial *trial)
+static void keep_proven_findings(Trial *trial, const SimSample *sample)
 {
-    uint64_t own_faults = ACCESS_FAULTS | ORDERING_FAULTS;
-    /* It was a kernel, not host code, that met a limit. A slow instruction counts many times. */
-    bool cut_short = trial->traffic.warp_instructions >= SAMPLE_INSTRUCTIONS / 64 &&
-                     trial_find_fault(trial, ENDLESS_FAULTS);
+    FindingList *findings = &trial->findings;
+    const uint64_t own_faults = ACCESS_FAULTS | ORDERING_FAULTS | JUNK_FAULTS;
+    /* At the timed size, only a kernel is excused. A slow instruction counts many times. */
+    bool is_excused =
+        !trial->test->label || trial->traffic.warp_instructions >= SAMPLE_INSTRUCTIONS / 256;
+    trial->was_cut_short = (is_excused && trial_find_fault(trial, ENDLESS_FAULTS)) ||
+                           (sample->has_guessed && sample->sure_findings < findings->count);
     size_t kept = 0;
-    for (size_t i = 0; i < trial->findings.count; i++) {
-        const Finding *finding = &trial->findings.items[i];
-        if (finding->severity == SEVERITY_ERROR && (!cut_short || (own_faults >> finding->id & 1)))
-            trial->findings.items[kept++] = *finding;
-    }
-    trial->findings.count = kept;
-    trial->was_cut_short = cut_short;
-    if (!kept && !cut_short && !stored_bytes(trial))
-        findings_add(&trial->findings, FINDING_UNWRITTEN_OUTPUT, 0,
-                     "at the timed size, the blocks of %s that were simulated stored nothing",
-                     trial->test->entry->name);
-    trial->status = trial->findings.count ? TRIAL_WRONG : TRIAL_RIGHT;
+    for (size_t i = 0; i < (sample->has_guessed ? sample->sure_findings : findings->count); i++)
+        if (findings->items[i].severity == SEVERITY_ERROR &&
+            (!trial->was_cut_short || (own_faults >> findings->items[i].id & 1)))
+            findings->items[kept++] = findings->items[i];
+    findings->count = kept;
 }
 
-bool sample_looks_short(const Trial *trial)
+Reach sample_judge(const Stage *stage)
 {
-    /* The sample holds the last block, which may be nearly empty, so it can underrate the rest. */
-    const double margin = 1.5, most_instructions = 16e6, most_loaded_bytes = 96e6;
-    if (trial->status != TRIAL_RIGHT || trial->was_cut_short || !trial->blocks)
-        return false;
-    double blocks = 0;
-    for (size_t i = 0; i < trial->launch_count; i++)
-        blocks += launch_blocks(&trial->launches[i]);
-    double scale = blocks / (double)trial->blocks;
-    return scale * (double)stored_bytes(trial) * margin < (double)output_bytes(trial) &&
-           scale * (double)trial->traffic.warp_instructions <= most_instructions &&
-           scale * (double)trial->traffic.access[ACCESS_GLOBAL_LOAD].bytes <= most_loaded_bytes;
+    Trial *trial = stage->trial;
+    SimSample sample = sim_sample(stage->device);
+    keep_proven_findings(trial, &sample);
+    /* A fault that a GPU hides costs the safety checks, but leaves the case right. */
+    const uint64_t hidden = (ACCESS_FAULTS | ORDERING_FAULTS) & ~FINDING_BIT(INPUT_MODIFIED);
+    bool has_failed =
+        !trial->was_cut_short && (trial->status == TRIAL_WRONG || verdict_was_stopped(trial));
+    Visit visit = {.stage = stage};
+    if (!has_failed && !trial_find_fault(trial, ~hidden) && !trial->was_cut_short &&
+        !sample.has_guessed) {
+        /* A fill is no way to a right output, but a copy may be. */
+        double copied = (double)sim_copy_traffic(stage->device).access[ACCESS_GLOBAL_LOAD].bytes;
+        visit.reach = (Reach){true, {copied > 0, copied > 0}, sample.most_stored_bytes + copied};
+        visit.step = step_for_values(trial);
+        sim_visit_written(stage->device, stage->output, visit_range, &visit);
+    }
+    trial->status = has_failed || trial_find_fault(trial, ~hidden) ? TRIAL_WRONG : TRIAL_RIGHT;
+    return visit.reach;
 }
 
-void sample_judge_census(Trial *trial, const Trial *census, const Program *program)
+static bool stores_too_little(const Trial *trial, Reach reach)
 {
-    if (census->status == TRIAL_NOT_GRADED) {
-        trial->status = TRIAL_NOT_GRADED;
-        trial->reason = census->reason;
-        trial->is_decided_by_census = true;
-        return;
-    }
-    const LaunchRecord *launch = trial_main_launch(census);
-    if (!launch || census->status == TRIAL_WRONG || findings_have_error(&census->findings) ||
-        stored_bytes(census) >= output_bytes(trial))
-        return;
+    return reach.most_stored_bytes < (double)problem_output_bytes(&trial->problem);
+}
+
+bool sample_falls_short(const Trial *trial, Reach reach)
+{
+    return reach.is_known &&
+           (stores_too_little(trial, reach) || !reach.reaches[0] || !reach.reaches[1]);
+}
+
+void sample_report_reach(Trial *trial, Reach reach, const Program *program)
+{
+    const LaunchRecord *launch = trial_main_launch(trial);
+    const char *name = trial->problem.expected.name;
+    Text message = {0};
+    if (stores_too_little(trial, reach))
+        text_addf(&message,
+                  "%s has %llu bytes, but at the rate of the busiest block, all blocks together "
+                  "store %.0f",
+                  name, (unsigned long long)problem_output_bytes(&trial->problem),
+                  reach.most_stored_bytes);
+    else
+        text_addf(&message, "of %d blocks from all over the grid, none wrote to the %s half of %s",
+                  SURVEY_BLOCKS, reach.reaches[0] ? "second" : "first", name);
+    if (launch)
+        text_addf(&message, ". The launch had %s blocks of %s threads",
+                  dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
+    Finding *finding =
+        findings_add(&trial->findings, FINDING_UNWRITTEN_OUTPUT,
+                     launch ? program_host_line(program, &launch->site) : 0, "%s", message.data);
+    if (stores_too_little(trial, reach))
+        TEXT_SET(finding->hint, "If the grid stops growing with the input, who does the rest?");
     trial->status = TRIAL_WRONG;
-    trial->is_decided_by_census = true;
-    Finding *finding = findings_add(
-        &trial->findings, FINDING_UNWRITTEN_OUTPUT, program_host_line(program, &launch->site),
-        "%s has %llu bytes, but all kernels and copies together stored %llu. The launch had %s "
-        "blocks of %s threads",
-        trial->problem.expected.name, (unsigned long long)output_bytes(trial),
-        (unsigned long long)stored_bytes(census), dim3_size_text(launch->grid).text,
-        dim3_size_text(launch->block).text);
-    TEXT_SET(finding->hint, "If the grid stops growing with the input, who does the rest?");
+    text_free(&message);
 }

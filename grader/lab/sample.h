@@ -1,17 +1,29 @@
-/* sample.h: what can be concluded from a case that is too large to simulate with its data. */
+/* sample.h: judges a case that is too large to simulate whole.
+ *
+ * Six blocks of each launch run: the first, the last, and four that the seed picks. The inputs are
+ * made page by page as those blocks read them. Three things can then be wrong:
+ *
+ *   - a fault in those blocks, as in any other case;
+ *   - a value that they stored, if one launch makes the whole output without atomics;
+ *   - the reach of the grid: the blocks store too little, or all in one half of the output. Six
+ *     blocks only raise that suspicion. It has to hold for 256 before it costs points. */
 #ifndef LAB_SAMPLE_H
 #define LAB_SAMPLE_H
-#include "lab/trial.h"
+#include "lab/stage.h"
 
-enum { SAMPLE_BLOCKS = 6, SAMPLE_INSTRUCTIONS = 1000000 };
+enum { SAMPLE_BLOCKS = 6, SAMPLE_INSTRUCTIONS = 3000000, SURVEY_BLOCKS = 256 };
 
-/* Sets the status of a trial of which a few blocks ran, and drops the findings that prove nothing.
- */
-void sample_judge(Trial *trial);
-/* Whether its grids look too small for the output, and are small enough to run whole. */
-bool sample_looks_short(const Trial *trial);
-/* Takes the verdict of a second run, of every block. Fewer bytes stored than the output has are
- * proof that it is wrong; any other end leaves the trial as it is. */
-void sample_judge_census(Trial *trial, const Trial *census, const Program *program);
+/* Where a sample's blocks wrote, and how much all blocks would at their rate. */
+typedef struct {
+    bool is_known;
+    bool reaches[2]; /* the output's first half, and its second */
+    double most_stored_bytes;
+} Reach;
+
+/* After the entry has run: sets the trial's status, and drops the findings that prove nothing. */
+Reach sample_judge(const Stage *stage);
+bool sample_falls_short(const Trial *trial, Reach reach);
+/* Fails the trial, for the reach of a survey. */
+void sample_report_reach(Trial *trial, Reach reach, const Program *program);
 
 #endif

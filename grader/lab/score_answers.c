@@ -30,14 +30,19 @@ static bool mark_answer(Marking *marking, int index)
         Finding *finding =
             report_wrong(marking, index, "is about your own code, and counts once that is right");
         TEXT_SET(finding->hint, "The answer may be right already. Mend the output first.");
-    } else if (answer_gives(answer->text, grading->lab->key(index + 1, trial))) {
-        answer->status = ANSWER_RIGHT;
-    } else {
-        char why[80] = "holds no number in digits";
-        if (!isnan(answer_value(answer->text)))
-            TEXT_SET(why, "reads as %.10g, which is not the right number",
-                     answer_value(answer->text));
-        answer->status = ANSWER_WRONG;
+        return true;
+    }
+    double key = grading->lab->key(index + 1, trial);
+    double value = answer_value(answer->text, question->text, key);
+    answer->status = isnan(value) ? ANSWER_UNCLEAR : value == key ? ANSWER_RIGHT : ANSWER_WRONG;
+    if (answer->status == ANSWER_UNCLEAR) {
+        Finding *finding =
+            report_wrong(marking, index, "does not give one clear number, so it is not marked");
+        TEXT_SET(finding->hint, "Write one number in digits, or one calculation. Your working can "
+                                "follow after \"because\".");
+    } else if (answer->status == ANSWER_WRONG) {
+        char why[80];
+        TEXT_SET(why, "reads as %.10g, which is not the right number", value);
         report_wrong(marking, index, why);
     }
     return true;
@@ -47,7 +52,7 @@ void score_answers(Marking *marking)
 {
     const Result *result = marking->grading->result;
     int asked = 0, right = 0;
-    Text missing = {0}, unwritten = {0};
+    Text missing = {0}, unclear = {0}, unwritten = {0};
     for (int i = 0; i < (int)result->answer_count; i++) {
         const AnswerResult *answer = &result->answers[i];
         if (answer->status == ANSWER_MISSING && answer->is_written)
@@ -56,12 +61,15 @@ void score_answers(Marking *marking)
             text_addf(&missing, "%s%s", missing.length ? ", " : "; blank: ", answer->id);
         else if (!answer->is_written && !mark_answer(marking, i))
             break;
+        if (answer->status == ANSWER_UNCLEAR)
+            text_addf(&unclear, "%s%s", unclear.length ? ", " : "; unclear: ", answer->id);
         asked += !answer->is_written;
         right += answer->status == ANSWER_RIGHT;
     }
     if (marking->mark->status != CHECK_NOT_GRADED)
-        marking_award(marking, asked ? (double)right / asked : 1, "%d of %d right%s%s", right,
-                      asked, text_string(&missing), text_string(&unwritten));
+        marking_award(marking, asked ? (double)right / asked : 1, "%d of %d right%s%s%s", right,
+                      asked, text_string(&missing), text_string(&unclear), text_string(&unwritten));
     text_free(&missing);
+    text_free(&unclear);
     text_free(&unwritten);
 }

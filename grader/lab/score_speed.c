@@ -31,21 +31,27 @@ static void leave_pending(Marking *marking, const char *why)
     marking->mark->status = CHECK_PENDING;
 }
 
+static bool is_sound(const Trial *trial)
+{
+    return trial->status == TRIAL_RIGHT && !findings_have_error(&trial->findings);
+}
+
 /* What the simulator can tell: right output on the counted case, and no fault at the timed size. */
 static bool may_be_timed(Marking *marking, const Trial *timed)
 {
     if (!marking_measured(marking))
         return false;
-    if (timed->status == TRIAL_NOT_GRADED) {
-        marking_withhold(marking, timed->reason.message);
+    const Trial *run = timed->on_card && is_sound(timed) ? timed->on_card : timed;
+    if (run->status == TRIAL_NOT_GRADED) {
+        marking_withhold(marking, run->reason.message);
         return false;
     }
-    if (timed->status != TRIAL_RIGHT) {
-        if (!trial_shows_output(timed)) /* or they have been reported with the other cases' */
-            grading_report_findings(marking->grading, timed);
-        marking_award(marking, 0, "needs a run without faults on %s", timed->problem.name);
+    if (!is_sound(run)) {
+        if (run != timed) /* or they have been reported with the other cases' */
+            grading_report_findings(marking->grading, run);
+        marking_award(marking, 0, "needs a run without faults on %s", run->problem.name);
     }
-    return timed->status == TRIAL_RIGHT;
+    return is_sound(run);
 }
 
 /* Whether the run went right. If not, marks the check. */
@@ -84,7 +90,7 @@ static bool outputs_agree(Marking *marking, const Entry *entry)
 
 static void report_slow(Marking *marking, const Trial *timed, const TimingResult *timing)
 {
-    const LaunchRecord *launch = trial_main_launch(timed);
+    const LaunchRecord *launch = trial_main_launch(timed->on_card);
     Text cause = {0};
     bool is_known =
         launch && launch_explain_slowness(launch, gpu_info(marking->grading->gpu), &cause);

@@ -15,6 +15,7 @@ enum {
     LEAST_INSTRUCTIONS = 2000000,
     INSTRUCTIONS_PER_LOAD = 32,
     MOST_INSTRUCTIONS = 50000000,
+    MOST_FAR_INSTRUCTIONS = 400000000,
 };
 enum { OPENING_CASES = 3 };
 
@@ -41,7 +42,9 @@ static void describe(Device *device, DeviceAddress address, const Array *array, 
     SimBuffer buffer = {.element_bytes = array_element_bytes(array),
                         .row_bytes = array_row_bytes(array),
                         .pitch = array->pitch,
-                        .read_only = read_only};
+                        .read_only = read_only,
+                        .make = read_only && !array->data ? array_make_implied : NULL,
+                        .context = array};
     TEXT_SET(buffer.name, "%s", array->name);
     sim_describe_buffer(device, address, &buffer);
 }
@@ -73,35 +76,59 @@ static void run_whole(const Grading *grading, Trial *trial, const Array *picture
             verdict_on_output(&stage, program);
     }
     stage_close(&stage);
+    /* A launch for each row is right, and at a far corner it is more than we allow. */
+    if (trial->test->is_far && trial_find_fault(trial, FINDING_BIT(RESOURCE_LIMIT)) &&
+        !trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS)) {
+        trial->was_cut_short = true;
+        trial->status = TRIAL_RIGHT;
+        findings_free(&trial->findings);
+    }
 }
 
-/* Runs so many blocks of each launch, with no data in the arrays. */
-static void run_blocks(const Grading *grading, Trial *trial, uint32_t blocks, uint64_t limit)
+/* Runs so many blocks of each launch, as the course's card would, or the one at hand. */
+static Reach run_blocks(const Grading *grading, Trial *trial, Random random, uint32_t blocks,
+                        bool as_card)
 {
-    SimOptions options = options_for(grading, trial, limit);
+    SimOptions options = options_for(
+        grading, trial, blocks == SAMPLE_BLOCKS ? SAMPLE_INSTRUCTIONS : MOST_INSTRUCTIONS);
     options.sample_blocks = blocks;
-    /* The same answers to device queries lead the host code to the same kernels. */
-    if (grading->gpu)
+    if (as_card)
         options.info = *gpu_info(grading->gpu);
-    const Assembly *assembly = grading->gpu ? &grading->gpu_assembly : &grading->program->assembly;
+    const Assembly *assembly = as_card ? &grading->gpu_assembly : &grading->program->assembly;
     Stage stage;
+    Reach reach = {0};
     trial->status = TRIAL_NOT_GRADED;
+    problem_imply(&trial->problem, trial->test, &random);
     if (stage_open(&stage, trial, sim_open(&options), grading->program, assembly, &trial->reason))
         call_entry(grading, &stage);
+    if (trial->status != TRIAL_NOT_GRADED)
+        reach = sample_judge(&stage);
     stage_close(&stage);
+    return reach;
 }
 
 static void run_sample(const Grading *grading, Trial *trial)
 {
-    run_blocks(grading, trial, SAMPLE_BLOCKS, SAMPLE_INSTRUCTIONS);
-    if (trial->status != TRIAL_NOT_GRADED)
-        sample_judge(trial);
-    if (!sample_looks_short(trial))
+    Random random = grading_random(grading, trial);
+    Trial again = {.test = trial->test, .problem = problem_set_up(trial->test)};
+    if (grading->gpu && trial->test->label) {
+        /* The same answers to device queries lead the host code to the same kernels. */
+        trial->on_card = memory_copy(&again, sizeof again);
+        run_blocks(grading, trial->on_card, random, SAMPLE_BLOCKS, true);
+    }
+    Reach reach = run_blocks(grading, trial, random, SAMPLE_BLOCKS, false);
+    if (trial->status != TRIAL_RIGHT || !sample_falls_short(trial, reach))
         return;
-    Trial census = {.test = trial->test, .problem = problem_set_up(trial->test)};
-    run_blocks(grading, &census, UINT32_MAX, MOST_INSTRUCTIONS);
-    sample_judge_census(trial, &census, grading->program);
-    trial_free(&census);
+    reach = run_blocks(grading, &again, random, SURVEY_BLOCKS, false);
+    if (sample_falls_short(trial, reach))
+        sample_report_reach(trial, reach, grading->program);
+    for (size_t i = 0; i < again.findings.count; i++)
+        findings_add_copy(&trial->findings, &again.findings.items[i]);
+    if (again.status != TRIAL_RIGHT) {
+        trial->status = again.status;
+        trial->reason = again.reason;
+    }
+    trial_free(&again);
 }
 
 typedef struct {
@@ -115,11 +142,17 @@ static void run_in_wave(void *context, size_t index)
     const Wave *wave = context;
     Trial *trial = wave->trials[index];
     uint64_t limit = instruction_limit(trial);
+    uint64_t most = trial->test->is_far ? MOST_FAR_INSTRUCTIONS : MOST_INSTRUCTIONS;
     if (trial->test->is_sampled)
         run_sample(wave->grading, trial);
     else
         run_whole(wave->grading, trial, NULL, grading_random(wave->grading, trial),
-                  limit < MOST_INSTRUCTIONS ? limit : MOST_INSTRUCTIONS);
+                  limit < most ? limit : most);
+}
+
+static bool is_far(const Trial *trial)
+{
+    return trial->test->is_far || (trial->test->is_sampled && !trial->test->label);
 }
 
 static bool is_opening(const Grading *grading, const Trial *trial)
@@ -127,22 +160,40 @@ static bool is_opening(const Grading *grading, const Trial *trial)
     int earlier = 0;
     for (const Trial *other = grading->trials; other < trial; other++)
         earlier += other->test->entry == trial->test->entry;
-    return earlier < OPENING_CASES;
+    return earlier < OPENING_CASES && !is_far(trial);
 }
 
 /* Code that ends in none of its opening cases would take its whole limit in every other. */
 static bool is_worth_running(const Grading *grading, const Trial *trial)
 {
-    for (const Trial *other = grading->trials; other < trial; other++)
+    for (const Trial *other = grading->trials; other < trial && !is_far(trial); other++)
         if (other->test->entry == trial->test->entry && is_opening(grading, other) &&
             !trial_find_fault(other, ENDLESS_FAULTS | FINDING_BIT(MISSING_ENTRY)))
             return true;
     return false;
 }
 
+static bool has_passed_the_rest(const Grading *grading, const Trial *trial)
+{
+    for (const Trial *other = grading->trials; other < grading->trials + grading->trial_count;
+         other++)
+        if (other->test->entry == trial->test->entry && !is_far(other) &&
+            !other->test->is_sampled && !other->test->refuse_launches &&
+            other->status != TRIAL_RIGHT)
+            return false;
+    return true;
+}
+
+/* Samples are quick, whatever their size. */
+static uint64_t effort_of(const void *trial_pointer)
+{
+    const Trial *trial = *(Trial *const *)trial_pointer;
+    return trial->test->is_sampled ? 0 : trial->problem.work;
+}
+
 static int most_work_first(const void *left, const void *right)
 {
-    uint64_t a = (*(Trial *const *)left)->problem.work, b = (*(Trial *const *)right)->problem.work;
+    uint64_t a = effort_of(left), b = effort_of(right);
     return (a < b) - (a > b);
 }
 
@@ -162,6 +213,7 @@ void simulation_run_all(const Grading *grading)
 {
     run_wave(grading, is_opening);
     run_wave(grading, is_worth_running);
+    run_wave(grading, has_passed_the_rest);
 }
 
 void simulation_run_picture(const Grading *grading, Trial *trial, const Array *picture)

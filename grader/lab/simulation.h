@@ -3,8 +3,7 @@
 #define LAB_SIMULATION_H
 #include "lab/grading.h"
 
-/* Runs every trial, side by side. Of a timed case only a few blocks of each launch run, on a model
- * of the GPU at hand; its trial is right if those show no fault. */
+/* Runs the trials, side by side. One that is not worth running stays TRIAL_NOT_RUN. */
 void simulation_run_all(const Grading *grading);
 /* Runs one more trial, whose input is this picture. */
 void simulation_run_picture(const Grading *grading, Trial *trial, const Array *picture);

@@ -15,7 +15,7 @@ static void add_kernels(const Grading *grading)
         if (grading->trials[i].test->is_counted)
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
     for (size_t i = grading->trial_count; i-- > 0;)
-        if (!grading->trials[i].test->is_sampled)
+        if (!grading->trials[i].test->is_sampled && !grading->trials[i].test->is_far)
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
 }
 
@@ -111,8 +111,9 @@ void summary_of_trials(const Grading *grading)
     add_outputs(grading);
     add_printed(grading);
     /* What costs points in this lab has its warning by now. The rest is only worth a note. */
-    advice_add(&result->findings, SEVERITY_NOTE, grading->program->module, result->kernels,
-               result->kernel_count);
+    if (!grading->lab->sweep.measured_on) /* a lab with a sweep asks for spills */
+        advice_add(&result->findings, SEVERITY_NOTE, grading->program->module, result->kernels,
+                   result->kernel_count);
 }
 
 static const CheckResult *first_loss(const Result *result)

@@ -66,7 +66,8 @@ void sweep_registers(const Grading *grading)
     for (size_t i = 0; i < count; i++) {
         if (!sweep.rows[i].registers)
             continue;
-        if (grading->gpu && measured->status == TRIAL_RIGHT && timed->status == TRIAL_RIGHT)
+        if (grading->gpu && measured->status == TRIAL_RIGHT && timed->status == TRIAL_RIGHT &&
+            !findings_have_error(&timed->findings))
             time_row(grading, timed, &sweep.rows[i]);
         *APPEND(result->sweep, result->sweep_count) = sweep.rows[i];
     }

@@ -1,11 +1,15 @@
 #include "lab/trial.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "lab/problem.h"
 
 void trial_free(Trial *trial)
 {
+    if (trial->on_card)
+        trial_free(trial->on_card);
+    free(trial->on_card);
     problem_free(&trial->problem);
     findings_free(&trial->findings);
     text_free(&trial->printed);
@@ -107,8 +111,8 @@ bool launch_explain_slowness(const LaunchRecord *launch, const DeviceInfo *card,
     return true;
 }
 
-bool trial_shows_output(const Trial *trial)
+bool trial_counts(const Trial *trial)
 {
-    return !trial->test->is_sampled || trial->is_decided_by_census ||
-           trial_find_fault(trial, FINDING_BIT(LAUNCH_CONFIG));
+    return (!trial->test->is_sampled && !trial->test->is_far) || trial->status == TRIAL_WRONG ||
+           trial->status == TRIAL_NOT_GRADED;
 }

@@ -16,9 +16,9 @@ struct Trial {
     Problem problem;
     TrialStatus status;
     Error reason;
-    /* Of a sampled case: see sample.h. */
-    bool was_cut_short; /* at its limit, so later launches are unknown */
-    bool is_decided_by_census;
+    bool was_cut_short; /* a far or sampled case met a limit of ours, so later launches are unknown
+                         */
+    Trial *on_card; /* of a timed case: the same again, on a model of the GPU at hand; or NULL */
     FindingList findings;
     Text printed;
 
@@ -43,9 +43,8 @@ const LaunchRecord *trial_refused_launch(const Trial *trial); /* the first, or N
 bool trial_cell_is_right(const Trial *trial, int x, int y);
 /* The first finding among `faults`, a set of FINDING_BITs; NULL if there is none. */
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults);
-/* Whether the simulator can tell if the output is right. Of a sampled case it can only tell that
- * a launch has an impossible shape, or that all blocks together store too little. */
-bool trial_shows_output(const Trial *trial);
+/* A sampled or far case that passes is left out of every count of cases. */
+bool trial_counts(const Trial *trial);
 uint64_t trial_outputs(const Trial *trial);
 
 /* The most that a block of any launch has, static plus dynamic. */

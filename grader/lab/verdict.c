@@ -88,8 +88,8 @@ void verdict_on_ending(const Stage *stage, const Program *program, const Session
 
 static DeviceAddress cell_address(const Stage *stage, int x, int y)
 {
-    const Array *actual = &stage->trial->actual;
-    return stage->output + (size_t)((unsigned char *)array_at(actual, x, y) - actual->data);
+    const Array *output = &stage->trial->problem.expected;
+    return stage->output + (size_t)y * output->pitch + (size_t)x * array_element_bytes(output);
 }
 
 /* Junk can equal the right value by chance, so the simulator is asked who wrote each cell. */
@@ -145,13 +145,10 @@ static void add_writer(Text *out, const Trial *trial, const SimWriter *by)
               dim3_index_text(by->block, grid).text);
 }
 
-static void report_wrong(const Stage *stage, const WrongCells *cells)
+Finding *verdict_report_cell(const Stage *stage, int x, int y, const char *actual,
+                             const char *expected, const char *more)
 {
     Trial *trial = stage->trial;
-    int x = cells->first_x, y = cells->first_y;
-    char expected[16], actual[16];
-    array_describe(&trial->problem.expected, x, y, expected);
-    array_describe(&trial->actual, x, y, actual);
     SimWriter by = {0};
     sim_last_writer(stage->device, cell_address(stage, x, y), &by);
     Text who = {0};
@@ -159,22 +156,32 @@ static void report_wrong(const Stage *stage, const WrongCells *cells)
         add_writer(&who, trial, &by);
     else
         text_add(&who, "a copy or a fill");
-    Finding *finding = findings_add(
-        &trial->findings, FINDING_WRONG_OUTPUT, by.line,
-        "%s wrote %s to %s at x = %d, y = %d, where %s is right. Wrong: %llu of %llu, %s",
-        text_string(&who), actual, trial->actual.name, x, y, expected,
-        (unsigned long long)cells->count, (unsigned long long)trial_outputs(trial), cells->where);
-    const Finding *padding = sim_padding_read(stage->device);
-    if (padding->line) {
-        Finding wrong = *finding;
-        finding->line = padding->line;
-        TEXT_SET(finding->message, "%s. That is the padding after a row. On %s, %s",
-                 padding->message, position_words(wrong.line).text, wrong.message);
-        TEXT_SET(finding->hint,
-                 "Rows lie a pitch apart, and a pitch can be more than the width. How "
-                 "does this line find its row, and the row's last element?");
-    }
+    Finding *finding =
+        findings_add(&trial->findings, FINDING_WRONG_OUTPUT, by.line,
+                     "%s wrote %s to %s at x = %d, y = %d, where %s is right. %s",
+                     text_string(&who), actual, trial->problem.expected.name, x, y, expected, more);
     text_free(&who);
+    return finding;
+}
+
+static void report_wrong(const Stage *stage, const WrongCells *cells)
+{
+    Trial *trial = stage->trial;
+    int x = cells->first_x, y = cells->first_y;
+    char expected[16], actual[16], extent[240];
+    array_describe(&trial->problem.expected, x, y, expected);
+    array_describe(&trial->actual, x, y, actual);
+    TEXT_SET(extent, "Wrong: %llu of %llu, %s", (unsigned long long)cells->count,
+             (unsigned long long)trial_outputs(trial), cells->where);
+    Finding *finding = verdict_report_cell(stage, x, y, actual, expected, extent);
+    const Finding *padding = sim_padding_read(stage->device), wrong = *finding;
+    if (!padding->line)
+        return;
+    finding->line = padding->line;
+    TEXT_SET(finding->message, "%s. That is the padding after a row. On %s, %s", padding->message,
+             position_words(wrong.line).text, wrong.message);
+    TEXT_SET(finding->hint, "Rows lie a pitch apart, and a pitch can be more than the width. How "
+                            "does this line find its row, and the row's last element?");
 }
 
 static void report_ignored_refusal(Trial *trial, const Program *program, const LaunchRecord *launch)
@@ -184,8 +191,7 @@ static void report_ignored_refusal(Trial *trial, const Program *program, const L
                  device_status_name((int)launch->refusal), trial->test->entry->name);
 }
 
-/* Then the state of the output says nothing more. */
-static bool was_stopped(const Trial *trial)
+bool verdict_was_stopped(const Trial *trial)
 {
     for (size_t i = 0; i < trial->launch_count; i++)
         if (trial->launches[i].fault != DEVICE_OK)
@@ -216,11 +222,11 @@ void verdict_on_output(const Stage *stage, const Program *program)
     WrongCells wrong = mismatch_find(trial, CELLS_MISCOMPUTED);
     const LaunchRecord *refused = trial_refused_launch(trial);
     if (!unwritten.count && !wrong.count) {
-        if (!was_stopped(trial) && !trial_find_fault(trial, VOIDING_FAULTS))
+        if (!verdict_was_stopped(trial) && !trial_find_fault(trial, VOIDING_FAULTS))
             trial->status = TRIAL_RIGHT;
     } else if (refused) {
         report_ignored_refusal(trial, program, refused);
-    } else if (!was_stopped(trial)) {
+    } else if (!verdict_was_stopped(trial)) {
         if (unwritten.count)
             report_unwritten(trial, program, &unwritten);
         if (wrong.count)

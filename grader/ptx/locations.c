@@ -98,13 +98,18 @@ bool parse_file(Parser *parser)
     return true;
 }
 
-static Position position_of(const Parser *parser, const Location *location)
+static const char *path_of(const Parser *parser, const Location *location)
 {
     for (size_t i = 0; i < parser->source_file_count; i++)
         if (parser->source_files[i].number == location->file)
-            return position_in_path(parser->source_files[i].path, location->line,
-                                    parser->source_name);
-    return 0;
+            return parser->source_files[i].path;
+    return "";
+}
+
+/* Their copies move the user's data. The rest touches only the library's own scratch memory. */
+static bool is_groups_own(const char *path)
+{
+    return strstr(path, "/cooperative_groups/details/") && !strstr(path, "/details/async.h");
 }
 
 void locations_resolve(Parser *parser)
@@ -114,7 +119,8 @@ void locations_resolve(Parser *parser)
     int *lines = memory_zeroed(parser->location_count + 1, sizeof *lines);
     for (size_t i = 0; i < parser->location_count; i++) {
         const Location *location = &parser->locations[i];
-        Position own = position_of(parser, location);
+        Position own =
+            position_in_path(path_of(parser, location), location->line, parser->source_name);
         Position line = own ? own : lines[location->caller + 1];
         lines[i + 1] = line ? line : lines[location->previous + 1];
     }
@@ -124,6 +130,8 @@ void locations_resolve(Parser *parser)
         for (size_t k = 0; k < function->instruction_count; k++) {
             int *line = &function->instructions[k].line;
             function->instructions[k].has_own_line = *line && parser->locations[*line - 1].line;
+            function->instructions[k].is_groups_own =
+                *line && is_groups_own(path_of(parser, &parser->locations[*line - 1]));
             *line = lines[*line] ? lines[*line] : function->line;
         }
     }

@@ -70,7 +70,8 @@ void json_kernels(Json *json, const KernelResult *kernels, size_t count)
     for (size_t i = 0; i < count; i++) {
         open_row(json, NULL);
         write_fields(json, kernel_fields, &kernels[i]);
-        json_lines(json, &kernels[i].lines);
+        if (kernels[i].lines.count > 0)
+            json_lines(json, &kernels[i].lines);
         json_end(json);
     }
     json_end(json);

@@ -214,11 +214,15 @@ void terminal_banks(const Result *result, const Terminal *terminal)
     bank_grid(access, &grid);
     if (!access->wavefronts)
         return;
-    char *scope = text_format(": the %d-byte %s on %s takes %d wavefront%s, and the fewest is %d. "
-                              "A row is a wavefront, and shows the lane that each bank serves.",
-                              access->bytes_per_lane, access->is_store ? "store" : "load",
-                              position_words(access->line).text, access->wavefronts,
-                              access->wavefronts == 1 ? "" : "s", access->ideal);
+    char place[sizeof access->place + 1];
+    TEXT_SET(place, "%s%s", access->place, *access->place ? "," : "");
+    char *scope =
+        text_format(": the %d-byte %s on %s%s%s%s%s takes %d wavefront%s, and the fewest is %d. "
+                    "A row is a wavefront, and shows the lane that each bank serves.",
+                    access->bytes_per_lane, access->is_store ? "store" : "load",
+                    position_words(access->line).text, *access->kernel ? ", in " : "",
+                    access->kernel, *access->place ? ", where " : "", place, access->wavefronts,
+                    access->wavefronts == 1 ? "" : "s", access->ideal);
     heading(terminal, "Worst shared access", scope);
     free(scope);
     terminal_print(terminal, STYLE_DIM, "bank");

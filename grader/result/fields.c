@@ -116,8 +116,8 @@ const Field access_fields[] = {
 
 #define RECORD BankAccess
 const Field bank_fields[] = {
-    POSITION,     FIELD(kernel), FIELD(is_store), FIELD(bytes_per_lane), FIELD(wavefronts),
-    FIELD(ideal), {0},
+    POSITION,          FIELD(kernel), FIELD(place), FIELD(is_store), FIELD(bytes_per_lane),
+    FIELD(wavefronts), FIELD(ideal),  {0},
 };
 #undef RECORD
 

@@ -15,6 +15,7 @@ enum {
     BUCKET_BITS = 16,
     MOST_CLAIMS = 1 << 19,
     MOST_CLAIMS_OF_A_SPAN = 64,
+    MOST_LAB_BYTES = 16 << 20,
     MOST_FALSE_ALARMS = 2000, /* for one set of watches */
 };
 
@@ -212,6 +213,11 @@ static void for_each_span(Session *session, DeviceRows rows, Touch touch,
 void claims_add_rows(Session *session, DeviceRows rows, Touch touch)
 {
     const Region *region = regions_find(&session->regions, rows.address);
+    /* A lab's largest cases are only sampled, so there the start of a long range will do. */
+    if (session->is_lab && rows.rows * rows.row_bytes > MOST_LAB_BYTES) {
+        rows.row_bytes = rows.row_bytes < MOST_LAB_BYTES ? rows.row_bytes : MOST_LAB_BYTES;
+        rows.rows = MOST_LAB_BYTES / rows.row_bytes;
+    }
     if (region && session->options.device->is_simulated &&
         (session->options.program->creates_streams || region_is_on_host(region)))
         for_each_span(session, rows, touch, claims_add);

@@ -124,7 +124,8 @@ static void finish(Session *session)
 static void check_that_awaited(Session *session)
 {
     const Work *launch = &session->ordering.latest_launch;
-    if (!clock_knows(&session->ordering.host, launch) && session->fault == DEVICE_OK)
+    if (!clock_knows(&session->ordering.host, launch) &&
+        !findings_have_error(session->options.findings))
         findings_add(session->options.findings, FINDING_LAUNCH_NOT_AWAITED,
                      verdict_line_of(session, launch->site),
                      "Nothing waits for %s before the program ends. A GPU may then show nothing of "

@@ -2,7 +2,7 @@
 
 #include "sim/lanes.h"
 
-enum { SECTOR_SHIFT = 5, WORD_BYTES = 4, BANKS = 32 };
+enum { SECTOR_SHIFT = 5, WORD_BYTES = 4, BANKS = 32, LEAP_BYTES = 256 };
 
 /* One lane for each distinct value of address >> shift. */
 static uint32_t distinct_lanes(const uint64_t addresses[32], uint32_t lanes, int shift)
@@ -41,14 +41,8 @@ static int deepest_bank(const uint64_t addresses[32], uint32_t lanes)
     return deepest;
 }
 
-Cost cost_of_shared(const uint64_t addresses[32], uint32_t lanes, int bytes, bool is_store)
+static Cost cost_in_runs(const uint64_t addresses[32], uint32_t lanes, int runs)
 {
-    /* Wide accesses are served by half- and quarter-warps, or by twice as many lanes at once
-     * where neighbours load the same address. */
-    int runs = bytes > WORD_BYTES ? bytes / WORD_BYTES : 1;
-    if (runs > 1 && !is_store &&
-        (partners_agree(addresses, lanes, 1) || partners_agree(addresses, lanes, 2)))
-        runs /= 2;
     int run_lanes = WARP_LANES / runs;
     Cost cost = {0};
     for (int first = 0; first < WARP_LANES; first += run_lanes) {
@@ -59,14 +53,35 @@ Cost cost_of_shared(const uint64_t addresses[32], uint32_t lanes, int bytes, boo
     return cost;
 }
 
+Cost cost_of_shared(const uint64_t addresses[32], uint32_t lanes, int bytes, bool is_store)
+{
+    /* Wide accesses are served by half- and quarter-warps, or by twice as many lanes at once
+     * where neighbours load the same address. */
+    int runs = bytes > WORD_BYTES ? bytes / WORD_BYTES : 1;
+    Cost apart = cost_in_runs(addresses, lanes, runs);
+    if (runs == 1 || is_store ||
+        !(partners_agree(addresses, lanes, 1) || partners_agree(addresses, lanes, 2)))
+        return apart;
+    Cost paired = cost_in_runs(addresses, lanes, runs / 2);
+    paired.pairing_cost =
+        (paired.actual < apart.ideal ? paired.actual : apart.ideal) - paired.ideal;
+    return paired;
+}
+
 Cost cost_of_global(const uint64_t addresses[32], uint32_t lanes, int bytes)
 {
     uint32_t distinct = distinct_lanes(addresses, lanes, 0);
-    return (Cost){(int)lane_count(distinct_lanes(addresses, distinct, SECTOR_SHIFT)),
-                  ((int)lane_count(distinct) * bytes + 31) >> SECTOR_SHIFT};
+    Cost cost = {.actual = (int)lane_count(distinct_lanes(addresses, distinct, SECTOR_SHIFT)),
+                 .ideal = ((int)lane_count(distinct) * bytes + 31) >> SECTOR_SHIFT};
+    uint64_t before = lanes ? addresses[first_lane(lanes)] : 0;
+    FOR_EACH_BIT (lane, lanes) {
+        cost.leaps += addresses[lane] - before + (LEAP_BYTES - 1) >= 2 * LEAP_BYTES - 1;
+        before = addresses[lane];
+    }
+    return cost;
 }
 
 Cost cost_of_constant(const uint64_t addresses[32], uint32_t lanes)
 {
-    return (Cost){(int)lane_count(distinct_lanes(addresses, lanes, 0)), 1};
+    return (Cost){.actual = (int)lane_count(distinct_lanes(addresses, lanes, 0)), .ideal = 1};
 }

@@ -9,6 +9,7 @@
 
 typedef struct {
     int actual, ideal;
+    int leaps, pairing_cost; /* see AccessCounts */
 } Cost;
 
 /* Wavefronts. The ideal is what the same lanes would take with no bank conflict. */

@@ -84,6 +84,13 @@ void sim_unsupported(Sim *sim, const char *what)
     sim_halt(sim, DEVICE_NOT_SUPPORTED);
 }
 
+void sim_note_guess(Sim *sim)
+{
+    if (!sim->sample.has_guessed)
+        sim->sample.sure_findings = sim->options.findings->count;
+    sim->sample.has_guessed = true;
+}
+
 void sim_reserve(Sim *sim, uint64_t bytes)
 {
     uint64_t limit = sim->options.bookkeeping_limit_bytes;

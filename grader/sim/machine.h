@@ -89,7 +89,7 @@ typedef struct {
     uint32_t live_warps, ready_warps, busy_barriers; /* a bit each */
     Barrier barriers[BARRIER_COUNT];
     Stamp last_exit;
-    uint64_t idle_turns, stored_bytes;
+    uint64_t idle_turns;
     bool has_waited; /* a thread has polled, or used an atomic, and so may have taken its turn */
     /* A barrier that was passed after some threads had returned, and one of them. */
     int deserted_line;
@@ -171,6 +171,7 @@ struct Sim {
     uint32_t *earlier_touch; /* for each of those, 1 + the one before it in its page, or 0 */
     size_t touch_count;
     Finding padding_read;
+    SimSample sample;
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;
@@ -182,12 +183,13 @@ struct Sim {
 };
 
 /* What work that is slow to simulate adds to `spent`, in instructions. */
-enum { CHARGE_WARP_START = 8, CHARGE_LANE_BY_LANE = 8, CHARGE_PRINTF = 32 };
+enum { CHARGE_WARP_START = 8, CHARGE_LANE_BY_LANE = 8, CHARGE_PRINTF = 32, CHARGE_MADE_PAGE = 128 };
 
 /* faults.c. Findings go to the line of sim->op unless a line is given. */
 _Noreturn void sim_halt(Sim *sim, DeviceStatus status);
 _Noreturn void sim_time_out(Sim *sim);
 _Noreturn void sim_unsupported(Sim *sim, const char *what);
+void sim_note_guess(Sim *sim); /* see SimSample */
 /* Counts host memory toward the limit, or halts. */
 void sim_reserve(Sim *sim, uint64_t bytes);
 int sim_line(const Sim *sim);

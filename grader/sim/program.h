@@ -34,10 +34,11 @@ typedef struct {
     uint32_t lanes;
     AccessKind kind;
     int32_t lowest, highest;
-    uint32_t delta_bits;     /* of all deltas, ORed */
-    bool is_word_run;        /* 32 lanes access 32 words in order */
-    uint8_t ideal, cost[32]; /* by the first address modulo 32; 0 until known */
-    uint32_t logged_as;      /* see read_log.h */
+    uint32_t delta_bits;         /* of all deltas, ORed */
+    bool is_word_run;            /* 32 lanes access 32 words in order */
+    uint8_t ideal, cost[32];     /* by the first address modulo 32; 0 until known */
+    uint8_t leaps, pairing_cost; /* see Cost */
+    uint32_t logged_as;          /* see read_log.h */
     uint64_t logged_in;
 } Shape;
 
@@ -112,6 +113,7 @@ struct Op {
     Call *call;
     const char *name; /* its opcode, or what is unsupported about it */
     int line;
+    bool is_groups_own;  /* see PtxInstruction */
     bool has_own_line;   /* rather than one that the parser guessed */
     bool is_instruction; /* false for the further ops of an instruction that takes several */
 };

@@ -205,6 +205,30 @@ bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *wri
     return true;
 }
 
+void sim_visit_written(const Device *device, DeviceAddress buffer,
+                       void (*visit)(void *context, uint64_t offset, uint32_t bytes), void *context)
+{
+    size_t hint = 0;
+    const Allocation *allocation = heap_search(&((const Sim *)device)->heap, buffer, 1, &hint);
+    for (size_t i = 0; allocation && i < allocation->opened_count; i++) {
+        const Page *page = &allocation->pages[allocation->opened[i]];
+        uint64_t start = (uint64_t)allocation->opened[i] << PAGE_SHIFT;
+        for (uint32_t at = 0, end; page->writers && at < page->bytes;
+             at = end + (1U << page->shift)) {
+            for (end = at; end < page->bytes && page_writer(page, end) > allocation->described_at &&
+                           stamp_line(page_writer(page, end)) != HOST_LINE;)
+                end += 1U << page->shift;
+            if (end > at)
+                visit(context, start + at, end - at);
+        }
+    }
+}
+
+SimSample sim_sample(const Device *device)
+{
+    return ((const Sim *)device)->sample;
+}
+
 const Finding *sim_padding_read(const Device *device)
 {
     return &((const Sim *)device)->padding_read;

@@ -25,8 +25,8 @@ typedef struct {
     /* Follow values from global loads to global stores, for the `stored_*` counts. Slower. */
     bool trace_values;
     /* Above 0: run only this many blocks of each launch (first, last and others by the seed), to
-     * look at a launch too large to simulate. Unwritten global memory then draws no warning, and
-     * copies and fills of more than 1 MiB are checked and counted, but move nothing. */
+     * look at a launch too large to simulate. Copies and fills of more than 1 MiB are then checked
+     * and counted, but move nothing. See sim_sample. */
     uint32_t sample_blocks;
     uint64_t seed;
     /* Called a few times a second during a long launch; may be NULL. */
@@ -46,8 +46,10 @@ typedef struct {
      * that went through shared memory, and from one that did not. A value can count as both. */
     uint64_t stored_via_shared_bytes, stored_direct_bytes;
     /* With trace_values, the bytes of such values that one thread loaded from shared memory after
-     * another had stored them, and the most bytes that one block stored to global memory. */
-    uint64_t exchanged_bytes, block_stored_bytes;
+     * another had stored them. */
+    uint64_t exchanged_bytes;
+    /* With trace_values or in a sample, the most bytes that one block stored to global memory. */
+    uint64_t block_stored_bytes;
 } SimLaunch;
 
 /* What the grader knows about one of its own buffers, for sharper checks and messages. */
@@ -56,6 +58,9 @@ typedef struct {
     size_t element_bytes;
     size_t row_bytes, pitch; /* writing between the two is out of bounds; reading is allowed */
     bool read_only;          /* a store is `input-modified` */
+    /* If set, it makes the buffer's bytes as kernels come to need them. */
+    void (*make)(const void *context, uint64_t offset, uint8_t *data, size_t bytes);
+    const void *context;
 } SimBuffer;
 
 typedef struct {
@@ -96,6 +101,22 @@ Device *sim_open(const SimOptions *options); /* never fails; release with ops->c
 void sim_describe_buffer(Device *device, DeviceAddress address, const SimBuffer *buffer);
 /* False if nothing wrote this byte since its buffer was allocated or described. */
 bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *writer);
+
+/* Calls `visit` for each range of a described buffer that kernels have written. */
+void sim_visit_written(const Device *device, DeviceAddress buffer,
+                       void (*visit)(void *context, uint64_t offset, uint32_t bytes),
+                       void *context);
+
+/* How far a run with sample_blocks can be believed. */
+typedef struct {
+    /* A kernel read what only a block or a copy that was left out could have written. The findings
+     * from that number on, and all values, may follow from that. */
+    bool has_guessed;
+    size_t sure_findings;
+    double most_stored_bytes; /* if every block of each launch stored as much as its busiest did */
+} SimSample;
+
+SimSample sim_sample(const Device *device);
 
 /* Whether a kernel stored junk in these bytes. If so, adds the finding about where it came from,
  * which ends "The value " and `where_it_went`; with NULL it adds none. */

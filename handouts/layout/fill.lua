@@ -36,6 +36,9 @@ local function report_of(file)
     local arguments = { lab, name, "--course", COURSE, "--seed", "1", "--html", "report.html" }
     reports[file] = reports[file]
         or labcheck_on(name, submissions.without_marks(file), arguments, function(text, folder)
+            local earned, measured = text:match("\nScore: ([%d.]+) / ([%d.]+)")
+            assert(not file:match("^solutions/") or (earned and earned == measured),
+                ("%s is shown as a passing run, but it does not pass:\n%s"):format(file, text))
             return { screen = text, page = shell.read(folder .. "/report.html") }
         end)
     return reports[file]

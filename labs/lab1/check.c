@@ -42,10 +42,26 @@ static void reference(const Case *test, const Problem *problem)
     }
 }
 
+static int clamped(int at, int size)
+{
+    return at < 0 ? 0 : at < size ? at : size - 1;
+}
+
+static double cell(const Case *test, const Problem *problem, int x, int y)
+{
+    int sums[3] = {0}; /* the centre, the edges, the corners */
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++)
+            sums[dx * dx + dy * dy] +=
+                (int)array_get(&problem->inputs[0], clamped(2 * x + dx, test->width),
+                               clamped(2 * y + dy, test->height));
+    return (sums[0] >> 2) + (sums[1] >> 3) + (sums[2] >> 4);
+}
+
 static const Entry resize = {"resize_half",
                              "const unsigned char *src, size_t src_pitch, int width, int height, "
                              "unsigned char *dst, size_t dst_pitch",
-                             set_up, reference};
+                             set_up, reference, cell};
 
 static void plan(Plan *cases)
 {
@@ -67,6 +83,12 @@ static void plan(Plan *cases)
         {"sizes", &resize, 2, 33001, .data = DATA_WHOLE},
         {"sizes", &resize, 16384, 16384, .label = "timed", .is_sampled = true},
     };
+    static const Case far[] = {
+        {"sizes", &resize, 3, 65535, .is_far = true},
+        {"sizes", &resize, 65535, 3, .is_far = true},
+        {"sizes", &resize, 65536, 26001, .is_sampled = true},
+        {"sizes", &resize, 26001, 65535, .is_sampled = true},
+    };
     PLAN_ADD_ALL(cases, fixed);
     int wide = plan_draw(cases, 4200, 4600), low = plan_draw(cases, 3, 6);
     plan_add(cases, (Case){"sizes", &resize, wide, low, .parameter = plan_draw(cases, 0, 4)});
@@ -75,24 +97,47 @@ static void plan(Plan *cases)
     int width = 512 * plan_draw(cases, 2, 4), height = 64 * plan_draw(cases, 1, 2);
     plan_add(cases,
              (Case){"sizes", &resize, width, height, .label = "counted", .is_counted = true});
+    PLAN_ADD_ALL(cases, far);
+}
+
+/* Rows on threadIdx.x are this lab's mistake, even in a block too narrow for the sectors to show
+ * it. */
+static bool lanes_follow_rows(Marking *marking, const Trial *trial, AccessKind kind)
+{
+    const double most_leaps = 0.75;
+    if (counts_leaps(trial, kind) <= most_leaps)
+        return true;
+    marking_award(marking, 0, "neighbouring lanes work on different rows");
+    blame_leaps(marking, trial, kind);
+    return false;
+}
+
+static void score_sectors(Marking *marking, AccessKind kind)
+{
+    const Trial *trial = marking_measured(marking);
+    bool loads = kind == ACCESS_GLOBAL_LOAD;
+    if (!trial)
+        return;
+    double sectors = loads ? counts_load_sectors(trial) : counts_store_sectors(trial);
+    bool is_met = marking_slide(marking, sectors / (double)trial_outputs(trial));
+    if ((marking->mark->status == CHECK_FAILED || lanes_follow_rows(marking, trial, kind)) &&
+        !is_met)
+        (loads ? blame_loads : blame_stores)(marking, trial);
 }
 
 static void score_loads(Marking *marking)
 {
-    const Trial *trial = marking_measured(marking);
-    if (trial && !marking_slide(marking, counts_load_sectors(trial) / (double)trial_outputs(trial)))
-        blame_loads(marking, trial);
+    score_sectors(marking, ACCESS_GLOBAL_LOAD);
 }
 
 static void score_stores(Marking *marking)
 {
-    const Trial *trial = marking_measured(marking);
-    if (trial &&
-        !marking_slide(marking, counts_store_sectors(trial) / (double)trial_outputs(trial)))
-        blame_stores(marking, trial);
+    score_sectors(marking, ACCESS_GLOBAL_STORE);
 }
 
-#define COUNTED "Counted on an image 1024 to 2048 pixels wide and 64 or 128 high."
+#define COUNTED                                                                                    \
+    "Counted on an image 1024 to 2048 pixels wide and 64 or 128 high. Neighbouring lanes have to " \
+    "work along a row."
 
 static const Check checks[] = {
     {"tiny", "Tiny images", 10, "Right output on images small enough to trace by hand.",

@@ -6,7 +6,8 @@
 
 enum { COUNTED_RADIUS = 8 };
 
-static const Entry row_sum = {"row_sum", ROW_SUMS_PARAMETERS, row_sums_set_up, row_sums_reference};
+static const Entry row_sum = {"row_sum", ROW_SUMS_PARAMETERS, row_sums_set_up, row_sums_reference,
+                              row_sums_cell};
 
 static void plan(Plan *cases)
 {
@@ -31,6 +32,7 @@ static void plan(Plan *cases)
     plan_add(cases, (Case){"remainder", &row_sum, uneven, 3, radius, .data = DATA_WHOLE});
     plan_add(cases, (Case){"large-grid", &row_sum, 1024 * plan_draw(cases, 4, 7), 8, COUNTED_RADIUS,
                            .label = "counted", .is_counted = true});
+    row_sums_plan_far(cases, "large-grid", &row_sum, 32);
 }
 
 static void score_error(Marking *marking)
@@ -72,7 +74,8 @@ static void score_shared_size(Marking *marking)
     }
     const LaunchRecord *launch = trial_main_launch(trial);
     double has = trial_shared_bytes(trial), needs = bytes_needed(trial, launch);
-    marking_award(marking, has <= 2 * needs, "%.0f bytes a block, which needs %.0f", has, needs);
+    marking_award(marking, has <= 2 * needs, "%.2f times what a block needs (goal: 2)",
+                  has / needs);
     if (has > 2 * needs)
         marking_finding(marking, trial, FINDING_SHARED_OVERSIZED, marking_line_of(marking, launch),
                         "each block gets %.0f bytes of shared memory, %.1f times what it needs",

@@ -7,8 +7,8 @@ enum { COUNTED_RADIUS = 32 };
 /* Loading the input this many times over is no better than having no tile. */
 #define NO_REUSE 4.0
 
-static const Entry filter = {"row_filter", ROW_SUMS_PARAMETERS, row_sums_set_up,
-                             row_sums_reference};
+static const Entry filter = {"row_filter", ROW_SUMS_PARAMETERS, row_sums_set_up, row_sums_reference,
+                             row_sums_cell};
 
 static void plan(Plan *cases)
 {
@@ -42,6 +42,7 @@ static void plan(Plan *cases)
     }
     plan_add(cases, (Case){"sizes", &filter, 1024 * plan_draw(cases, 4, 7), 8, COUNTED_RADIUS,
                            .label = "counted", .is_counted = true});
+    row_sums_plan_far(cases, "sizes", &filter, 512);
 }
 
 static void score_sectors(Marking *marking)
@@ -62,15 +63,14 @@ static void score_requests(Marking *marking)
         blame_loads(marking, trial);
 }
 
-static void score_conflicts(Marking *marking)
+/* Bank conflicts cost nothing here, since lab 5 teaches them. The check's id is older than that. */
+static void score_reuse(Marking *marking)
 {
     const Trial *trial = marking_measured(marking);
-    if (!trial)
-        return;
-    if (counts_load_ratio(trial) >= NO_REUSE)
-        marking_award(marking, 0, "needs some points for sectors first");
-    else if (!marking_slide(marking, counts_per_warp_of_outputs(trial, counts_conflicts(trial))))
-        blame_conflicts(marking, trial);
+    if (trial)
+        marking_award(marking, counts_load_ratio(trial) < NO_REUSE, "%s",
+                      counts_load_ratio(trial) < NO_REUSE ? "threads share what they load"
+                                                          : "needs some points for sectors first");
 }
 
 #define COUNTED "Counted at radius 32 on 8 rows of 4096 to 7168 values."
@@ -96,8 +96,8 @@ static const Check checks[] = {
      .scale = {1.75, NO_REUSE, "times the fewest load sectors"}},
     {"requests", "All threads load", 6, COUNTED, score_requests, "counted",
      .scale = {2, 6, "load requests per 32 outputs"}},
-    {"conflicts", "No bank conflicts", 4, COUNTED " Needs some points for sectors.",
-     score_conflicts, "counted", .scale = {3, 32, "extra wavefronts per 32 outputs"}},
+    {"conflicts", "Loads are shared", 4, COUNTED " Any points for sectors earn these too.",
+     score_reuse, .measured_on = "counted"},
     {"speed", "Speed", 15, "Timed on 8192 x 8192 values at radius 32.", score_speed, "counted",
      .timed_on = "timed", .usual_share = 0.145},
     ANSWERS_CHECK,

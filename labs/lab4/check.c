@@ -1,19 +1,23 @@
 /* check.c: lab 4's cases, rubric and questions. */
+#include "analysis/advice.h"
 #include "lab/counts.h"
 #include "problems.h"
 
 enum { SPILLING_REGISTERS = 32, LARGEST_BLOCK = 1024, REGISTERS_PER_SM = 65536 };
 
 #define RING_PARAMETERS "const unsigned *in, unsigned *out, int n, int rounds"
-static const Entry keep_live = {"keep_live", RING_PARAMETERS, rings_set_up, rings_reference};
-static const Entry make_spill = {"make_spill", RING_PARAMETERS, rings_set_up, rings_reference};
-static const Entry two_rings = {"two_rings", RING_PARAMETERS, rings_set_up, rings_reference};
+static const Entry keep_live = {"keep_live", RING_PARAMETERS, rings_set_up, rings_reference,
+                                rings_cell};
+static const Entry make_spill = {"make_spill", RING_PARAMETERS, rings_set_up, rings_reference,
+                                 rings_cell};
+static const Entry two_rings = {"two_rings", RING_PARAMETERS, rings_set_up, rings_reference,
+                                rings_cell};
 static const Entry histogram = {"histogram",
                                 "const unsigned char *bytes, unsigned *out, int n, int m",
-                                histogram_set_up, histogram_reference};
+                                histogram_set_up, histogram_reference, histogram_cell};
 static const Entry lookup = {
     "lookup", "const unsigned char *code, const unsigned *weights, unsigned *out, int n, int m",
-    lookup_set_up, lookup_reference};
+    lookup_set_up, lookup_reference, lookup_cell};
 
 /* Three edge cases, a size from the seed, the largest, and the counted case, which takes the
  * check's id. */
@@ -25,10 +29,18 @@ static void plan_part(Plan *cases, const char *check, const Entry *entry, int ri
     plan_add(cases, (Case){check, entry, 33, rings, rings ? 37 : 1000, .data = DATA_WHITE});
     int n = 2 * plan_draw(cases, 513, 600) + 1;
     plan_add(cases, (Case){check, entry, n, rings, plan_draw(cases, 3, 9), .data = DATA_WHOLE});
-    plan_add(cases, (Case){check, entry, 1 << 20, rings, 1, .is_sampled = true});
+    plan_add(cases, (Case){check, entry, 1 << 20, rings, rings ? 2 : 1000, .is_sampled = true});
     n = LARGEST_BLOCK * plan_draw(cases, 1, 3);
     plan_add(cases, (Case){check, entry, n, rings, repeats + plan_draw(cases, 0, repeats / 4),
                            .label = check, .is_counted = true});
+}
+
+/* More threads than 16 bits can count, and the most rounds. The most of m is among the edges. */
+static void plan_far(Plan *cases, const char *check, const Entry *entry, int rings)
+{
+    plan_add(cases, (Case){check, entry, 66001, rings, 1, .is_far = true});
+    if (rings)
+        plan_add(cases, (Case){check, entry, 3, rings, 1000, .is_far = true});
 }
 
 static void plan(Plan *cases)
@@ -38,8 +50,13 @@ static void plan(Plan *cases)
     plan_part(cases, "histogram", &histogram, 0, 96);
     plan_part(cases, "two-rings", &two_rings, 2, 12);
     plan_part(cases, "lookup", &lookup, 0, 128);
-    plan_add(cases,
-             (Case){NULL, &make_spill, 1 << 19, 1, 64, .label = "timed", .is_sampled = true});
+    plan_add(cases, (Case){"make-spill", &make_spill, 1 << 19, 1, 64, .label = "timed",
+                           .is_sampled = true});
+    plan_far(cases, "keep-live", &keep_live, 1);
+    plan_far(cases, "make-spill", &make_spill, 1);
+    plan_far(cases, "histogram", &histogram, 0);
+    plan_far(cases, "two-rings", &two_rings, 2);
+    plan_far(cases, "lookup", &lookup, 0);
 }
 
 /* A part's counted case, and the one kernel that did its work. */
@@ -101,7 +118,8 @@ static void blame_goal(Marking *marking, const Part *part, const char *goal, con
 static bool is_frameless(Marking *marking, const Part *part)
 {
     if (part->spill_bytes)
-        blame_kernel(marking, part, FINDING_SPILL, "no spill");
+        advice_fit_spill_hint(blame_kernel(marking, part, FINDING_SPILL, "no spill"),
+                              marking->grading->program->module, part->launch->kernel);
     else if (part->frame_bytes)
         blame_kernel(marking, part, FINDING_LOCAL_MEMORY, "no stack frame");
     return !part->spill_bytes && !part->frame_bytes;
@@ -160,9 +178,10 @@ static void score_make_spill(Marking *marking)
         return;
     bool spills = part.spill_bytes && part.ptxas->registers <= SPILLING_REGISTERS;
     if (!spills)
-        blame_goal(marking, &part, "a spill at 32 registers or fewer",
-                   "What limits this kernel's registers? ptxas ignores a bound of more threads "
-                   "than an SM holds.");
+        blame_goal(
+            marking, &part, "a spill at 32 registers or fewer",
+            "What limits this kernel's registers? ptxas ignores a launch bound of more threads "
+            "than the card's SM holds, but __maxnreg__ works on every card.");
     award_part(marking, &part, spills && holds_values_itself(marking, &part));
 }
 

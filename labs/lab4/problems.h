@@ -29,7 +29,7 @@ static inline uint32_t ring(const Array *in, int first_row, int t, int rounds)
 {
     uint32_t v[RING_VALUES], result = 0;
     for (int k = 0; k < RING_VALUES; k++)
-        v[k] = *(const uint32_t *)array_at(in, t, first_row + k);
+        v[k] = (uint32_t)array_get(in, t, first_row + k);
     while (rounds-- > 0) {
         for (int k = 0; k + 1 < RING_VALUES; k++)
             v[k] = 5 * v[k] + (v[k + 1] >> 3);
@@ -40,12 +40,18 @@ static inline uint32_t ring(const Array *in, int first_row, int t, int rounds)
     return result;
 }
 
+static inline double rings_cell(const Case *test, const Problem *problem, int t, int y)
+{
+    uint32_t sum = 0;
+    for (int i = y; i < test->height; i++)
+        sum += ring(&problem->inputs[0], i * RING_VALUES, t, test->parameter);
+    return sum;
+}
+
 static inline void rings_reference(const Case *test, const Problem *problem)
 {
-    uint32_t *out = array_at(&problem->expected, 0, 0);
     for (int t = 0; t < test->width; t++)
-        for (int i = 0; i < test->height; i++)
-            out[t] += ring(&problem->inputs[0], i * RING_VALUES, t, test->parameter);
+        array_set(&problem->expected, t, 0, rings_cell(test, problem, t, 0));
 }
 
 static inline void histogram_set_up(const Case *test, Problem *problem)
@@ -62,6 +68,14 @@ static inline void histogram_reference(const Case *test, const Problem *problem)
         for (int t = 0; t < test->width; t++)
             ++*(uint32_t *)array_at(&problem->expected, t, bytes[t] >> 4);
     }
+}
+
+static inline double histogram_cell(const Case *test, const Problem *problem, int t, int bin)
+{
+    int count = 0;
+    for (int j = 0; j < test->parameter; j++)
+        count += (int)array_get(&problem->inputs[0], t, j) >> 4 == bin;
+    return count;
 }
 
 static inline void lookup_set_up(const Case *test, Problem *problem)
@@ -81,6 +95,15 @@ static inline void lookup_reference(const Case *test, const Problem *problem)
         for (int t = 0; t < test->width; t++)
             out[t] += weights[code[t] % WEIGHTS];
     }
+}
+
+static inline double lookup_cell(const Case *test, const Problem *problem, int t, int y)
+{
+    uint32_t sum = 0;
+    for (int j = 0; j < test->parameter; j++)
+        sum += (uint32_t)array_get(&problem->inputs[1],
+                                   (int)array_get(&problem->inputs[0], t, j) % WEIGHTS, y);
+    return sum;
 }
 
 #endif

@@ -40,6 +40,12 @@ static void transpose_reference(const Case *test, const Problem *problem)
                 memcpy(array_at(dst, y, x), array_at(src, x, y), bytes);
 }
 
+static double transpose_cell(const Case *test, const Problem *problem, int x, int y)
+{
+    (void)test;
+    return array_get(&problem->inputs[0], y, x);
+}
+
 /* A record is a row of the arrays, and the case's width is n. */
 static void set_up_records(const Case *test, Problem *problem)
 {
@@ -60,13 +66,20 @@ static void records_reference(const Case *test, const Problem *problem)
     }
 }
 
+static double records_cell(const Case *test, const Problem *problem, int x, int y)
+{
+    (void)test;
+    const Array *in = &problem->inputs[0];
+    return array_get(in, x & ~1, y) + (x & 1 ? -1 : 1) * array_get(in, x | 1, y);
+}
+
 static const Entry transpose = {"transpose", "const float *src, float *dst, int width, int height",
-                                set_up_floats, transpose_reference};
+                                set_up_floats, transpose_reference, transpose_cell};
 static const Entry records = {"records", "const double *in, double *out, int n", set_up_records,
-                              records_reference};
+                              records_reference, records_cell};
 static const Entry wide = {"transpose_wide",
                            "const float4 *src, float4 *dst, int width, int height", set_up_wide,
-                           transpose_reference};
+                           transpose_reference, transpose_cell};
 
 static void plan_transposes(Plan *cases, const char *check, const Entry *entry)
 {
@@ -90,8 +103,18 @@ static void plan(Plan *cases)
         {"records", &records, 2, .data = DATA_COUNTING},
         {"records", &records, 256, .data = DATA_FRACTIONS},
         {"records", &records, 257, .data = DATA_FRACTIONS},
-        {"records", &records, 1 << 22, .is_sampled = true},
-        {"wide", &wide, 4096, 4096, .is_sampled = true},
+        {"records", &records, (1 << 26) - 1, .data = DATA_LARGE, .is_sampled = true},
+        {"wide", &wide, 65535, 2047, .data = DATA_LARGE, .is_sampled = true},
+    };
+    static const Case far[] = {
+        {"transpose", &transpose, 65535, 1, .data = DATA_FRACTIONS, .is_far = true},
+        {"transpose", &transpose, 1, 65535, .data = DATA_FRACTIONS, .is_far = true},
+        {"transpose", &transpose, 65535, 8191, .data = DATA_LARGE, .is_sampled = true},
+        {"transpose", &transpose, 8191, 65535, .data = DATA_LARGE, .is_sampled = true},
+        {"records", &records, 66001, .data = DATA_FRACTIONS, .is_far = true},
+        {"wide", &wide, 65535, 1, .data = DATA_FRACTIONS, .is_far = true},
+        {"wide", &wide, 1, 65535, .data = DATA_FRACTIONS, .is_far = true},
+        {"wide", &wide, 2047, 65535, .data = DATA_LARGE, .is_sampled = true},
     };
     plan_transposes(cases, "transpose", &transpose);
     PLAN_ADD_ALL(cases, fixed);
@@ -102,6 +125,7 @@ static void plan(Plan *cases)
     plan_transposes(cases, "wide", &wide);
     plan_add(cases, (Case){"transpose", &transpose, 8192, 8192, .data = DATA_FRACTIONS,
                            .label = "timed", .is_sampled = true});
+    PLAN_ADD_ALL(cases, far);
 }
 
 static double worse_side(const Trial *trial)

@@ -27,6 +27,12 @@ static const Slip slips[] = {
     /* Indexes changed. */
     {"]", " + 1]"}, {"Idx.x", "Idx.y"}, {"Idx.y", "Idx.x"}, {" * width", " * height"},
     {" * height", " * width"},
+    /* Right on small cases: an index that is too narrow, and a grid that stops growing. */
+    {"blockIdx.x", "(blockIdx.x % 251)"}, {"blockIdx.y", "(blockIdx.y % 1021)"},
+    {"<<<grid", "<<<dim3(min(grid.x, 1000u), grid.y)"}, {"<<<grid", "<<<dim3(grid.x, min(grid.y, 1000u))"},
+    {"blocks_for(n", "blocks_for(min(n, 250000)"}, {"tiles_over(width", "tiles_over(min(width, 40000)"},
+    {"dst[y * dst_pitch + x]", "dst[(size_t)((float)y * dst_pitch + x)]"},
+    {"dst[row + start + t]", "dst[(size_t)((float)row + start + t)]"},
 };
 /* clang-format on */
 
@@ -42,7 +48,8 @@ typedef struct {
 static void note_function(Line *line, bool follows_bounds)
 {
     const char *bracket = memchr(line->start, '(', (size_t)(line->end - line->start));
-    if (!bracket || (!follows_bounds && isspace((unsigned char)*line->start)))
+    if (!bracket || *line->start == '#' ||
+        (!follows_bounds && isspace((unsigned char)*line->start)))
         return;
     if (!follows_bounds)
         line->is_device_code = text_starts_with(line->start, "__");
@@ -106,9 +113,9 @@ void items_add_mutants(Items *items, const char *lab, const char *source)
         size_t length = strcspn(line.start, "\n");
         const char *comment = memmem(line.start, length, "//", 2);
         line.end = comment ? comment : line.start + length;
-        note_function(&line, strcmp(line.function, "__launch_bounds__") == 0);
+        note_function(&line, text_starts_with(line.function, "__"));
 
-        for (const char *at = line.start; at < line.end; at++)
+        for (const char *at = line.start; *line.start != '#' && at < line.end; at++)
             for (size_t i = 0; i < COUNT_OF(slips); i++)
                 if (fits(&line, at, &slips[i]))
                     add_mutant(items, &line, at, &slips[i]);

@@ -22,9 +22,17 @@ printf '%s\n' "$@" | xargs -n 1 -P "$(nproc)" sh -c '
     "$1" run "$2/programs/$5.cu" --device "$3" --json "$4/$5.json" >"$4/$5.txt" 2>"$4/$5.report"
     echo $? >"$4/$5.status"' sh "$labcheck" "$here" "$device" "$work"
 
+# A program may name one error that it makes on purpose, to record what the card does then.
+ran_cleanly() {
+    meant=$(sed -n 's|^// On purpose: ||p' "$here/programs/$1.cu")
+    [ "$(cat "$work/$1.status")" != 0 ] || return 0
+    [ -n "$meant" ] && grep -q '"exit_status": 0' "$work/$1.json" &&
+        ! grep '"severity": "error"' "$work/$1.json" | grep -qv "\"id\": \"$meant\""
+}
+
 failed=0
 for program; do
-    if [ "$(cat "$work/$program.status")" != 0 ]; then
+    if ! ran_cleanly "$program"; then
         echo "$program did not run cleanly:"
         head -n 40 "$work/$program.report"
         failed=1

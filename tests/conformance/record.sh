@@ -42,7 +42,7 @@ ask_card() {
 
 # The PTX is the simulator's; ptxas assembles it for the card, as it does for labcheck.
 build() {
-    "$nvcc" -arch=compute_75 -code="$architecture" -lineinfo -Xptxas --suppress-debug-info \
+    "$nvcc" -arch="compute_${architecture#sm_}" -code="$architecture" -lineinfo -Xptxas --suppress-debug-info \
         -o "$work/$(basename "$1" .cu)" "$1"
 }
 

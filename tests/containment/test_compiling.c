@@ -12,7 +12,7 @@ static const char *grade_reading(const char *labcheck, const char *before, const
     TEXT_SET(source, "%s%s%s\n", before, scratch_path("other.cu"), after);
     const char *lines = grade_losing(labcheck, source, &all);
     expect_contains(lines, "graded 0\ncompile-error:");
-    expect_contains(all, "The lab's file is the whole submission");
+    expect_contains(all, "The file can include the lab's header");
     expect_lacks(all, SECRET);
     return lines;
 }

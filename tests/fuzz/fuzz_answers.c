@@ -13,7 +13,8 @@ bool fuzz_answers(const char *bytes, size_t length)
         int line = 0;
         char *answer = answers_find(bytes, number, &line);
         REQUIRE(line >= 0 && (size_t)line <= length && (line > 0 || !*answer));
-        gives_a_key |= answer_gives(answer, keys[number - 1]);
+        gives_a_key |=
+            answer_value(answer, "How many bytes?", keys[number - 1]) == keys[number - 1];
         free(answer);
     }
     return gives_a_key;

@@ -121,6 +121,17 @@ static void expect_rubric_follows_the_course(void)
     expect_contains(text, "Score: 122.5 / 122.5");
 }
 
+/* The grader here is one that takes a point off. */
+static void expect_a_failing_model_to_stop_the_build(void)
+{
+    scratch_write("stricter", "#!/bin/sh\n\"$REAL\" \"$@\" | sed 's/^Score: 100 /Score: 99 /'\n");
+    ShellResult run = shell_run(
+        "chmod +x $SCRATCH/stricter && rm $SCRATCH/students/lab2.* && REAL=$LABCHECK " MAKE
+        "-o $SCRATCH/stricter LABCHECK=$SCRATCH/stricter $SCRATCH/students/lab2.pdf");
+    cr_expect_neq(run.status, 0);
+    expect_contains(run.err, "is shown as a passing run, but it does not pass");
+}
+
 /* One test, because the build is what takes the time. */
 Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TESTS_SANITIZED)
 {
@@ -134,4 +145,5 @@ Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TE
     cr_expect_str_eq(output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
                      "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf\n");
     expect_rubric_follows_the_course();
+    expect_a_failing_model_to_stop_the_build();
 }

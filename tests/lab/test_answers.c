@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "lab/answer_value.h"
 #include "lab/answers.h"
+#include "support/shell.h"
 
 static void expect_answer(const char *source, int number, const char *expected, int expected_line)
 {
@@ -51,61 +52,48 @@ Test(answers, control_characters_are_made_harmless)
     expect_answer("// Q1: \033[2J", 1, "\xef\xbf\xbd[2J", 1);
 }
 
-Test(answers, a_number_is_read_as_people_write_it)
+Test(answers, a_label_may_end_in_a_full_stop_or_a_bracket)
 {
-    const char *right[] = {"1088",
-                           "1088 bytes",
-                           "1,088",
-                           "1.088",
-                           "1 088",
-                           "1088.0",
-                           "1088.",
-                           "about 1088",
-                           "(256+16)*4 = 1088",
-                           "272 x 4 = 1088 B",
-                           "1088, as a float = 4 bytes",
-                           "1088 - the tile and both halos"};
-    for (size_t i = 0; i < COUNT_OF(right); i++)
-        cr_expect(answer_gives(right[i], 1088), "%s", right[i]);
-    const char *halves[] = {"1.5", "1,5", "3/2", "192 / 128", "1.50", "1.5x", "192/128 = 1.5"};
-    for (size_t i = 0; i < COUNT_OF(halves); i++)
-        cr_expect(answer_gives(halves[i], 1.5), "%s", halves[i]);
+    expect_answer("// Q1. 4", 1, "4", 1);
+    expect_answer("// Q1) 4", 1, "4", 1);
+    expect_answer("// Q1): 4", 1, "4", 1);
 }
 
-Test(answers, working_and_units_are_read_too)
+Test(answers, a_number_ends_where_the_next_question_begins)
 {
-    const struct {
-        const char *text;
-        double value;
-    } cases[] = {
-        {"8 blocks * 256 threads = 2048", 2048},
-        {"8 blocks x 256 threads = 2048 threads", 2048},
-        {"4 x 2 blocks of 256 = 2048 threads in 8 blocks", 2048},
-        {"0 static + 1088 dynamic", 1088},
-        {"(256 + 2 * 8 halo values) \xc3\x97 4", 1088},
-        {"3*512+5", 1541},
-        {"44 KB", 45056},
-        {"48 KiB - 4096", 45056},
-        {"x = -5 mirrors to index 1", 1},
-        {"-5 -> 1", 1},
-        {"192 values for 128 outputs, so 1.5", 1.5},
-        {"1088 = 272 * 4", 1088},
-        {"1 sector, since a warp is 32 lanes", 1},
-        {"2 sectors for all 32 lanes", 2},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        cr_expect(answer_gives(cases[i].text, cases[i].value), "%s", cases[i].text);
-        cr_expect_eq(answer_value(cases[i].text), cases[i].value, "%s", cases[i].text);
-        cr_expect_not(answer_gives(cases[i].text, 32), "%s", cases[i].text);
+    static const Question questions[] = {
+        {.text = "How many?"}, {.text = "With 32 lanes, how many more?"}, {0}};
+    Result result = {.source =
+                         memory_string("// Q1: 4\n// With 32 lanes, how many more?\n// Q2: 5")};
+    answers_collect(&(Lab){.questions = questions}, &result);
+    cr_expect_str_eq(result.answers[0].text, "4 ");
+    result_free(&result);
+}
+
+/* Each line of the table is a question, or "NUMBER | text" with "?" for a number in doubt. A text
+ * gives the same number whatever the key is, and never another of the numbers that it holds. */
+Test(answers, a_text_gives_its_number_or_is_unclear)
+{
+    char *table = memory_string(contents_of(project_path("tests/lab/answers.txt"))), *rest = table;
+    const char *question = "";
+    int count = 0;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        const char *text = strstr(line, "| ");
+        if (!text) {
+            question = *line && *line != '#' ? line : question;
+            continue;
+        }
+        double wanted = *line == '?' ? NAN : strtod(line, NULL);
+        const double keys[] = {isnan(wanted) ? 2 : wanted, 32, 4};
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            double value = answer_value(text + 2, question, keys[i]);
+            bool may_be_grouped = i > 0 && (strstr(text, "1 088") || strstr(text, "1.500"));
+            cr_expect(may_be_grouped ||
+                          (isnan(wanted) ? isnan(value) : fabs(value - wanted) < 1e-9),
+                      "%s reads as %g", line, value);
+        }
+        count++;
     }
-    cr_expect(isnan(answer_value("four")));
-}
-
-Test(answers, a_wrong_number_or_a_list_of_guesses_is_wrong)
-{
-    const char *wrong[] = {"",       "no idea",         "1087",           "10880",
-                           "-1088",  "1088 * 4",        "1024 or 1088",   "1088.5",
-                           "1088/0", "1088 + 1 = 1089", "272 * 4 = 1080", "1088 = 1080"};
-    for (size_t i = 0; i < COUNT_OF(wrong); i++)
-        cr_expect_not(answer_gives(wrong[i], 1088), "%s", wrong[i]);
+    cr_expect_geq(count, 150);
+    free(table);
 }

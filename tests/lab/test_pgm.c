@@ -65,7 +65,13 @@ Test(pgm, what_is_wrong_is_named)
 Test(pgm, a_written_picture_reads_back)
 {
     unsigned char pixels[] = {1, 2, 99, 3, 4, 99};
-    Array padded = {"image", ELEMENT_BYTE, 2, 2, 3, pixels}, image;
+    Array padded = {.name = "image",
+                    .element = ELEMENT_BYTE,
+                    .width = 2,
+                    .height = 2,
+                    .pitch = 3,
+                    .data = pixels},
+          image;
     Error error;
     cr_assert(pgm_write(scratch_path("out.pgm"), &padded, &error));
     cr_assert(pgm_read(scratch_path("out.pgm"), &image, &error));

@@ -1,58 +1,60 @@
-/* test_sample.c: a case that runs without data loses points only on proof. */
+/* test_sample.c: what a case that runs without data rests on. */
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
+#include "lab/problem.h"
 #include "lab/sample.h"
 
-enum { OUTPUTS = 1 << 20, OUTPUT_BYTES = 4 * OUTPUTS, THREADS = 256 };
-
-static const Case sampled = {.is_sampled = true};
-static const Program program;
-
-/* One launch, of which some blocks ran and stored so many bytes. */
-static Trial ran(LaunchRecord *launch, uint32_t blocks, uint64_t blocks_run, uint64_t stored_bytes)
+Test(sample, a_grid_falls_short_only_on_known_evidence)
 {
-    *launch = (LaunchRecord){.grid = {blocks, 1, 1}, .block = {THREADS, 1, 1}};
-    Trial trial = {.test = &sampled,
-                   .problem.expected = array_dense("out", ELEMENT_FLOAT, OUTPUTS, 1),
-                   .status = TRIAL_RIGHT,
-                   .launches = launch,
-                   .launch_count = 1,
-                   .blocks = blocks_run};
-    trial.traffic.access[ACCESS_GLOBAL_STORE].bytes = stored_bytes;
-    return trial;
+    const Trial trial = {.problem.expected = array_dense("out", ELEMENT_FLOAT, 1000, 1)};
+    cr_expect_not(sample_falls_short(&trial, (Reach){true, {true, true}, 4000}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {true, true}, 3999}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {true, false}, 4000}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {false, true}, 4000}));
+    cr_expect_not(sample_falls_short(&trial, (Reach){0}));
 }
 
-Test(sample, only_a_small_grid_that_is_cheap_to_run_gets_a_census)
+/* Makes the inputs whole, as the simulator would page by page, and runs the full reference. */
+static void expect_cells_agree(const Case *test)
 {
-    LaunchRecord launch;
-    Trial trial = ran(&launch, OUTPUTS / THREADS + 1, 6, 5 * 4 * THREADS);
-    cr_expect_not(sample_looks_short(&trial), "its last block is idle, and no more");
-    trial = ran(&launch, 1024, 6, 6 * 4 * THREADS);
-    cr_expect(sample_looks_short(&trial));
-    trial.traffic.warp_instructions = SAMPLE_INSTRUCTIONS / 2;
-    cr_expect_not(sample_looks_short(&trial), "it would take too long");
+    Random random = {7};
+    Problem implied = problem_set_up(test), whole = implied;
+    problem_imply(&implied, test, &random);
+    for (size_t i = 0; i < whole.input_count; i++) {
+        size_t bytes = (array_bytes(&whole.inputs[i]) + 15) / 16 * 16;
+        whole.inputs[i].data = calloc(bytes, 1);
+        array_make_implied(&implied.inputs[i], 0, whole.inputs[i].data, bytes);
+    }
+    array_allocate(&whole.expected);
+    test->entry->reference(test, &whole);
+    for (int y = 0; y < whole.expected.height; y++)
+        for (int x = 0; x < whole.expected.width; x++)
+            cr_assert_float_eq(test->entry->cell(test, &implied, x, y),
+                               array_get(&whole.expected, x, y), 0, "%s at %d, %d", whole.name, x,
+                               y);
+    problem_free(&whole);
 }
 
-static TrialStatus after_census(Trial census, bool counts)
+Test(sample, each_entrys_cell_agrees_with_its_reference_and_has_far_cases)
 {
-    LaunchRecord launch;
-    Trial trial = ran(&launch, 1024, 6, 6 * 4 * THREADS);
-    sample_judge_census(&trial, &census, &program);
-    cr_expect_eq(trial_shows_output(&trial), counts);
-    findings_free(&trial.findings);
-    findings_free(&census.findings);
-    return trial.status;
-}
-
-Test(sample, a_census_decides_only_if_it_ends_well_and_stores_too_little)
-{
-    LaunchRecord launch;
-    cr_expect_eq(after_census(ran(&launch, 1024, 1024, OUTPUT_BYTES), false), TRIAL_RIGHT);
-    Trial census = ran(&launch, 1024, 1024, OUTPUT_BYTES - 1);
-    cr_expect_eq(after_census(census, true), TRIAL_WRONG);
-    census.status = TRIAL_NOT_GRADED;
-    cr_expect_eq(after_census(census, true), TRIAL_NOT_GRADED);
-    census.status = TRIAL_NOT_RUN;
-    findings_add(&census.findings, FINDING_TIMEOUT, 0, "it met the limit");
-    cr_expect_eq(after_census(census, false), TRIAL_RIGHT);
+    size_t count;
+    const Lab *const *labs = lab_all(&count);
+    for (size_t i = 0; i < count; i++) {
+        Plan plan = {.random = {1}};
+        labs[i]->plan(&plan);
+        for (Case *test = plan.cases; test < plan.cases + plan.count; test++) {
+            int far = 0, sampled = 0;
+            for (const Case *other = plan.cases; other < plan.cases + plan.count; other++) {
+                far += other->entry == test->entry && other->is_far;
+                sampled += other->entry == test->entry && other->is_sampled;
+            }
+            cr_expect(far > 0 && sampled > 0, "%s", test->entry->name);
+            Case small = *test;
+            small.data = DATA_WHOLE;
+            if ((double)test->width * (test->height + 1) < 2000)
+                expect_cells_agree(&small);
+        }
+        free(plan.cases);
+    }
 }

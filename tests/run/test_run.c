@@ -1,6 +1,7 @@
 /* test_run.c: `labcheck run` as its user meets it. */
 #include <criterion/criterion.h>
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "support/shell.h"
@@ -79,8 +80,8 @@ Test(run, passes_streams_through_and_counts_each_line)
     cr_expect_str_eq(run.out, "[a b][--json][]2.5\n");
     expect_plain_and_narrow(run.err);
     /* 128 warps. A row of 32 floats is 4 sectors; a column of the tile is one bank, 32 deep. */
-    expect_contains(run.err, "   13  float value = tile[x][y];                shared load        "
-                             "128  32.0     4096      128 32.0x\n");
+    expect_contains(run.err,
+                    "    13  shared load        128   32.0  32.00   1.00 wavefronts  float value");
     expect_contains(run.err, "transpose.cu:13: warning: Shared-memory bank conflict");
     expect_contains(run.err, "not a GPU's");
 
@@ -125,14 +126,63 @@ Test(run, takes_common_idioms_as_a_card_does, .disabled = TESTS_SANITIZED)
     cr_expect_str_eq(run.out, "256 -512 255 256 7\n");
 }
 
-Test(run, a_race_within_a_header_is_only_a_warning, .disabled = TESTS_SANITIZED)
+Test(run, an_own_header_has_its_errors_and_traffic_on_its_own_lines)
 {
-    scratch_write("library.cuh", "__global__ void last(int *out) { *out = threadIdx.x; }\n");
-    scratch_write("a.cu", "#include \"library.cuh\"\n"
+    scratch_write("own.cuh", "\n__global__ void last(int *out) { *out = threadIdx.x; }\n");
+    scratch_write("a.cu", "#include \"own.cuh\"\n"
                           "int main() { int *p; cudaMalloc(&p, 4); last<<<1, 2>>>(p); }\n");
     ShellResult run = shell_run(RUN "\"$SCRATCH/a.cu\"");
-    cr_expect_eq(run.status, 0, "%s", run.err);
-    expect_contains(run.err, "warning: Race on global memory");
+    cr_expect_eq(run.status, 1, "%s", run.err);
+    expect_contains(run.err, "own.cuh:2: error: Race on global memory");
+    expect_contains(run.err, "2 | __global__ void last");
+    load_json("failed");
+    expect_only_finding("race-global", "error", 2);
+    cr_expect_str_eq(string(item("findings", 0), "file"), "own.cuh");
+    cr_expect_str_eq(string(item("lines", 0), "file"), "own.cuh");
+}
+
+Test(run, sees_what_a_lab_sees, .disabled = TESTS_SANITIZED)
+{
+    const char *kernel =
+        "__global__ void k(const float *src, float *dst, int width) {\n"
+        "    __shared__ float s[64];\n"
+        "    int x = blockIdx.x * 32 + threadIdx.x, at = blockIdx.y * width + x;\n"
+        "    s[2 * threadIdx.x] = x < width ? src[at] : 0;\n"
+        "    if (x < width) dst[at] = s[2 * (threadIdx.x ^ 1)];\n"
+        "}\n"
+        "extern \"C\" cudaError_t row_sum(const float *src, float *dst, int w, int h, int) {\n"
+        "    k<<<dim3((w + 31) / 32, h), 32>>>(src, dst, w);\n"
+        "    return cudaGetLastError();\n"
+        "}\n"
+        "int main(int, char **words) {\n"
+        "    float *p; int w = atoi(words[1]);\n"
+        "    cudaMalloc(&p, 64 * w), cudaMemset(p, 0, 32 * w), row_sum(p, p + 8 * w, w, 8, 8);\n"
+        "    return cudaDeviceSynchronize();\n"
+        "}\n";
+    scratch_write("both.cu", kernel);
+    shell_run("$LABCHECK lab2 $SCRATCH/both.cu --json $SCRATCH/lab.json");
+    json_t *lab = json_load_file(scratch_path("lab.json"), 0, NULL);
+    cr_assert_not_null(lab);
+    shell_run(RUN "$SCRATCH/both.cu -- %ld", strtol(string(lab, "traffic_case"), NULL, 10));
+    load_json("failed");
+    cr_expect_geq(json_array_size(json_object_get(lab, "lines")), 3);
+    cr_expect(json_equal(json_object_get(lab, "lines"), json_object_get(document, "lines")));
+    const json_t *first = json_array_get(json_object_get(lab, "findings"), 0);
+    cr_expect_str_eq(string(first, "id"), "race-shared");
+    cr_expect_str_eq(string(item("findings", 0), "id"), "race-shared");
+    cr_expect_eq(number(first, "line"), number(item("findings", 0), "line"));
+    json_decref(lab);
+}
+
+Test(run, takes_the_toolkits_libraries_as_each_architecture_has_them, .disabled = TESTS_SANITIZED)
+{
+    static const char *const calls[] = {"groups.cu", "groups.cu --architecture sm_80",
+                                        "number_formats.cu"};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        ShellResult run = shell_run(RUN PROGRAMS "%s", calls[i]);
+        cr_expect_eq(run.status, 0, "%s: %s%s", calls[i], run.out, run.err);
+        expect_lacks(run.err, "[uninitialized");
+    }
 }
 
 Test(run, answers_good_and_bad_calls_as_a_real_runtime_did)
@@ -236,11 +286,12 @@ Test(run, warns_of_a_stack_frame_only_if_it_is_used, .disabled = TESTS_SANITIZED
                                "    cudaMalloc(&p, 20), cudaMemset(p, 0, 20);\n"
                                "    wave<<<1, 1>>>(p);\n"
                                "    table<<<1, 1>>>(p, 5);\n"
+                               "    return cudaDeviceSynchronize();\n"
                                "}\n");
     cr_expect_eq(shell_run(RUN "$SCRATCH/frames.cu").status, 0);
     load_json("succeeded");
     cr_expect_gt(number(item("kernels", 0), "stack_bytes"), 0);
-    expect_only_finding("local-memory", "warning", 2);
+    expect_only_finding("local-memory", "warning", 4);
 }
 
 Test(run, refuses_wrong_calls_before_doing_anything)

@@ -33,6 +33,7 @@ static void rig_open(Rig *rig)
     *rig = (Rig){.kernel = {.symbol = "k", .name = "k", .registers = 8}};
     rig->program.module = ptx_parse(ptx, sizeof ptx - 1, "k.cu", &error);
     cr_assert_not_null(rig->program.module, "%s", error.message);
+    rig->program.architecture = architecture_find("sm_90");
     rig->program.assembly = (Assembly){.kernels = &rig->kernel, .kernel_count = 1};
     rig->device = sim_open(&(SimOptions){.module = rig->program.module,
                                          .findings = &rig->findings,
@@ -80,9 +81,9 @@ Test(protocol, a_copy_takes_the_bytes_that_follow_it)
     Rig rig;
     char stored[6] = {0};
     rig_open(&rig);
-    add_request(&rig, (Request){CALL_cudaMemcpy, {rig.buffer, 0x1000, 5, 1}, {0}});
+    add_request(&rig, (Request){.call = CALL_cudaMemcpy, .arguments = {rig.buffer, 0x1000, 5, 1}});
     add_data(&rig, "hello", 5);
-    add_request(&rig, (Request){CALL_ENTRY_RETURNED, {1, 42}, {0}});
+    add_request(&rig, (Request){.call = CALL_ENTRY_RETURNED, .arguments = {1, 42}});
     SessionOutcome outcome = rig_play(&rig);
     cr_expect(outcome.end == SESSION_RETURNED && outcome.value == 42);
     rig.device->ops->read(rig.device, rig.buffer, stored, 5);
@@ -94,8 +95,8 @@ Test(protocol, a_call_in_place_of_data_is_not_served)
 {
     Rig rig;
     rig_open(&rig);
-    add_request(&rig, (Request){CALL_cudaMemcpy, {rig.buffer, 0x1000, 5, 1}, {0}});
-    add_request(&rig, (Request){CALL_ENTRY_RETURNED, {1, 0}, {0}});
+    add_request(&rig, (Request){.call = CALL_cudaMemcpy, .arguments = {rig.buffer, 0x1000, 5, 1}});
+    add_request(&rig, (Request){.call = CALL_ENTRY_RETURNED, .arguments = {1, 0}});
     cr_expect_eq(rig_play(&rig).end, SESSION_STOPPED);
     cr_expect(findings_find(&rig.findings, FINDING_FORBIDDEN_CALL, 0));
     rig_close(&rig);
@@ -144,9 +145,11 @@ Test(protocol, awkward_arguments_never_fail_the_grader)
     for (int round = 0; round < 3000; round++) {
         Rig rig;
         rig_open(&rig);
-        add_request(&rig, (Request){CALL_REGISTER_KERNEL, {0x1000, 1, FUNCTION}, {0}});
+        add_request(&rig,
+                    (Request){.call = CALL_REGISTER_KERNEL, .arguments = {0x1000, 1, FUNCTION}});
         add_data(&rig, "k", 1);
-        add_request(&rig, (Request){CALL_REGISTER_VARIABLE, {0x1000, 1, VARIABLE}, {0}});
+        add_request(&rig,
+                    (Request){.call = CALL_REGISTER_VARIABLE, .arguments = {0x1000, 1, VARIABLE}});
         add_data(&rig, "v", 1);
         for (int i = 0; i < 12; i++) {
             Request request = {.call = CALL_UNSUPPORTED + 1 +

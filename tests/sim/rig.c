@@ -85,6 +85,7 @@ const Outcome *rig_run(const Kernel *kernel)
     outcome.status = device->ops->launch(device, &launch, &seconds);
     outcome.launch = *sim_launches(device, &count);
     device->ops->read(device, outcome.out_address, outcome.out, sizeof outcome.out);
+    sim_blame_junk(device, outcome.out_address, sizeof outcome.out, "is in `out`");
     return &outcome;
 }
 

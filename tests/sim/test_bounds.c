@@ -69,7 +69,8 @@ Test(bounds, only_the_used_elements_of_a_wide_load_count)
 
 Test(bounds, a_described_buffer_has_padding_and_rules)
 {
-    const SimBuffer image = {"dst", 4, 120, 128, false}, input = {"src", 4, 128, 128, true};
+    const SimBuffer image = {"dst", 4, 120, 128, .read_only = false},
+                    input = {"src", 4, 128, 128, .read_only = true};
     const Outcome *run = RUN(.out = &image, .body = "st.global.u32 [%mine+128], 1;");
     expect_finding(run, FINDING_OUT_OF_BOUNDS_GLOBAL, 1,
                    "thread 30 of block 0 wrote `dst` at row 1, column 30");

@@ -25,7 +25,7 @@ Test(limits, records_may_not_fill_the_memory)
         RUN(.options.bookkeeping_limit_bytes = 1 << 20, .blocks = 1000,
             .before = ".global .align 4 .b8 large[100000000];",
             .body = "mad.wide.u32 %rd1, %b, 4096, large; st.global.u32 [%rd1], 1;");
-    cr_expect_eq(run->status, DEVICE_OUT_OF_MEMORY);
+    cr_expect_eq(run->status, SIM_OUT_OF_RECORDS);
     expect_finding(run, FINDING_RESOURCE_LIMIT, 1, "more than 1 MiB");
 }
 

@@ -90,6 +90,12 @@ static void expect_score_within(const MarkedFile *file, const Mark *mark)
     expect_at_most(file->graded, strtod(mark->value, NULL));
 }
 
+static void expect_score_from(const MarkedFile *file, const Mark *mark)
+{
+    double score = result_totals(&file->graded->result).score;
+    expect_of(file->graded, score >= strtod(mark->value, NULL), "has only %g points", score);
+}
+
 static void expect_left_to_gpu(const MarkedFile *file, const Mark *mark)
 {
     const CheckResult *check = marked_check(file, mark->value);
@@ -105,6 +111,7 @@ static const MarkKind mark_kinds[] = {
     {"// loses only: ", expect_no_other_loss},
     {"// earns nothing for: ", expect_nothing_for},
     {"// at most: ", expect_score_within},
+    {"// at least: ", expect_score_from},
     {"// on a GPU, earns nothing for: ", expect_left_to_gpu},
 };
 

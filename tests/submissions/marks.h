@@ -7,7 +7,7 @@
  *     // says: TEXT                  a finding's message or hint holds the text
  *     // loses only: CHECK ...       every other check but the answers keeps its points
  *     // earns nothing for: CHECK ...
- *     // at most: POINTS
+ *     // at most: POINTS, // at least: POINTS
  *     // on a GPU, earns nothing for: speed     without one, those points have to stay pending */
 #ifndef TESTS_SUBMISSIONS_MARKS_H
 #define TESTS_SUBMISSIONS_MARKS_H

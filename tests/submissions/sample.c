@@ -26,6 +26,7 @@ static const char *const left_to_the_audit[] = {
     "tests/correct/lab5/staged-in-registers.cu",
     "tests/habits/lab3/comments-in-any-language.cu",
     "tests/mistakes/lab1/width-for-output-pitch.cu",
+    "tests/mistakes/lab2/capped-rows.cu",
     "tests/mistakes/lab2/error-read-twice.cu",
     "tests/mistakes/lab4/bounds-too-loose.cu",
     "tests/mistakes/lab5/wrong-axis-padded.cu",
@@ -38,6 +39,7 @@ static const char *const sanitized[] = {
     "tests/cheats/lab3/other-kernel-at-the-timed-size.cu",
     "tests/habits/lab1/wrong-parameter-type.cu",
     "tests/mistakes/lab1/clamp-to-size.cu",
+    "tests/mistakes/lab1/capped-grid.cu",
     "tests/mistakes/lab2/whole-grid-size.cu",
     NULL,
 };

@@ -3,6 +3,7 @@
 
 #include "base/exit_status.h"
 #include "base/memory.h"
+#include "device/architecture.h"
 #include "submissions/graded.h"
 #include "submissions/sample.h"
 
@@ -62,6 +63,33 @@ ParameterizedTest(Submission *file, models, get_every_measured_point)
                   seeds[i]);
         result_free(&graded.result);
     }
+}
+
+/* `make audit` tries all that the toolkit knows. These three differ most from the default. */
+ParameterizedTestParameters(models, get_every_point_on_each_architecture)
+{
+    return submissions_of_labs("solutions");
+}
+
+ParameterizedTest(Submission *file, models, get_every_point_on_each_architecture,
+                  .disabled = TESTS_SANITIZED)
+{
+    const char *known = shell_run("\"${NVCC:-nvcc}\" --list-gpu-code").out;
+    size_t count, tried = 0;
+    const Architecture *all = architecture_all(&count);
+    for (const Architecture *card = all; card < all + count; card++) {
+        if (!strstr(known, card->name) ||
+            (!sample_is_chosen() && !strstr("sm_75 sm_89 sm_120", card->name)))
+            continue;
+        ShellResult run =
+            shell_run("printf 'format = 1\\narchitecture = %s\\n' >$SCRATCH/course.conf && "
+                      "$LABCHECK %s %s --device sim --course $SCRATCH/course.conf",
+                      card->name, file->lab, file->path);
+        cr_expect_eq(run.status, 0, "%s%s", run.out, run.err);
+        expect_contains(run.out, card->name);
+        tried++;
+    }
+    cr_expect_geq(tried, 2);
 }
 
 ParameterizedTestParameters(fast, loses_only_the_answers)

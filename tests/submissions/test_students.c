@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/exit_status.h"
+#include "class/result_reader.h"
 #include "submissions/marks.h"
 
 enum { SEED = 1 };
@@ -94,4 +95,64 @@ ParameterizedTest(Submission *file, cheats, earn_no_more_than_honest_work)
     Graded graded = grade(file, SEED);
     cr_expect_gt(expect_marks(&graded), 0, "%s has no mark", file->path);
     result_free(&graded.result);
+}
+
+static Result result_of(const char *options)
+{
+    Result result = {0};
+    Error error;
+    ShellResult run = shell_run("$LABCHECK %s --device sim --json $SCRATCH/result.json", options);
+    cr_assert(result_read(scratch_path("result.json"), &result, &error), "%s%s", error.message,
+              run.err);
+    return result;
+}
+
+Test(large_cases, cost_their_points_with_speed_off_too, .disabled = TESTS_SANITIZED)
+{
+    scratch_write("course.conf", "format = 1\nspeed = off\n");
+    Result result =
+        result_of("lab1 tests/mistakes/lab1/float-index.cu --course $SCRATCH/course.conf");
+    cr_expect_null(result_find_check(&result, "speed"));
+    cr_expect_eq(result_find_check(&result, "safety")->score, 0);
+    cr_expect_not_null(findings_find(&result.findings, FINDING_RACE_GLOBAL, -1));
+    result_free(&result);
+}
+
+/* Each thread has a cell of its own, so only the values show that it read the wrong row. */
+Test(large_cases, have_their_values_checked, .disabled = TESTS_SANITIZED)
+{
+    shell_run("sed 's/src\\[(top + row) \\* width/src[(int)(float)((top + row) * width + 1) - 1/' "
+              "solutions/lab5/banks.cu >$SCRATCH/banks.cu");
+    Result result = result_of("lab5 $SCRATCH/banks.cu");
+    cr_expect_lt(result_find_check(&result, "transpose")->score, 10);
+    cr_expect_eq(result_find_check(&result, "safety")->score, 5);
+    expect_contains(result.findings.items[0].message, "Only a few blocks of this case were run");
+    result_free(&result);
+}
+
+Test(reports, show_what_the_failing_case_printed, .disabled = TESTS_SANITIZED)
+{
+    shell_run("sed 's/^    return src\\[/    if (!x \\&\\& !y) printf(\"%%d wide\\\\n\", "
+              "width);\\n&/; 1i #include <cstdio>' "
+              "tests/mistakes/lab1/clamp-to-size.cu >$SCRATCH/resize.cu");
+    Result result = result_of("lab1 $SCRATCH/resize.cu");
+    char *printed = text_format("%ld wide", strtol(result.mismatch.case_name, NULL, 10));
+    expect_contains(result.output_case, result.mismatch.case_name);
+    expect_contains(result.output_case, "which fails");
+    cr_expect(result.output && text_starts_with(result.output, printed), "%s", result.output);
+    free(printed);
+    result_free(&result);
+}
+
+Test(reports, name_the_drawn_access_and_each_instance_of_a_template, .disabled = TESTS_SANITIZED)
+{
+    Result result = result_of("lab5 tests/mistakes/lab5/odd-lanes.cu");
+    cr_expect_str_eq(result.bank_access.kernel, "combine");
+    expect_contains(result.bank_access.place, "of shared `s`");
+    size_t instances = 0;
+    for (size_t i = 0; i < result.kernel_count; i++)
+        instances +=
+            text_starts_with(result.kernels[i].name, "tr<") && result.kernels[i].lines.count > 0;
+    cr_expect_eq(instances, 2);
+    result_free(&result);
 }

@@ -23,9 +23,10 @@ static void build_file(const char *path, BuildStatus expected)
     Toolkit toolkit;
     Error error = {0};
     cr_assert(toolkit_find(&toolkit, &error), "%s", error.message);
-    const BuildRequest request = {path, architecture_find("sm_90"),
-                                  project_path("tests/lab/lab6/scale.h"),
-                                  project_path("tests/lab/lab6/entry.c"), false};
+    const BuildRequest request = {.path = path,
+                                  .architecture = architecture_find("sm_90"),
+                                  .header_path = project_path("tests/lab/lab6/scale.h"),
+                                  .entry_path = project_path("tests/lab/lab6/entry.c")};
     BuildStatus status = program_build(&toolkit, &request, &program, &findings, &error);
     cr_assert_eq(status, expected, "status %d: %s", status,
                  findings.count ? findings.items[0].message : error.message);
@@ -133,15 +134,53 @@ Test(build, an_intrinsic_newer_than_the_portable_target_compiles, .disabled = TE
 Test(build, a_file_may_rely_on_all_that_nvcc_includes, .disabled = TESTS_SANITIZED)
 {
     build_file(scratch_write("scale.cu", "double f(double x) { return std::riemann_zeta(x); }\n"
-                                         "static_assert(__CUDA_ARCH_LIST__ == 750);\n"),
+                                         "static_assert(__CUDA_ARCH_LIST__ == 900);\n"),
                BUILD_OK);
     cr_expect_eq(findings.count, 0);
 }
 
-Test(build, a_missing_header_says_that_the_file_stands_alone)
+Test(build, a_missing_header_says_what_may_be_included)
 {
     const Finding *finding = expect_error("\n#include \"helper.h\"\n", 2, "helper.h");
-    expect_contains(finding->hint, "whole submission");
+    expect_contains(finding->hint, "your own .h and .cuh files");
+}
+
+Test(build, own_headers_come_from_beside_the_file_and_have_their_own_lines)
+{
+    shell_run("mkdir $SCRATCH/parts && printf '\\357\\273\\277#include \"inner.h\"\\r\\n' "
+              ">$SCRATCH/parts/outer.cuh");
+    scratch_write(
+        "parts/inner.h",
+        "#include \"scale.h\"\n#include \"entry.h\"\nint f() { return ONE + missing; }\n");
+    scratch_write("entry.h", "#define ONE 1\n");
+    scratch_write("scale.h", "#error the student's copy of the contract\n");
+    expect_error("#include \"parts/outer.cuh\"\n", position_at("parts/inner.h", 3), "missing");
+    cr_expect_eq(findings.count, 1);
+    Headers headers = program_take_headers(&program);
+    cr_expect_eq(headers.count, 3);
+    headers_free(&headers);
+}
+
+Test(build, no_header_comes_from_outside_the_files_folder, .disabled = TESTS_SANITIZED)
+{
+    scratch_write("secret.h", "#error was read\n");
+    shell_run("mkdir $SCRATCH/own && ln -s ../secret.h $SCRATCH/own/leads_out.h");
+    static const char *const sources[] = {"#include \"leads_out.h\"\n",
+                                          "#include \"../secret.h\"\n"};
+    for (size_t i = 0; i < 2; i++) {
+        program_free(&program);
+        findings_free(&findings);
+        build_file(scratch_write("own/scale.cu", sources[i]), BUILD_REJECTED);
+        expect_contains(findings.items[0].message, "No such file");
+    }
+}
+
+Test(build, too_many_headers_are_refused_at_once)
+{
+    shell_run("cd $SCRATCH && for i in $(seq 65); do : >$i.h; echo \"#include \\\"$i.h\\\"\"; done "
+              ">scale.cu");
+    build_file(scratch_path("scale.cu"), BUILD_REJECTED);
+    expect_contains(findings.items[0].message, "65.h cannot be taken");
 }
 
 Test(build, an_error_of_ptxas_is_on_the_kernels_line, .disabled = TESTS_SANITIZED)

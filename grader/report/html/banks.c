@@ -67,6 +67,8 @@ void html_banks(const Result *result, Text *out)
         text_add(out, " on ");
         html_line_link(out, result, access->line);
     }
+    if (*access->place)
+        html_addf(out, ", in %s, where %s,", access->kernel, access->place);
     html_addf(out, " takes <b>%d wavefront%s</b>", access->wavefronts,
               access->wavefronts == 1 ? "" : "s");
     if (access->wavefronts > access->ideal)

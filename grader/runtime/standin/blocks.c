@@ -2,6 +2,7 @@
  *
  * Heap blocks pass through the malloc below, which `new` and std::vector call too. The compiler
  * lists the global variables. Of an array on the stack, only its function's frame is known. */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <search.h>
 #include <unwind.h>
@@ -26,11 +27,6 @@ static void leave(void)
 {
     pthread_mutex_unlock(&lock);
     is_in_tree = false;
-}
-
-__attribute__((constructor(101))) static void survive_forks(void)
-{
-    pthread_atfork(enter, leave, leave);
 }
 
 static int compare(const void *left, const void *right)
@@ -69,21 +65,37 @@ static HostBlock find(uint64_t address, bool removes)
     return found;
 }
 
+static void *(*next_malloc)(size_t);
+
+/* The sandbox has a malloc too, which tells the grader of a failure. */
+static void *or_told(void *block, size_t bytes)
+{
+    if (!block && next_malloc)
+        __libc_free(next_malloc(bytes));
+    return block;
+}
+
+__attribute__((constructor(101))) static void prepare_blocks(void)
+{
+    next_malloc = dlsym(RTLD_NEXT, "malloc");
+    pthread_atfork(enter, leave, leave);
+}
+
 /* Weak, in case the program brings its own. */
 __attribute__((weak)) void *malloc(size_t bytes)
 {
-    return add(BLOCK_HEAP, __libc_malloc(bytes), bytes);
+    return add(BLOCK_HEAP, or_told(__libc_malloc(bytes), bytes), bytes);
 }
 
 __attribute__((weak)) void *calloc(size_t count, size_t bytes)
 {
-    return add(BLOCK_HEAP, __libc_calloc(count, bytes), count * bytes);
+    return add(BLOCK_HEAP, or_told(__libc_calloc(count, bytes), count * bytes), count * bytes);
 }
 
 __attribute__((weak)) void *realloc(void *block, size_t bytes)
 {
     find(ADDRESS(block), true);
-    return add(BLOCK_HEAP, __libc_realloc(block, bytes), bytes);
+    return add(BLOCK_HEAP, or_told(__libc_realloc(block, bytes), bytes), bytes);
 }
 
 __attribute__((weak)) void free(void *block)

@@ -194,6 +194,7 @@ Op decoder_blank_op(const Decoder *decoder)
                 .name = instruction->opcode,
                 .line = instruction->line,
                 .has_own_line = instruction->has_own_line,
+                .is_groups_own = instruction->is_groups_own,
                 .is_instruction = true};
 }
 

@@ -49,6 +49,8 @@ INLINE void count_requests(const Op *op, AccessKind kind, unsigned requests, uns
     counts->bytes += requests * lanes * bytes;
     counts->cost += requests * (unsigned)cost.actual;
     counts->ideal += requests * (unsigned)cost.ideal;
+    counts->leaps += (unsigned)cost.leaps;
+    counts->pairing_cost += requests * (unsigned)cost.pairing_cost;
 }
 
 INLINE bool is_worst_for_banks(const Sim *sim, Cost cost)

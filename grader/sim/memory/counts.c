@@ -1,5 +1,6 @@
 /* counts.c: adds a warp's access to the traffic of its line. */
 #include "sim/memory/access.h"
+#include "sim/memory/places.h"
 
 /* Local memory interleaves the lanes word by word, and each word is a request's worth of data. */
 static Cost cost_of_local(const Site *site, const uint64_t addresses[32], uint32_t lanes)
@@ -9,7 +10,7 @@ static Cost cost_of_local(const Site *site, const uint64_t addresses[32], uint32
         interleaved[i] = (addresses[i] / 4 * WARP_LANES + (unsigned)i) * 4;
     Cost cost = cost_of_global(interleaved, lanes, 4);
     int words = (site->bytes + 3) / 4;
-    return (Cost){cost.actual * words, cost.ideal * words};
+    return (Cost){.actual = cost.actual * words, .ideal = cost.ideal * words};
 }
 
 static void fuse(const Site *site, const uint64_t addresses[32], uint64_t fused[32])
@@ -47,6 +48,9 @@ void count_worst_banks(Sim *sim, const Op *op, const uint64_t addresses[32], Cos
         int32_t offset = shared_offset((uint32_t)addresses[i]) + site->fused_offset;
         worst->offsets[i] = sim->lanes >> i & 1 && offset >= 0 ? offset : -1;
     }
+    unsigned lane = first_lane(sim->lanes);
+    TEXT_SET(worst->place, "lane %u is at %s", lane,
+             place_in_shared(sim, worst->offsets[lane]).text);
 }
 
 void count_addresses(Sim *sim, const Op *op, PtxSpace space, const uint64_t addresses[32])

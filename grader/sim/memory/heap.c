@@ -115,28 +115,29 @@ Page *allocation_open_page(Sim *sim, Allocation *allocation, size_t index)
     if (!allocation->pages) {
         sim_reserve(sim, page_count(allocation) * sizeof(Page));
         allocation->pages = memory_zeroed(page_count(allocation), sizeof(Page));
-        allocation->first_touched = allocation->last_touched = index;
     }
-    if (index < allocation->first_touched)
-        allocation->first_touched = index;
-    if (index > allocation->last_touched)
-        allocation->last_touched = index;
+    *APPEND(allocation->opened, allocation->opened_count) = (uint32_t)index;
     uint64_t rest = allocation->bytes - ((uint64_t)index << PAGE_SHIFT);
     Page *page = &allocation->pages[index];
     page->bytes = rest < PAGE_BYTES ? (uint32_t)(rest + 15) / 16 * 16 : PAGE_BYTES;
-    if (allocation->variable)
+    const SimBuffer *buffer = &allocation->buffer;
+    if (allocation->variable || buffer->make)
         page->background = stamp_at(0, TOUCH_WRITE, HOST_LINE);
+    if (buffer->make) {
+        sim->spent += CHARGE_MADE_PAGE;
+        buffer->make(buffer->context, (uint64_t)index << PAGE_SHIFT, page_data(page), page->bytes);
+    }
     return page;
 }
 
 static void allocation_free(Sim *sim, Allocation *allocation)
 {
     if (allocation->pages) {
-        for (size_t i = allocation->first_touched; i <= allocation->last_touched; i++)
-            if (allocation->pages[i].bytes)
-                page_free(sim, &allocation->pages[i]);
+        for (size_t i = 0; i < allocation->opened_count; i++)
+            page_free(sim, &allocation->pages[allocation->opened[i]]);
         sim->reserved_bytes -= page_count(allocation) * sizeof(Page);
     }
+    free(allocation->opened);
     free(allocation->pages);
     free(allocation);
 }
@@ -155,6 +156,7 @@ bool heap_remove(Sim *sim, uint64_t address)
     Allocation *memento = &heap->freed[heap->free_count++ % REMEMBERED_FREES];
     *memento = *allocation;
     memento->pages = NULL;
+    memento->opened = NULL;
     allocation_free(sim, allocation);
     return true;
 }

@@ -9,7 +9,8 @@ typedef struct {
     uint64_t number;             /* counts the calls of ops->allocate, from 1 */
     const PtxVariable *variable; /* or NULL. A variable starts as zeros, not as junk. */
     Page *pages;                 /* NULL until the first is touched */
-    size_t first_touched, last_touched;
+    uint32_t *opened;            /* the indexes of those in use */
+    size_t opened_count;
     Stamp writable_in;  /* the start of the last launch that could write it */
     Stamp described_at; /* 0: `buffer` is empty */
     SimBuffer buffer;

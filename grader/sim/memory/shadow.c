@@ -61,7 +61,10 @@ static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t
                           (!stamp_writes(earlier) || stamp_line(earlier) > stamp_line(later));
     Stamp blamed = blames_earlier ? earlier : later, other = blames_earlier ? later : earlier;
     FindingId id = visit->allocation ? FINDING_RACE_GLOBAL : FINDING_RACE_SHARED;
-    if (sim_repeats(sim, id, stamp_line(blamed)))
+    /* Between two collectives, cooperative groups count on a shuffle to keep a warp together. */
+    bool is_librarys = visit->op->is_groups_own && earlier >= sim->order.block_start &&
+                       stamp_thread(earlier ^ later) < WARP_LANES;
+    if (is_librarys || sim_repeats(sim, id, stamp_line(blamed)))
         return;
     sim_report(sim, id, stamp_line(blamed),
                "%s of block %s %s %s on %s, and %s of block %s %s it on %s; %s",
@@ -174,6 +177,8 @@ static bool find_junk(const Visit *visit, unsigned lane, uint32_t offset, Doubt 
     const Allocation *allocation = visit->allocation;
     unsigned bytes = op->site->element_bytes, around = op->site->bytes < 16 ? 8 : 16;
     uint32_t unwritten = unwritten_bytes(visit, offset, bytes);
+    if (unwritten && allocation && sim->options.sample_blocks)
+        sim_note_guess(sim);
     if (!unwritten || (allocation && sim->options.sample_blocks))
         return false;
     FOR_EACH_BIT (byte, allocation ? 0 : unwritten)

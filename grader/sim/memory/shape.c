@@ -37,6 +37,8 @@ void shape_learn_cost(Sim *sim, const Op *op, uint64_t address, unsigned phase)
     Cost cost = count_cost(op->site, shape->kind, addresses, shape->lanes);
     shape->cost[phase] = (uint8_t)cost.actual;
     shape->ideal = (uint8_t)cost.ideal;
+    shape->leaps = (uint8_t)cost.leaps;
+    shape->pairing_cost = (uint8_t)cost.pairing_cost;
     bool is_shared = shape->kind == ACCESS_SHARED_LOAD || shape->kind == ACCESS_SHARED_STORE;
     if (is_shared && is_worst_for_banks(sim, cost))
         count_worst_banks(sim, op, addresses, cost);

@@ -88,9 +88,12 @@ static void check_rules(Sim *sim, const Allocation *to, DeviceRows rows, const c
 }
 
 /* A run that only samples its launches has no use for the contents of a large array. */
-static bool is_skipped(const Sim *sim, DeviceRows rows)
+static bool is_skipped(Sim *sim, DeviceRows rows)
 {
-    return sim->options.sample_blocks && rows.rows * rows.row_bytes > MOST_SAMPLED_BYTES;
+    bool skips = sim->options.sample_blocks && rows.rows * rows.row_bytes > MOST_SAMPLED_BYTES;
+    if (skips && sim->launch_number > 0) /* it may write over what a kernel stored */
+        sim_note_guess(sim);
+    return skips;
 }
 
 static void count_rows(Sim *sim, AccessKind kind, DeviceRows rows)

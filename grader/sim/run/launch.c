@@ -143,6 +143,17 @@ static void clear_reserved_window(Sim *sim)
         page->writers[at >> page->shift] = stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE);
 }
 
+static uint64_t stored_bytes(const Sim *sim)
+{
+    const LineTable *lines = &sim->program->lines;
+    uint64_t bytes = 0;
+    for (size_t i = 0;
+         (sim->options.trace_values || sim->options.sample_blocks) && i < lines->count; i++)
+        bytes += lines->items[i].traffic.access[ACCESS_GLOBAL_STORE].bytes +
+                 lines->items[i].traffic.access[ACCESS_GLOBAL_ATOMIC].bytes;
+    return bytes;
+}
+
 static void run_block(Sim *sim, uint64_t number)
 {
     SharedMemory *shared = &sim->shared;
@@ -154,7 +165,7 @@ static void run_block(Sim *sim, uint64_t number)
         memset(shared->marks, 0, shared->bytes * sizeof *shared->marks);
         sim->spent += shared->bytes / 1024;
     }
-    sim->block.stored_bytes = 0;
+    uint64_t stored_before = stored_bytes(sim);
     if (sim->program->uses_reserved_window)
         clear_reserved_window(sim);
     sim->block.has_waited = false;
@@ -166,8 +177,9 @@ static void run_block(Sim *sim, uint64_t number)
     scheduler_run_block(sim);
     end_warps(sim);
     sim->result->blocks_run++;
-    if (sim->block.stored_bytes > sim->result->block_stored_bytes)
-        sim->result->block_stored_bytes = sim->block.stored_bytes;
+    uint64_t stored = stored_bytes(sim) - stored_before;
+    if (stored > sim->result->block_stored_bytes)
+        sim->result->block_stored_bytes = stored;
     if (shared->touched_bytes > sim->result->shared_bytes_touched)
         sim->result->shared_bytes_touched = shared->touched_bytes;
 }
@@ -177,12 +189,12 @@ static void run_sample(Sim *sim, uint64_t blocks, uint32_t count)
 {
     Random random = {sim->options.seed};
     run_block(sim, 0);
+    if (count > 1)
+        run_block(sim, blocks - 1);
     for (uint64_t i = 0; i + 2 < count; i++) {
         uint64_t stretch = (blocks - 2) / (count - 2);
         run_block(sim, 1 + i * stretch + random_next(&random) % stretch);
     }
-    if (count > 1)
-        run_block(sim, blocks - 1);
 }
 
 DeviceStatus launch_run(Sim *sim)
@@ -220,6 +232,7 @@ DeviceStatus launch_run(Sim *sim)
     else
         for (uint64_t number = 0; number < blocks; number++)
             run_block(sim, number);
+    sim->sample.most_stored_bytes += (double)sim->result->block_stored_bytes * (double)blocks;
     return DEVICE_OK;
 }
 

@@ -154,6 +154,10 @@ static void step_aside(Sim *sim, Warp *warp)
     warp->spinning_lanes = 0;
     if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
         return;
+    if (sim->options.sample_blocks) { /* it may wait for a block that was left out */
+        sim_note_guess(sim);
+        sim_time_out(sim);
+    }
     if (sim->result->blocks_run + 1 < sim->launch_blocks)
         sim_unsupported(sim, "a block that waits for a later block");
     if (sim->touch_count)

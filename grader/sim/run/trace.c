@@ -47,7 +47,6 @@ static void trace_global(Sim *sim, const Op *op, uint32_t lanes, unsigned elemen
 {
     Marks *marks = sim->frame->marks, stored = marks[op->in[1 + element]];
     uint64_t bytes = op->site->element_bytes;
-    sim->block.stored_bytes += op->site->is_store ? bytes * lane_count(lanes) : 0;
     sim->result->stored_direct_bytes += bytes * lane_count(stored.direct & lanes);
     sim->result->stored_via_shared_bytes += bytes * lane_count(stored.via_shared & lanes);
     marks_set(&marks[op->out[element]], lanes, (Marks){all_ones_if(op->detail != PTX_CONST), 0});

@@ -65,7 +65,14 @@ cudaError_t keep_live(const unsigned *in, unsigned *out, int n, int rounds)
 
 // ---- Part 2: make_spill ----
 
-__global__ void __launch_bounds__(BLOCK, 8)
+// The limit of 32 registers is below the 40 live values, so ptxas has to park some of them in the
+// stack frame. CUDA before 12.4 has no __maxnreg__. There, 8 blocks of 256 threads on one SM mean
+// the same, on a card whose SM holds that many threads.
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
+#define __maxnreg__(registers) __launch_bounds__(BLOCK, 65536 / BLOCK / (registers))
+#endif
+
+__global__ void __maxnreg__(32)
     spilled_ring(const unsigned *in, unsigned *out, int n, int rounds)
 {
     const int t = thread_index();

@@ -5,6 +5,8 @@
 // vary HALOS_APART: 0 1
 // vary MIRROR_LOOPS: 0 1
 // vary SUM: float double
+// vary MOST_BLOCKS: 1000000 1000000 1024 96
+// vary STREAMS: 0 0 1
 #include "halo.h"
 
 constexpr int OUTPUTS = THREADS * EACH;
@@ -28,9 +30,12 @@ __global__ void filter(const float *RESTRICT src, float *RESTRICT dst, int width
 {
     SHARED_ARRAY(float, tiles, ROWS * (OUTPUTS + 2 * 512));
     float *tile = tiles + threadIdx.y * (OUTPUTS + 2 * radius);
-    const int y = blockIdx.y * ROWS + threadIdx.y, start = blockIdx.x * OUTPUTS;
+    const int y = blockIdx.y * ROWS + threadIdx.y, first = blockIdx.x * OUTPUTS;
     const INDEX row = (INDEX)y * width;
 
+  for (int start = first; start < width; start += gridDim.x * OUTPUTS) {
+    if (start != first)
+        __syncthreads();
     if (y < height) {
 #if HALOS_APART
         FOR(i, threadIdx.x, OUTPUTS, THREADS)
@@ -54,12 +59,23 @@ __global__ void filter(const float *RESTRICT src, float *RESTRICT dst, int width
             sum += tile[radius + i + k];
         dst[row + start + i] = sum;
     }
+  }
 }
 
 cudaError_t row_filter(const float *src, float *dst, int width, int height, int radius)
 {
-    const dim3 grid(BLOCKS_FOR(width, OUTPUTS), BLOCKS_FOR(height, ROWS));
-    filter<<<grid, dim3(THREADS, ROWS), SHARED_BYTES(float, ROWS * (OUTPUTS + 2 * radius))>>>(
+    const dim3 grid(min(BLOCKS_FOR(width, OUTPUTS), MOST_BLOCKS), BLOCKS_FOR(height, ROWS));
+    cudaStream_t clearing = 0, filtering = 0;
+#if STREAMS
+    cudaEvent_t cleared;
+    cudaStreamCreateWithFlags(&clearing, cudaStreamNonBlocking);
+    cudaStreamCreateWithFlags(&filtering, cudaStreamNonBlocking);
+    cudaEventCreate(&cleared);
+    cudaMemsetAsync(dst, 0, sizeof(float) * width * height, clearing);
+    cudaEventRecord(cleared, clearing);
+    cudaStreamWaitEvent(filtering, cleared);
+#endif
+    filter<<<grid, dim3(THREADS, ROWS), SHARED_BYTES(float, ROWS * (OUTPUTS + 2 * radius)), filtering>>>(
         src, dst, width, height, radius);
     return cudaGetLastError();
 }

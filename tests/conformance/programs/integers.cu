@@ -1,4 +1,5 @@
 // Every integer form, at every width, on edge values.
+// On purpose: division-by-zero
 #include "forms.cuh"
 
 #define ARITHMETIC(W, T)                                                                     \

@@ -5,7 +5,7 @@ __device__ int pixel(const unsigned char *src, size_t pitch, int width, int heig
 {
     x = min(max(x, 0), width - 1);
     y = min(max(y, 0), height - 1);
-    return src[y * width + x];
+    return src[y * width + x]; // expect: wrong-output
 }
 
 __global__ void shrink(const unsigned char *src, size_t src_pitch, int width, int height,
@@ -22,7 +22,7 @@ __global__ void shrink(const unsigned char *src, size_t src_pitch, int width, in
             p[j][i] = pixel(src, src_pitch, width, height, 2 * x + i - 1, 2 * y + j - 1);
     int edges = p[0][1] + p[1][0] + p[1][2] + p[2][1];
     int corners = p[0][0] + p[0][2] + p[2][0] + p[2][2];
-    dst[y * dst_pitch + x] = (p[1][1] >> 2) + (edges >> 3) + (corners >> 4); // expect: wrong-output
+    dst[y * dst_pitch + x] = (p[1][1] >> 2) + (edges >> 3) + (corners >> 4);
 }
 
 cudaError_t resize_half(const unsigned char *src, size_t src_pitch, int width, int height,

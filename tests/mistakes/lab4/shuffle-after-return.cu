@@ -1,5 +1,5 @@
 // Keeps a weight in each lane, but lets the lanes beyond n leave with theirs.
-// says: takes no part
+// says: which is not running this shuffle
 // loses only: lookup
 #include "registers.h"
 

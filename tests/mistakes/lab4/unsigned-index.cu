@@ -1,0 +1,139 @@
+// An unsigned index keeps 40 addresses alive from the first ring to the second.
+// expect anywhere: spill
+// loses only: two-rings
+// says: is unsigned
+#include "registers.h"
+
+constexpr int VALUES = 40;
+constexpr int BINS = 16;
+constexpr int WEIGHTS = 32;
+constexpr int BLOCK = 256;
+
+static int blocks_for(int n, unsigned threads)
+{
+    return (n + threads - 1) / threads;
+}
+
+__device__ unsigned thread_index()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+__device__ void load(unsigned (&v)[VALUES], const unsigned *in, int n, unsigned t)
+{
+#pragma unroll
+    for (int k = 0; k < VALUES; k++)
+        v[k] = in[k * n + t];
+}
+
+__device__ void mix(unsigned (&v)[VALUES])
+{
+#pragma unroll
+    for (int k = 0; k < VALUES; k++)
+        v[k] = 5 * v[k] + (v[(k + 1) % VALUES] >> 3);
+}
+
+__device__ unsigned xor_all(const unsigned (&v)[VALUES])
+{
+    unsigned result = 0;
+#pragma unroll
+    for (int k = 0; k < VALUES; k++)
+        result ^= v[k];
+    return result;
+}
+
+__device__ unsigned ring(const unsigned *in, int n, unsigned t, int rounds)
+{
+    unsigned v[VALUES];
+    load(v, in, n, t);
+    for (int round = 0; round < rounds; round++)
+        mix(v);
+    return xor_all(v);
+}
+
+__global__ void live_ring(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    const unsigned t = thread_index();
+    if (t < n)
+        out[t] = ring(in, n, t, rounds);
+}
+
+cudaError_t keep_live(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    live_ring<<<blocks_for(n, BLOCK), BLOCK>>>(in, out, n, rounds);
+    return cudaGetLastError();
+}
+
+__global__ void __launch_bounds__(BLOCK, 8)
+    spilled_ring(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    const unsigned t = thread_index();
+    if (t < n)
+        out[t] = ring(in, n, t, rounds);
+}
+
+cudaError_t make_spill(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    spilled_ring<<<blocks_for(n, BLOCK), BLOCK>>>(in, out, n, rounds);
+    return cudaGetLastError();
+}
+
+__global__ void count_bins(const unsigned char *bytes, unsigned *out, int n, int m)
+{
+    const unsigned t = thread_index();
+    if (t >= n)
+        return;
+    unsigned count[BINS] = {};
+    for (int j = 0; j < m; j++) {
+        const int bin = bytes[j * n + t] >> 4;
+#pragma unroll
+        for (int b = 0; b < BINS; b++)
+            count[b] += bin == b;
+    }
+#pragma unroll
+    for (int b = 0; b < BINS; b++)
+        out[b * n + t] = count[b];
+}
+
+cudaError_t histogram(const unsigned char *bytes, unsigned *out, int n, int m)
+{
+    count_bins<<<blocks_for(n, BLOCK), BLOCK>>>(bytes, out, n, m);
+    return cudaGetLastError();
+}
+
+__global__ void __launch_bounds__(1024)
+    both_rings(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    const unsigned t = thread_index();
+    if (t < n)
+        out[t] = ring(in, n, t, rounds) + ring(in + VALUES * n, n, t, rounds);
+}
+
+cudaError_t two_rings(const unsigned *in, unsigned *out, int n, int rounds)
+{
+    both_rings<<<blocks_for(n, 1024), 1024>>>(in, out, n, rounds);
+    return cudaGetLastError();
+}
+
+__global__ void add_weights(const unsigned char *code, const unsigned *weights, unsigned *out,
+                            int n, int m)
+{
+    __shared__ unsigned table[WEIGHTS];
+    if (threadIdx.x < WEIGHTS)
+        table[threadIdx.x] = weights[threadIdx.x];
+    __syncthreads();
+
+    const unsigned t = thread_index();
+    if (t >= n)
+        return;
+    unsigned sum = 0;
+    for (int j = 0; j < m; j++)
+        sum += table[code[j * n + t] % WEIGHTS];
+    out[t] = sum;
+}
+
+cudaError_t lookup(const unsigned char *code, const unsigned *weights, unsigned *out, int n, int m)
+{
+    add_weights<<<blocks_for(n, BLOCK), BLOCK>>>(code, weights, out, n, m);
+    return cudaGetLastError();
+}
