@@ -1,5 +1,5 @@
 /* turnaround.c: how long a student waits after an edit, beside nvcc alone.
- * Usage: bench-turnaround LAB FILE, in the project's root. */
+ * Usage: bench-turnaround LAB FILE WHAT, in the project's root. WHAT describes the file. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,8 +55,8 @@ static double median(double *seconds)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 || setenv("BENCH_LAB", argv[1], 1) || setenv("BENCH_FILE", argv[2], 1)) {
-        fputs("usage: bench-turnaround LAB FILE\n", stderr);
+    if (argc != 4 || setenv("BENCH_LAB", argv[1], 1) || setenv("BENCH_FILE", argv[2], 1)) {
+        fputs("usage: bench-turnaround LAB FILE WHAT\n", stderr);
         return 2;
     }
     const char *nvcc =
@@ -68,9 +68,10 @@ int main(int argc, char **argv)
         time_run(make, &grade, i);
     }
     double compile_s = median(compile.wall_s), grade_s = median(grade.wall_s);
-    printf("make %s: %.2f s, %.2f times nvcc -c (%.2f s), %.2f times its processor time; largest "
-           "process %ld MB (medians of %d)\n",
-           argv[1], grade_s, grade_s / compile_s, compile_s,
-           median(grade.processor_s) / median(compile.processor_s), grade.peak_kb / 1024, REPEATS);
+    printf(
+        "make %s, %s: %.2f s, %.2f times nvcc -c (%.2f s), %.2f times its processor time; largest "
+        "process %ld MB (medians of %d)\n",
+        argv[1], argv[3], grade_s, grade_s / compile_s, compile_s,
+        median(grade.processor_s) / median(compile.processor_s), grade.peak_kb / 1024, REPEATS);
     return 0;
 }

@@ -24,7 +24,9 @@ bench-repeats: labcheck ## On a GPU: time each model answer ten times, and give 
 BENCHES += bench-turnaround
 .PHONY: bench-turnaround
 bench-turnaround: $(BUILD)/bench-turnaround labcheck
-	@$(foreach lab,$(LAB_NAMES),$< $(lab) $(call model_answer,$(lab)) &&) true
+	@$(foreach lab,$(LAB_NAMES),$< $(lab) $(subst solutions/,labs/,$(call model_answer,$(lab))) starter \
+	    && $< $(lab) $(call model_answer,$(lab)) 'model answer' &&) true
+	@$< lab3 tests/mistakes/lab3/edge-repeated.cu 'a wrong border'
 
 $(BUILD)/bench-turnaround: $(call objects,bench/turnaround.c)
 	$(QUIET)$(LINK) -o $@ $^

@@ -16,6 +16,7 @@ enum {
     INSTRUCTIONS_PER_LOAD = 32,
     MOST_INSTRUCTIONS = 50000000,
     MOST_FAR_INSTRUCTIONS = 400000000,
+    FAR_PATIENCE = 60000000,
 };
 enum { OPENING_CASES = 3 };
 
@@ -59,12 +60,16 @@ static void call_entry(const Grading *grading, const Stage *stage)
     verdict_on_ending(stage, grading->program, &outcome);
 }
 
-static void run_whole(const Grading *grading, Trial *trial, const Array *picture, Random random,
+/* Returns false if the case proved too long for a verdict, as right code can at a far corner: wide
+ * blocks on a thin image, or a launch for each row. */
+static bool run_whole(const Grading *grading, Trial *trial, const Array *picture, Random random,
                       uint64_t limit)
 {
     const Program *program = grading->program;
     SimOptions options = options_for(grading, trial, limit);
     Stage stage;
+    bool is_too_long = false;
+    options.patience = trial->test->is_far ? FAR_PATIENCE : 0;
     trial->status = TRIAL_NOT_GRADED;
     if (stage_open(&stage, trial, sim_open(&options), program, &program->assembly,
                    &trial->reason) &&
@@ -72,17 +77,13 @@ static void run_whole(const Grading *grading, Trial *trial, const Array *picture
         stage_upload_inputs(&stage, &trial->reason) &&
         stage_upload_junk(&stage, &random, &trial->reason)) {
         call_entry(grading, &stage);
-        if (trial->status == TRIAL_NOT_RUN)
+        is_too_long = trial->test->is_far && (sim_sample(stage.device).lost_patience ||
+                                              trial_find_fault(trial, FINDING_BIT(RESOURCE_LIMIT)));
+        if (trial->status == TRIAL_NOT_RUN && !is_too_long)
             verdict_on_output(&stage, program);
     }
     stage_close(&stage);
-    /* A launch for each row is right, and at a far corner it is more than we allow. */
-    if (trial->test->is_far && trial_find_fault(trial, FINDING_BIT(RESOURCE_LIMIT)) &&
-        !trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS)) {
-        trial->was_cut_short = true;
-        trial->status = TRIAL_RIGHT;
-        findings_free(&trial->findings);
-    }
+    return !is_too_long;
 }
 
 /* Runs so many blocks of each launch, as the course's card would, or the one at hand. */
@@ -142,12 +143,20 @@ static void run_in_wave(void *context, size_t index)
     const Wave *wave = context;
     Trial *trial = wave->trials[index];
     uint64_t limit = instruction_limit(trial);
-    uint64_t most = trial->test->is_far ? MOST_FAR_INSTRUCTIONS : MOST_INSTRUCTIONS;
-    if (trial->test->is_sampled)
-        run_sample(wave->grading, trial);
-    else
-        run_whole(wave->grading, trial, NULL, grading_random(wave->grading, trial),
-                  limit < most ? limit : most);
+    limit = trial->test->is_far         ? MOST_FAR_INSTRUCTIONS
+            : limit < MOST_INSTRUCTIONS ? limit
+                                        : MOST_INSTRUCTIONS;
+    const Case *test = trial->test;
+    if (!test->is_sampled &&
+        run_whole(wave->grading, trial, NULL, grading_random(wave->grading, trial), limit))
+        return;
+    Trial whole = *trial;
+    *trial = (Trial){.test = test, .problem = problem_set_up(test)};
+    run_sample(wave->grading, trial);
+    for (size_t i = 0; i < whole.findings.count; i++)
+        if ((ACCESS_FAULTS | ORDERING_FAULTS) >> whole.findings.items[i].id & 1)
+            findings_add_copy(&trial->findings, &whole.findings.items[i]);
+    trial_free(&whole);
 }
 
 static bool is_far(const Trial *trial)

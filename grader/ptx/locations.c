@@ -77,6 +77,14 @@ static char *unquote(Token string)
     return text_take(&path);
 }
 
+/* Their copies move the user's data. The rest touches only the library's own scratch memory. */
+static bool is_groups_own(const char *path)
+{
+    return (strstr(path, "/include/cooperative_groups/details/") ||
+            strstr(path, "/include/cooperative_groups.h")) &&
+           !strstr(path, "/details/async.h");
+}
+
 /* file = ".file" integer string {"," integer} */
 bool parse_file(Parser *parser)
 {
@@ -88,7 +96,7 @@ bool parse_file(Parser *parser)
         return parser_fail(parser, "a path");
     char *path = unquote(parser_take(parser));
     if (parser->source_name && parser->source_file_count < MOST_SOURCE_FILES &&
-        position_in_path(path, 1, parser->source_name))
+        (position_in_path(path, 1, parser->source_name) || is_groups_own(path)))
         *APPEND(parser->source_files, parser->source_file_count) = (SourceFile){number, path};
     else
         free(path);
@@ -104,12 +112,6 @@ static const char *path_of(const Parser *parser, const Location *location)
         if (parser->source_files[i].number == location->file)
             return parser->source_files[i].path;
     return "";
-}
-
-/* Their copies move the user's data. The rest touches only the library's own scratch memory. */
-static bool is_groups_own(const char *path)
-{
-    return strstr(path, "/cooperative_groups/details/") && !strstr(path, "/details/async.h");
 }
 
 void locations_resolve(Parser *parser)

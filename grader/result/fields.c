@@ -58,7 +58,6 @@ const Field finding_fields[] = {
 #define RECORD KernelResult
 const Field kernel_fields[] = {
     FIELD(name),
-    POSITION,
     FIELD(registers),
     FIELD(stack_bytes),
     FIELD(spill_bytes),
@@ -67,6 +66,7 @@ const Field kernel_fields[] = {
     FIELD(dynamic_shared_bytes),
     FIELD(occupancy),
     NAMED("launches", launch_count),
+    POSITION,
     {0},
 };
 #undef RECORD

@@ -20,6 +20,8 @@ typedef struct {
     /* Warp instructions over all launches, then `timeout`; 0: none. What takes the simulator far
      * longer than an instruction (starting a warp, printf, atomics, copies) counts as several. */
     uint64_t instruction_limit;
+    /* Past so many, no further block starts: the launch stops with no finding. 0: no such point. */
+    uint64_t patience;
     /* Host memory for checks, frames and code, then `resource-limit`; 0: 2 GiB. */
     uint64_t bookkeeping_limit_bytes;
     /* Follow values from global loads to global stores, for the `stored_*` counts. Slower. */
@@ -113,6 +115,7 @@ typedef struct {
      * from that number on, and all values, may follow from that. */
     bool has_guessed;
     size_t sure_findings;
+    bool lost_patience;       /* see SimOptions */
     double most_stored_bytes; /* if every block of each launch stored as much as its busiest did */
 } SimSample;
 

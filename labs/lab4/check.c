@@ -41,6 +41,8 @@ static void plan_far(Plan *cases, const char *check, const Entry *entry, int rin
     plan_add(cases, (Case){check, entry, 66001, rings, 1, .is_far = true});
     if (rings)
         plan_add(cases, (Case){check, entry, 3, rings, 1000, .is_far = true});
+    else /* with few rounds, so that many blocks can be looked at */
+        plan_add(cases, (Case){check, entry, 1 << 20, rings, 2, .is_sampled = true});
 }
 
 static void plan(Plan *cases)

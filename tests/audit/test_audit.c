@@ -163,7 +163,7 @@ static void expect_audit_says(const char *names, const char *total)
 
 Test(sample, of_variants_keeps_its_points, .disabled = TESTS_SANITIZED)
 {
-    expect_audit_says("variant-lab1-001 variant-lab3-001 variant-lab5-001",
+    expect_audit_says("variant-lab1-001 variant-lab3-008 variant-lab5-001",
                       " 3 variants keep every point");
 }
 

@@ -99,8 +99,8 @@ static void fill_line(LineTraffic *line, int number)
 {
     *line = (LineTraffic){number, {any_count(), any_count(), {{0}}}};
     for (int kind = up_to(2); kind < ACCESS_KIND_COUNT; kind += 1 + up_to(2))
-        line->traffic.access[kind] =
-            (AccessCounts){any_count(), any_count(), any_count(), any_count(), any_count()};
+        line->traffic.access[kind] = (AccessCounts){any_count(), any_count(), any_count(),
+                                                    any_count(), .ideal = any_count()};
 }
 
 static void fill_sweep_row(SweepRow *row)

@@ -157,6 +157,10 @@ static uint64_t stored_bytes(const Sim *sim)
 static void run_block(Sim *sim, uint64_t number)
 {
     SharedMemory *shared = &sim->shared;
+    if (sim->options.patience && sim->spent > sim->options.patience) {
+        sim->sample.lost_patience = true;
+        sim_halt(sim, DEVICE_LAUNCH_TIMEOUT);
+    }
     sim->block.index = dim3_unflatten(number, sim->launch.grid);
     order_start_block(sim, sim->block.index, sim->launch.block);
     read_log_clear(shared->log);

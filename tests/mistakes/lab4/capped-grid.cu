@@ -1,6 +1,6 @@
 // Caps the grid, as one does for a grid-stride loop, but has no such loop.
 // earns nothing for: lookup
-// says: out has 4194304 bytes, but all kernels and copies together stored 1048704
+// says: out has 4194304 bytes, but at the rate of the busiest block
 #include "registers.h"
 
 #define THREAD (blockIdx.x * blockDim.x + threadIdx.x)
