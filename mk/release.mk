@@ -12,7 +12,8 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     $(LABCHECK_FILES)) \
     $(foreach lab,$(KIT_LABS),$(call starter,$(lab)) $(wildcard labs/$(lab)/native.cu)) \
     labs/native.h mk/cuda.mk mk/native.mk mk/setup.mk $(wildcard scripts/setup*.sh) \
-    scripts/find-cuda.sh scripts/submit.sh scripts/packages/base.txt docs/students.md \
+    scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
+    scripts/packages/base.txt docs/students.md \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist
@@ -50,7 +51,7 @@ uninstall: ## Remove what make install put in PREFIX, but for settings that were
 	@test ! -d "$$ROOT/share/$(PACKAGE)" || find "$$ROOT/share/$(PACKAGE)" -type d -empty -delete
 
 DIST = build/$(PACKAGE)-$(VERSION).tar.gz
-DIST_FILES := .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
+DIST_FILES := .ci .clang-format .clang-tidy .eslintrc.json .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
     docs grader handouts labs mk scripts solutions tests
 
 dist: ## Make the source archive, which holds the solutions too

@@ -23,6 +23,8 @@ for file in "$@"; do
     case $file in
     build/handouts/*) place=${file#build/} ;;
     docs/students.md) place=README.md ;;
+    scripts/kit/gitignore) place=.gitignore ;;
+    scripts/kit/grade.yml) place=.github/workflows/grade.yml ;;
     labs/*/*.cu) place=$file && { [ ! -f "${file%.cu}.h" ] || refuse_if_solved "$file"; } ;;
     *) place=$file ;;
     esac

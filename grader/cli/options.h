@@ -12,7 +12,7 @@ typedef struct {
     bool *flag;
 } Option;
 
-enum { OPTIONS_MOST_OPERANDS = 4 };
+enum { OPTIONS_MOST_OPERANDS = 24 };
 
 typedef struct {
     const char *items[OPTIONS_MOST_OPERANDS]; /* the words that are not options; NULL after them */

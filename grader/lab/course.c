@@ -76,8 +76,21 @@ static bool take_points(Course *course, const Setting *setting, Error *error)
     return true;
 }
 
+/* labgrade reads and checks these. */
+static bool is_policy(const Setting *setting)
+{
+    char key[64];
+    TEXT_SET(key, " %s ", setting->key);
+    return strstr(*setting->section ? " deadline weight "
+                                    : " late-percent grace-minutes cutoff-days slip-days attempt ",
+                  key) &&
+           (!*setting->section || lab_find(setting->section));
+}
+
 static bool take(void *context, const Setting *setting, Error *error)
 {
+    if (is_policy(setting))
+        return true;
     if (*setting->section)
         return take_points(context, setting, error);
     if (strcmp(setting->key, "architecture") == 0)
@@ -87,7 +100,8 @@ static bool take(void *context, const Setting *setting, Error *error)
     if (strcmp(setting->key, "speed") == 0)
         return take_speed(context, setting->value, error);
     return FAIL(error,
-                "unknown setting '%s': there are architecture, toolkit and speed, and "
+                "unknown setting '%s': there are architecture, toolkit, speed, late-percent, "
+                "grace-minutes, cutoff-days, slip-days and attempt; and deadline, weight and "
                 "points under a lab's [section]",
                 setting->key);
 }

@@ -134,5 +134,11 @@ void rubric_json(const Lab *lab, const Course *course, const Calibration *calibr
     json_end(&json);
     json_put_string(&json, "stamp", stamp);
     json_put_string(&json, "toolkit", course->toolkit);
+    json_begin_object(&json, "stems");
+    size_t count;
+    const Lab *const *labs = lab_all(&count);
+    for (size_t i = 0; i < count; i++)
+        json_put_string(&json, labs[i]->name, labs[i]->stem);
+    json_end(&json);
     json_end(&json);
 }

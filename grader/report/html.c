@@ -60,13 +60,18 @@ void html_addf(Text *out, const char *format, ...)
 
 void html_begin(Text *out, const char *title)
 {
-    html_addf(out,
-              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-              "<meta http-equiv=\"Content-Security-Policy\" "
-              "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n"
-              "<title>%s</title>\n<style>\n",
-              title);
+    html_begin_with_script(out, title, NULL);
+}
+
+void html_begin_with_script(Text *out, const char *title, const char *script_hash)
+{
+    html_addf(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                   "<meta http-equiv=\"Content-Security-Policy\" "
+                   "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:");
+    if (script_hash)
+        html_addf(out, "; script-src 'sha256-%s'", script_hash);
+    html_addf(out, "\">\n<title>%s</title>\n<style>\n", title);
     text_add(out, html_style);
     text_add(out, "</style>\n</head>\n<body>\n<main>\n");
 }

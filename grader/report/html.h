@@ -13,6 +13,8 @@ void html_addf(Text *out, const char *format, ...) PRINTF_LIKE(2);
 /* Everything up to and including <main>. The page may hold inline styles, inline SVG and data:
  * images; its policy forbids scripts and requests. */
 void html_begin(Text *out, const char *title);
+/* The same for a page with one script, which has this SHA-256 in base64. */
+void html_begin_with_script(Text *out, const char *title, const char *script_hash);
 void html_end(Text *out);
 
 #endif

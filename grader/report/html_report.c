@@ -129,7 +129,7 @@ void html_report(const Result *result, const HtmlOptions *options, Text *out)
     add_adjustments(options, out);
     add_listing(out, "correction", "Staff graded a corrected copy, with these changes",
                 options->staff_diff);
-    html_checks(result, out);
+    html_checks(result, options->check_remarks, out);
     html_findings(result, out);
     html_output(result, out);
     html_banks(result, out);

@@ -17,7 +17,9 @@ typedef struct {
     const HtmlAdjustment *adjustments;
     size_t adjustment_count;
     const char *staff_diff; /* of a corrected copy that stands in for the file, or NULL */
-    bool is_speed_settled;  /* without a measurement: no points are still to come */
+    /* For each of the result's checks, what staff made of it, such as "excused"; or NULL. */
+    const char *const *check_remarks;
+    bool is_speed_settled; /* without a measurement: no points are still to come */
 } HtmlOptions;
 
 void html_report(const Result *result, const HtmlOptions *options, Text *out);

@@ -3,6 +3,7 @@
 #
 # The rubric is output (75), speed (15) and answers (10, never earned). A source file's first line
 # is "// POINTS MODE ANSWER": its points for output, what happens to it, and its written answer.
+# POINTS may be `header`, for those on the first line of util.h.
 # Files in the test's folder set the scene:
 #   gpu     there is a card, on which speed earns 12 and output one point less
 #   stamp   the grader's version          worth   what output is worth
@@ -15,7 +16,7 @@ stamp=1 worth=75
 
 if [ "$1" = rubric ]; then
     printf '%s' '{"format": 1, "lab": "'"$2"'", "title": "Halo", "file": "halo.cu",
-      "total": '$((worth + 25))', "stamp": "'"$stamp$worth"'", "checks": [
+      "stems": {"lab3": "halo", "lab5": "banks"}, "total": '$((worth + 25))', "stamp": "'"$stamp$worth"'", "checks": [
         {"id": "output", "title": "Output", "max_score": '"$worth"'},
         {"id": "speed", "title": "Speed", "max_score": 15},
         {"id": "answers", "title": "Answers", "max_score": 10}],
@@ -23,6 +24,8 @@ if [ "$1" = rubric ]; then
         {"id": "Q5", "text": "Why?", "written": true}]}'
     exit
 fi
+
+[ "$1" != doctor ] || exec test -e "$scene/gpu"
 
 lab=$1
 while [ $# -gt 1 ]; do
@@ -36,11 +39,12 @@ while [ $# -gt 1 ]; do
 done
 [ "$confined" ] || exit 2
 read -r _ points mode answer <"$1"
+[ "$points" != header ] || read -r _ points <"${1%/*}/util.h"
 echo "$points $device" >>"$scene/calls"
 [ ! -e "$scene/healed" ] || mode=ok
 
 reason='' output=partial speed=pending speed_points=0 blocked=false card=simulator
-findings='' timings='' print=$points
+header=halo numeric='' findings='' timings='' print=$points
 case $mode in
 wait)
     echo $$ >"$scene/waiting"
@@ -49,8 +53,10 @@ wait)
 die) kill -9 $$ ;;
 garbage) echo '{"format": 1, "score": 8' >"$out" && exit ;;
 unsupported) reason='wgmma is not supported' output=not-graded points=0 ;;
-broken)
+unclear) numeric='{"id": "Q1", "status": "unclear", "points": 10, "text": "4 or 5"},' ;;
+broken | foreign)
     blocked=true print=''
+    [ "$mode" = broken ] || header=other
     findings='{"id": "compile-error", "severity": "error", "line": 1, "message": "no <xss> here"}'
     ;;
 race)
@@ -79,10 +85,10 @@ pending=0 status=graded
 [ -z "$reason" ] || status=not-graded
 printf '%s' '{"format": 1, "lab": "'"$lab"'", "status": "'$status'", "title": "Halo",
   "not_graded_reason": "'"$reason"'", "seed": "'"$seed"'", "device": "'"$card"'",
-  "toolkit": "13.0", "fingerprint": "'"$print"'", "source": "// source '"$print"'\n",
+  "toolkit": "13.0", "fingerprint": "'"$print"'", "source": "// source '"$print"'\n#include \"'$header'.h\"\n",
   "score": '$((points + speed_points))', "max_score": '$((worth + 25 - pending))',
   "pending": '$pending', "findings": ['"$findings"'], "timings": ['"$timings"'],
-  "answers": [{"id": "Q5", "status": "written", "is_written": true, "text": "'"$answer"'"}],
+  "answers": ['"$numeric"'{"id": "Q5", "status": "written", "is_written": true, "text": "'"$answer"'"}],
   "checks": [
     {"id": "output", "title": "Output", "score": '"$points"', "max_score": '"$worth"',
      "status": "'$output'"},

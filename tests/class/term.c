@@ -131,3 +131,15 @@ const char *calls(void)
 {
     return must("touch calls; printf %%s \"$(sort calls | paste -sd,)\"; rm calls");
 }
+
+const char *uploaded(void)
+{
+    return must("sed '1d; /Points Possible/d; s/^\"[^\"]*\",//; s/,.*,/=/; s/,/=/' out/upload.csv "
+                "| sort | xargs printf ' %%s' | cut -c2- | tr -d '\\n'");
+}
+
+void decide(const char *student, const char *decision)
+{
+    must("sed -i -E 's#^(%s,(\"[^\"]*\"|[^,]*),[^,]*,[^,]*),,#\\1,%s,#' out/held.csv", student,
+         decision);
+}

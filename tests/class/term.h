@@ -35,6 +35,10 @@ const char *output(const char *name); /* a file's text, from out/ */
 bool has_output(const char *name);
 /* Some columns of scores.csv, sorted: "id,score" gives "ada:60 bob:". */
 const char *scores(const char *columns);
+/* The upload's ids and values, sorted, for a plain list or CANVAS_BOOK: "ada=60 bob=EX". */
+const char *uploaded(void);
+/* Types the decision into the student's rows of held.csv. */
+void decide(const char *student, const char *decision);
 /* What labcheck.sh has been run on since the last call, sorted: "60 sim,70 gpu". */
 const char *calls(void);
 

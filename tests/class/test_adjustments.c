@@ -86,10 +86,12 @@ Test(adjustments, that_hide_a_file_or_pass_the_total_are_pointed_out)
     scratch_write("book.csv", "id\nada\nbob\ncy\n");
     hand_in("ada.cu", "60");
     adjust("ada,regrade,80,\nbob,total,set 0,nothing came\ncy,total,set 90,by mail\n");
-    expect_contains(grade("--gradebook book.csv"), "adds 80 points, which makes 140 of 100");
+    expect_contains(grade("--gradebook book.csv"), "the score is 140 of 100, and no bonus row");
     hand_in("bob.cu", "70");
     hand_in("cy.cu", "50");
-    expect_contains(grade(""), "cy: a new file has come since total was set in adjustments.csv:4");
+    expect_contains(
+        grade(""),
+        "cy: LMS empty, ours 90: a new file has come since total was set in adjustments.csv:4");
     expect_contains(grade(""),
                     "bob: adjustments.csv:3 sets the total to 0, though the file earns 70");
 }
@@ -119,10 +121,14 @@ Test(answers, marks_and_staffs_own_columns_stay_through_reruns)
                                      "kw;2;Q5;;\r\nin;1;Q5;7,5;good\r\n");
     expect_contains(grade(""), "so count as 0: 1");
     hand_in("ada.cu", "61 ok Changed");
-    expect_contains(grade("--pending full"), "a new file has come since Q5 was marked");
+    expect_contains(grade("--pending full"), "the answer to Q5 has changed");
     expect_text(output("answers.csv"), "student;check;points;reason;answer;question;marker\n"
-                                       "1;Q5;\"7,5\";good;Changed;Why?;in\n"
+                                       "1;Q5;\"7,5\";good;\"Because, of reuse\";Why?;in\n"
+                                       "1;Q5;;;Changed;Why?;\n"
                                        "2;Q5;;;No idea;Why?;kw\n");
+    expect_text(scores("id,score,held"), "1:76:yes 2:65:");
+    must("sed -i 's/^1;Q5;;/1;Q5;7.5;/' out/answers.csv");
+    grade("");
     expect_text(scores("id,score,max_score"), "1:83.5:110 2:65:110");
     expect_contains(output("upload.csv"), "A,1,ada,S,83.5\nB,2,bob,S,65\n");
 }

@@ -19,7 +19,7 @@ Test(downloads, an_older_one_takes_no_resubmission_back)
         hand_in(names[lms][1], "70");
         grade("&& rm in/*");
         hand_in(names[lms][0], "40");
-        expect_contains(grade(""), "this download has only older files");
+        expect_contains(grade(""), "what counts is not in this download");
         expect_text(scores("score"), "70");
         must("rm -r out/students/*");
         grade("");
@@ -71,9 +71,10 @@ Test(downloads, a_stale_mark_is_pointed_out_until_staff_act)
 {
     grade_only("ada.cu", "20 ok Old", "&& sed -i 's/^ada,Q5,,/ada,Q5,4,/' out/answers.csv");
     grade_only("ada.cu", "60 ok New", "");
-    expect_contains(grade(""), "a new file has come since Q5 was marked");
-    must("sed -i 's/^ada,Q5,4,/ada,Q5,4,seen/' out/answers.csv");
-    expect_lacks(grade(""), "a new file has come");
+    expect_contains(grade(""), "the answer to Q5 has changed");
+    expect_text(scores("score,held"), "60:yes");
+    grade("--release ada");
+    expect_text(scores("score,held"), "64:");
 }
 
 Test(downloads, a_moodle_teams_number_is_no_participants)
@@ -101,7 +102,7 @@ Test(downloads, a_new_worksheet_is_checked_against_earlier_names_and_says_who_is
                                             "Participant 51,Di D,,,,100,-\n"
                                             "Participant 52,Cy C,,,,100,-\n");
     grade_only("Cy C_52_assignsubmission_file/halo.cu", "40", "--gradebook book.csv");
-    expect_contains(grade(""), "of an earlier download, has the number of Di D, but not the name");
+    expect_contains(grade(""), "halo.cu has the number of Di D, but not the name");
     expect_text(scores("id,score,late"), "50:70: 51:: 52:40:");
 }
 
@@ -139,7 +140,7 @@ Test(downloads, an_attempt_without_source_counts_as_it_would_in_one_download)
     scratch_write("in/quillmara_4101_300_halo.pdf", "");
     grade("--gradebook book.csv");
     grade_only("quillmara_4101_100_halo.cu", "20", "");
-    expect_text(scores("id,status"), "4101:not-graded 4102:absent 4103:absent");
+    expect_text(scores("id,score,held"), "4101:70:yes 4102:: 4103::");
 
     must("rm -r out");
     grade_only("Lab 3_mquill_attempt_2031-03-04-21-07-55_halo.cu", "70", "&& rm in/*");
@@ -155,7 +156,7 @@ Test(downloads, a_file_that_comes_again_displaces_no_newer_one)
     grade_only("mquill.cu", "30", "");
     grade_only("quillmara_4101_1_halo.cu", "10", "");
     const char *ledger = output("state/ledger.json");
-    expect_contains(grade(""), "4101: this download's file was graded before");
+    expect_contains(grade(""), "4101: what counts is not in this download");
     expect_text(scores("id,score"), "4101:30 4102: 4103:");
     expect_text(output("state/ledger.json"), ledger);
     must("rm -r out/students/4101");
@@ -204,16 +205,18 @@ Test(downloads, a_file_in_doubt_is_listed_until_it_is_dealt_with)
     grade_only("Ann Lee.cu", "70", "");
     scratch_write("book.csv", "id,name\n1,Ann Lee\n2,Ann Lee\n3,Cy Z\n");
     grade_only("3.cu", "50", "--gradebook book.csv");
-    expect_contains(grade(""), "Ann Lee.cu, of an earlier download, could be 1's or 2's");
+    expect_contains(grade(""), "Ann Lee.cu could be 1's or 2's");
     cr_expect_not(has_output("students/Ann Lee/report.html"));
-    must("cp 'out/students/Ann Lee/halo.cu' out/corrected/2.cu");
+    decide("2", "001-in/Ann Lee.cu");
     expect_lacks(grade(""), "could be");
+    expect_text(scores("id,score,held"), "1:: 2:70: 3:50:");
 }
 
 Test(downloads, a_report_goes_when_its_file_no_longer_counts)
 {
     grade_only("quillmara_4101_1_halo.cu", "70", "&& rm in/*");
-    scratch_write("in/quillmara_4101_2_halo.pdf", "");
+    hand_in("quillmara_4101_2_one.cu", "1");
+    hand_in("quillmara_4101_3_two.cu", "2");
     grade("");
     expect_text(must("ls out/students/4101"), "halo.cu\nnot-graded.txt\n");
 }

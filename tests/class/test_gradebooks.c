@@ -79,22 +79,24 @@ Test(upload, another_labs_column_is_never_taken)
     cr_expect_not(has_output("upload.csv"));
 }
 
-Test(upload, a_german_moodle_worksheet_goes_back_with_its_other_cells)
+Test(upload, a_german_moodle_worksheet_goes_back_without_its_comments)
 {
 #define HEADER                                                                             \
     "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden," \
-    "Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar\n"
+    "Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)"
     scratch_write("book.csv",
-                  HEADER "Teilnehmer/in7305,Mara Quill,Abgegeben,,\"50,00\",Ja,Montag,-,\"a\nb\"\n"
+                  HEADER ",Feedback als Kommentar\n"
+                         "Teilnehmer/in7305,Mara Quill,Abgegeben,,\"50,00\",Ja,Montag,-,\"a\nb\"\n"
                          "Teilnehmer/in7306,Ben Okafor,Abgegeben,,\"50,00\",Ja,Montag,-,\n"
                          "Teilnehmer/in7307,Kai Weber,Keine Abgabe,,\"50,00\",Ja,-,-,\n");
     hand_in("Mara Quill_7305_assignsubmission_file/halo.cu", "60");
     hand_in("Ben Okafor_7306_assignsubmission_file/halo.cu", "75");
     scratch_write("out/adjustments.csv", "student,check,points,reason\n7306,bonus,20,\n");
     expect_contains(grade("--gradebook book.csv --pending full"), "uploaded as 50, not 55");
-    expect_text(output("upload.csv"), HEADER
-                "Teilnehmer/in7305,Mara Quill,Abgegeben,\"37,5\",\"50,00\",Ja,Montag,-,\"a\nb\"\n"
-                "Teilnehmer/in7306,Ben Okafor,Abgegeben,50,\"50,00\",Ja,Montag,-,\n");
+    expect_text(output("upload.csv"),
+                HEADER "\n"
+                       "Teilnehmer/in7305,Mara Quill,Abgegeben,\"37,5\",\"50,00\",Ja,Montag,-\n"
+                       "Teilnehmer/in7306,Ben Okafor,Abgegeben,50,\"50,00\",Ja,Montag,-\n");
 #undef HEADER
 }
 
@@ -150,4 +152,55 @@ Test(gradebooks, that_are_unreadable_say_why_and_leave_no_folder)
         expect_refusal("--gradebook book.csv", 2, cases[i][1]);
     }
     cr_expect_not(has_output(""));
+}
+
+Test(gradebooks, and_staffs_files_may_be_workbooks)
+{
+    hand_in_for_canvas();
+    must("ssconvert book.csv book.xlsx && rm book.csv");
+    grade("--gradebook book.xlsx --pending full");
+    expect_text(uploaded(), "4101=76 4103=78");
+    scratch_write("rows.csv", "student,check,points,reason\n4101,bonus,2.5,\n4103,total,set 50,\n");
+    must("ssconvert rows.csv out/adjustments.xlsx");
+    grade("");
+    expect_text(uploaded(), "4101=78.5 4103=50");
+    expect_contains(at_desk("PATH=$SCRATCH " GRADE).err, "install Gnumeric");
+}
+
+Test(upload, a_folder_keeps_its_column_by_id)
+{
+    hand_in_for_canvas();
+    grade("--gradebook book.csv --pending full");
+    must("sed -i 's/Lab 2 (/Lab 3 pre-lab quiz (/; s/Lab 3 (/Halo row filter (/' book.csv");
+    expect_contains(grade("--gradebook book.csv"), "in the column \"Halo row filter (55012)\"");
+    expect_contains(grade("--gradebook book.csv --pending full --out new"), "say with --column");
+    must("sed -i s/55012/77/ book.csv");
+    expect_refusal("--gradebook book.csv", 2, "belong in column 55012");
+    expect_contains(grade("--gradebook book.csv --column 77"), "Halo row filter (77)");
+}
+
+Test(upload, titles_that_look_like_sums_are_taken)
+{
+    hand_in_for_canvas();
+    must("sed -i 's/Lab 3 (/Lab 3: warm-up to the Final Score (/; s/100.00,100.00/1,\"1,000.00\"/' "
+         "book.csv");
+    grade("--gradebook book.csv --pending full");
+    expect_contains(output("upload.csv"), ",Lab 3: warm-up to the Final-Score (55012)\n");
+    expect_text(uploaded(), "4101=760 4103=780");
+}
+
+Test(gradebooks, in_chinese_and_dutch)
+{
+    scratch_write("book.csv", "識別碼,全名,電子郵件,狀態,分數,最高分數,分數可以變更,"
+                              "最後修改（學生）,最後修改（老師）,評語\n"
+                              "參與者42,Ann Ames,ann@example.edu,已繳交,,10.00,是,-,-,\n");
+    grade_only("Ann Ames_42_assignsubmission_file/halo.cu", "60",
+               "--gradebook book.csv --pending full");
+    expect_contains(output("upload.csv"), "已繳交,7.5,10.00,是,-,-\n");
+    scratch_write("book.csv", "Achternaam,Voornaam,Gebruikersnaam,Lab 3 [Totaal: 10 Score] "
+                              "|8\nAlder,Ann,s1,Cijfer vereist\n");
+    must("rm -r out");
+    grade_only("Lab 3_s1_poging_2031-03-02-14-05-09_halo.cu", "60",
+               "--gradebook book.csv --pending full");
+    expect_contains(output("upload.csv"), "\"s1\",\"7.5\"");
 }

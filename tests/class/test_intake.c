@@ -192,7 +192,8 @@ Test(plain, staff_choose_between_rival_files)
     hand_in("ada/first.cu", "10");
     hand_in("ada/second.cu", "20");
     hand_in("bob/halo.cu", "30");
-    expect_contains(grade(""), "cannot choose between ada/first.cu and ada/second.cu");
+    expect_contains(grade(""),
+                    "cannot choose between 001-in/ada/first.cu and 001-in/ada/second.cu");
     expect_text(scores("id,status,score"), "ada:not-graded: bob:graded:30");
     must("cp in/ada/second.cu out/corrected/ada.cu");
     grade("");

@@ -15,7 +15,7 @@ Test(mail, a_groups_file_replaces_the_groups_submission_but_no_members_own)
         grade_only(names[lms], "20", "--gradebook book.csv");
         grade_only("4103.cu", "45", "");
         expect_contains(grade_only("Red.cu", "70", ""),
-                        "4103: this download has their group's file, but their own");
+                        "4103: what counts is not in this download");
         expect_text(scores("id,score"), "4101:70 4102:70 4103:45");
         grade_only(names[lms], "20", "");
         expect_text(scores("id,score"), "4101:70 4102:70 4103:45");
@@ -46,10 +46,13 @@ Test(mail, a_file_that_the_lms_replaces_is_pointed_out)
     expect_lacks(grade_only("okaforben_4102_1_halo.cu", "50", ""), "replaces");
     grade_only("mquill.cu", "70", "");
     grade_only("quillmara_4101_2_halo.cu", "20", "");
-    expect_contains(grade(""), "4101: the file from Canvas replaces mquill.cu");
-    expect_contains(grade_only("mquill.cu", "70", ""), "4101: this download's file was graded");
-    expect_lacks(grade_only("quillmara_4101_3_halo-1.cu", "60", ""), "replaces");
-    expect_text(scores("id,score"), "4101:60 4102:50 4103:");
+    expect_contains(grade(""), "003-in/mquill.cu may be the newer work");
+    expect_text(scores("id,score,held"), "4101:20:yes 4102:50: 4103::");
+    decide("4101", "003-in/mquill.cu");
+    grade("");
+    expect_text(scores("id,score,held"), "4101:70: 4102:50: 4103::");
+    grade_only("quillmara_4101_3_halo-1.cu", "60", "");
+    expect_text(scores("id,score,held"), "4101:60:yes 4102:50: 4103::");
 }
 
 Test(mail, a_file_follows_its_owners_new_name)
@@ -73,7 +76,8 @@ Test(mail, a_file_follows_its_owners_new_name)
 Test(mail, every_suffix_that_is_dropped_is_pointed_out)
 {
     expect_contains(grade_only("mquill (2).cu", "70", "--gradebook book.csv"),
-                    "4101: mquill (2).cu is taken for theirs");
+                    "mquill (2).cu is taken for theirs");
+    expect_text(scores("score,held"), "70:yes : :");
 }
 
 Test(mail, the_first_file_of_a_student_who_just_left_is_no_classmates)
@@ -81,8 +85,8 @@ Test(mail, the_first_file_of_a_student_who_just_left_is_no_classmates)
     scratch_write("book.csv", "id\nlee\nlee-2\n");
     grade_only("lee.cu", "65", "--gradebook book.csv && sed -i /lee-2/d book.csv");
     expect_contains(grade_only("lee-2.cu", "20", "--gradebook book.csv"),
-                    "lee-2.cu is not taken for lee's");
-    expect_contains(grade(""), "delete students/lee-2 and grade the file again");
+                    "lee-2.cu is of no one in the gradebook");
+    grade("");
     expect_text(scores("id,score"), "lee-2:20 lee:65");
 }
 
@@ -134,10 +138,10 @@ Test(mail, a_dropped_students_file_is_no_classmates_resubmission)
         expect_contains(grade("--gradebook book.csv"), "lee-2.cu is of no one in the gradebook");
         expect_text(scores("id,score"), "lee-2:70 lee:65");
     }
-    must("rm -r out/students/lee-2");
+    must("echo lee,,,,002-in/lee-2.cu >>out/held.csv");
     for (int run = 0; run < 2; run++) {
-        expect_contains(grade(""), "lee: lee-2.cu is taken for theirs");
-        expect_text(scores("id,score"), "lee:70");
+        grade("");
+        expect_text(scores("id,score,held"), "lee:70:");
     }
 }
 
@@ -150,8 +154,8 @@ Test(mail, a_letter_replaces_no_source)
     scratch_write("in/mquill.pdf", "");
     for (int run = 0; run < 2; run++) {
         const char *said = grade("");
-        expect_contains(said, "4101: this download has no source file of theirs");
-        expect_contains(said, "4102, 4103: not in this download");
+        expect_contains(said, "4101: an earlier file is graded");
+        expect_contains(said, "4103, 4102, 4101: what counts is not in this download");
         expect_text(scores("id,score"), "4101:70 4102:60 4103:50");
     }
 }

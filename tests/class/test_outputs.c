@@ -20,13 +20,16 @@ Test(feedback, canvas_gets_each_uploads_own_name_and_kind)
     expect_contains(source, "// source 61\n//> error (race-shared): Two threads.\n");
 }
 
-Test(feedback, moodle_gets_a_folder_for_each_member_of_a_team)
+Test(feedback, moodle_gets_a_folder_under_each_number_that_its_download_had)
 {
     scratch_write("book.csv", "Identifier,Full name,Group,Grade,Maximum Grade\n"
                               "Participant 53,Ben_O'Kafor,Red,,100\n"
                               "Participant 54,../Inés,Red,,100\n");
-    hand_in("Red_9_assignsubmission_file/halo.cu", "60");
-    grade("--gradebook book.csv");
+    grade_only("Red_9_assignsubmission_file/halo.cu", "60", "--gradebook book.csv");
+    expect_text(must("unzip -Z1 out/feedback.zip"),
+                "Red_9_assignsubmission_file_/lab3-report.html\n");
+    must("rm -r out");
+    grade_only("Red.cu", "60", "--gradebook book.csv");
     expect_text(must("LC_ALL=C.UTF-8 unzip -Z1 out/feedback.zip"),
                 " . Inés_54_assignsubmission_file_/lab3-report.html\n"
                 "Ben O'Kafor_53_assignsubmission_file_/lab3-report.html\n");
@@ -110,14 +113,15 @@ Test(overview, counts_the_class_and_puts_what_needs_a_person_first)
     scratch_write("in/stray.pdf", "");
     grade("");
     expect_text(must("grep -Eo '<h[23]>[^<]*' out/index.html | cut -c5- | paste -sd,"),
-                "Needs a person,Unmatched (1),Compile errors (1),Scores and checks,"
-                "What to teach again,Speed board,Students\n");
+                "Needs a person,Unmatched (1),Compile errors (1),Students,"
+                "What to teach again,Scores and checks,Speed board\n");
     const char *page = output("index.html");
     expect_contains(page, "Median 30.5, mean 34.0, from 0 to 75.");
     expect_contains(page, ">1 of 4<");
     expect_text(must("grep -Eo '>[0-9]</td><th>[^<]*<code>[a-z-]*' out/index.html | "
                      "sed 's/<.*>/ /'"),
                 ">2 race-shared\n>1 compile-error\n");
+    expect_contains(page, "bob</a> · <a href=\"students/cy/report.html\">cy</a></span>");
     expect_text(must("grep -c '^<svg\\|><svg' out/index.html"), "2\n");
 }
 
@@ -146,7 +150,7 @@ Test(formats, a_folder_of_format_1_is_still_read)
                 "4101:graded:70.2:105:yes: 4102:graded:52:90::Red 4103:excused::::Red");
     expect_text(output("changes.csv"),
                 contents_of(project_path("tests/class/format-1/changes.csv")));
-    must("sed -i 's/\"format\": 1/\"format\": 2/' out/state/ledger.json");
+    must("sed -i 's/\"format\": 2/\"format\": 3/' out/state/ledger.json");
     expect_refusal("", 3, "written by a later release");
 }
 
@@ -154,7 +158,7 @@ Test(formats, a_download_in_a_folder_of_format_1_is_still_known)
 {
     must("cp -r \"$PROJECT/tests/class/format-1\" out");
     must("mkdir in && cp out/students/4101/halo.cu in/quillmara_LATE_4101_880231_halo.cu");
-    expect_contains(grade("--forget"), "--forget took back: 1;");
+    expect_contains(grade("--forget"), "Quill, Mara: 70.2 -> absent");
 }
 
 Test(command_line, explains_itself_and_refuses_slips)
@@ -189,4 +193,32 @@ Test(command_line, jobs_run_side_by_side)
     expect_text(must(GRADE " --jobs 2 >/dev/null & two() { [ $(cat calls | wc -l) -ge 2 ]; }; "
                            "await two; sort calls; touch go; wait $!"),
                 "1 sim\n2 sim\n");
+}
+
+Test(overview, sorts_and_filters_its_students_in_a_browser, .disabled = TESTS_SANITIZED)
+{
+    scratch_write("book.csv", "id,name\na,Zoe\nb,Émile\nc,Eve\nd,Øye\n");
+    hand_in("a.cu", "9");
+    hand_in("b.cu", "70");
+    hand_in("d.cu", "40");
+    grade("--gradebook book.csv");
+    expect_text(must("DRIVER=\"$PROJECT/tests/class/use-table.html\" "
+                     "\"$PROJECT/tests/report/inspect.sh\" \"$SCRATCH/out/index.html\""),
+                "bcda adbc bdac b\n");
+}
+
+Test(feedback, agrees_with_staffs_decisions_and_adds_up)
+{
+    hand_in("ada.cu", "61");
+    scratch_write(
+        "out/adjustments.csv",
+        "student,check,points,reason\nada,answers,excused,\nada,output,set 62,\nada,late,-3.3%,\n");
+    grade("--pending rescale");
+    const char *page = output("students/ada/report.html");
+    expect_contains(page, ">excused<");
+    expect_contains(page, ">set to 62 by staff<");
+    expect_contains(page, ">left out<");
+    expect_text(must("grep -o '>[+-][0-9.]*</td>' out/students/ada/report.html | tr -d '></td' | "
+                     "awk '{ sum += $1 } END { printf \"%%.4g\", 61 + sum }'"),
+                scores("score"));
 }

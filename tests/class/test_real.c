@@ -25,7 +25,9 @@ Test(real, make_grade_takes_a_class_with_hostile_files_to_the_upload)
              "OUT=\"$SCRATCH/out\" PENDING=full");
     expect_contains(said, "Compile errors (1)\n  4103");
     expect_contains(output("students/4102/result.json"), "forbidden-call");
-    expect_text(must("tail -3 out/upload.csv | sed 's/.*,//' | xargs"), "100 0 0\n");
+    expect_text(uploaded(), "4101=100 4102=0");
+    expect_contains(said, "does not include halo.h");
+    expect_contains(output("copies.csv"), "solutions/lab3/halo.cu,100,");
     expect_contains(output("answers.csv"), "4101,Q5,,,");
     expect_text(at_desk(LEFTOVERS).out, "");
     expect_contains(must(REAL), "0 to grade, 0 to time, 3 unchanged");

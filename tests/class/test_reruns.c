@@ -65,7 +65,7 @@ Test(reruns, a_download_of_latecomers_loses_no_one)
 {
     must("rm in/*");
     hand_in("cy_LATE.cu", "20");
-    expect_contains(grade("--gradebook ''"), "ada, bob: not in this download");
+    expect_contains(grade("--gradebook ''"), "ada, bob: what counts is not in this download");
     must("rm in/* && rm -r out/students/bob");
     hand_in("di.cu", "10");
     grade("");
@@ -85,7 +85,7 @@ Test(reruns, a_groups_new_file_counts_for_every_member)
 Test(reruns, a_latecomers_copy_takes_nothing_from_its_author)
 {
     must("mv in/bob.cu in/cy.cu");
-    expect_contains(grade(""), "bob: not in this download");
+    expect_contains(grade(""), "bob: what counts is not in this download");
     expect_text(scores("id,score"), "ada:68 bob:34 cy:34");
     expect_contains(output("identical.csv"), "1,2,bob,bob,,34,bob.cu\n1,2,cy,cy,,34,cy.cu\n");
     must("rm -r out/students/bob");
@@ -104,7 +104,7 @@ Test(reruns, every_move_has_its_own_cause)
 {
     must("echo ada,late,-10%%, >>out/adjustments.csv");
     expect_contains(grade("--pending rescale"), "ada: 68 -> 72 (an adjustment; --pending)");
-    expect_contains(grade(""), "ada: 72 -> 61.2 (--pending)");
+    expect_contains(grade("--pending ''"), "ada: 72 -> 61.2 (--pending)");
     expect_contains(grade("--written 5"), "bob: 34 of 100 -> 34 of 105 (the lab's total)");
     expect_lacks(grade(""), "moved");
 }
@@ -114,9 +114,11 @@ Test(reruns, a_class_of_zeros_is_not_uploaded_unasked)
     hand_in("ada.cu", "0 broken");
     hand_in("bob.cu", "0 broken");
     hand_in("cy.cu", "0 broken");
-    expect_contains(grade(""), "No upload file: the zero of ada, bob, cy may come from");
+    expect_contains(grade(""), "nearly every file of its download earns nothing");
+    expect_text(uploaded(), "");
     must("(echo 'ada,total,set 0,'; echo bob,late,-10%%,) >>out/adjustments.csv");
-    expect_contains(grade(""), "No upload file: the zero of bob, cy may come from");
+    grade("");
+    expect_text(uploaded(), "ada=0");
     must("(echo 'bob,total,set 0,'; echo 'cy,total,set 0,') >>out/adjustments.csv");
     grade("");
     expect_text(output("upload.csv"), "id,lab3\nada,0\nbob,0\n");
@@ -148,7 +150,9 @@ Test(pending, hold_writes_no_upload_and_says_why)
     expect_text(output("upload.csv"), "id,lab3\nada,80\nbob,40\n");
     expect_contains(output("students/ada/report.html"), "scaled up");
     expect_lacks(output("students/ada/report.html"), "are pending");
-    expect_contains(grade(""), "No upload file: speed points are pending for 1 student.");
+    expect_contains(grade(""), "holds 2 of the gradebook's students");
+    expect_contains(grade("--pending hold"),
+                    "No upload file: speed points are pending for 1 student.");
     expect_text(scores("score,max_score,pending,speed"), "34:85:15: 68:85:15:");
     cr_expect_not(has_output("upload.csv"));
 }
@@ -179,4 +183,13 @@ Test(pending, measured_speed_survives_a_machine_without_a_gpu)
     hand_in("ada.cu", "69");
     grade("");
     cr_expect_not(has_output("upload.csv"));
+}
+
+Test(pending, without_a_usable_card_nothing_is_run_again)
+{
+    grade("--device auto");
+    expect_text(calls(), "");
+    scratch_write("gpu", "");
+    grade("--device auto");
+    expect_text(calls(), "34 gpu,68 gpu");
 }

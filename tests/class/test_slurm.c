@@ -56,3 +56,14 @@ Test(slurm, without_sbatch_nothing_is_graded)
     expect_contains(run.err, "no job was submitted: sbatch could not start");
     expect_refusal("-- --time=5", 2, "need --slurm");
 }
+
+Test(slurm, a_sites_filters_hide_no_job_and_its_throttle_stays, .disabled = TESTS_SANITIZED)
+{
+    hand_in("ada.cu", "10");
+    hand_in("bob.cu", "20");
+    const char *said =
+        on_cluster("SQUEUE_PARTITION=other SQUEUE_USERS=nobody " GRADE " --slurm -- --array=%1\n"
+                   "scontrol show job | grep -o -m1 'ArrayTaskThrottle=[0-9]*'\n");
+    expect_contains(said, "ArrayTaskThrottle=1");
+    expect_text(scores("score"), "10 20");
+}

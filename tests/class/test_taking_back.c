@@ -20,8 +20,8 @@ Test(taking_back, what_another_download_brought_too_stays)
     grade_only("quillmara_4101_1_halo.cu", "70", "--gradebook book.csv");
     hand_in("okaforben_4102_2_halo.cu", "30");
     grade("");
-    expect_contains(grade("--forget"), "took back: 1; that stay, since another download brought "
-                                       "them too: 1");
+    expect_contains(grade("--forget"), "took back downloads/002-in");
+    expect_text(must("ls out/downloads"), "001-in\n001.gradebook-book.csv\n");
     expect_text(scores("id,score"), "4101:70 4102: 4103:");
 }
 
@@ -39,12 +39,11 @@ Test(taking_back, downloads_that_differ_only_in_files_without_source_are_two)
     grade_only("quillmara_4101_1_halo.cu", "70", "--gradebook book.csv");
     scratch_write("in/okaforben_4102_2_halo.pdf", "");
     grade("");
-    expect_contains(grade("--forget"), "took back: 1; that stay, since another download brought "
-                                       "them too: 1");
+    expect_contains(grade("--forget"), "took back downloads/002-in");
     expect_text(scores("id,status"), "4101:graded 4102:absent 4103:absent");
 }
 
-Test(taking_back, an_attempt_keeps_its_place_before_a_file_by_mail)
+Test(taking_back, an_attempt_that_loses_its_place_before_a_file_by_mail_is_held)
 {
     const char *second = "Lab 3_mquill_attempt_2031-03-05-08-00-00_halo.cu";
     grade_only(second, "40", "");
@@ -53,8 +52,9 @@ Test(taking_back, an_attempt_keeps_its_place_before_a_file_by_mail)
     hand_in("Lab 3_mquill_attempt_2031-03-04-21-07-55_halo.cu", "20");
     hand_in(second, "40");
     grade("");
+    expect_text(scores("score,held"), "70:");
     grade_only(second, "40", "--forget");
-    expect_text(scores("score"), "70");
+    expect_text(scores("score,held"), "40:yes");
 }
 
 Test(taking_back, a_groups_file_needs_every_members_folder_deleted)

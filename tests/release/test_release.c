@@ -20,7 +20,7 @@ TestSuite(release, .disabled = TESTS_SANITIZED);
 static void expect_no_secrets(const char *folder)
 {
     ShellResult names =
-        shell_run("cd %s && find . | grep -E 'solutions|tests|notes|\\.git'", folder);
+        shell_run("cd %s && find . | grep -E 'solutions|tests|notes|\\.git(/|$)'", folder);
     cr_expect_str_empty(names.out);
     ShellResult copies = shell_run(
         "find solutions tests -name '*.cu' -exec sha256sum {} + | cut -c 1-64 >$SCRATCH/secrets; "
@@ -67,7 +67,16 @@ Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
                                   "grep -vE 'lib(c|m|dl|pthread)\\.so|ld-linux'")
                             .out);
 
+    expect_success("cd $SCRATCH/" PACKAGE
+                   " && git init -q . && git add . && grep -q grade-push.sh .github/workflows/* && "
+                   "git -c user.name=S -c user.email=s@example.edu commit -qm start && ! git "
+                   "ls-files | grep ^build/");
     expect_success("cp solutions/lab1/resize.cu $SCRATCH/" PACKAGE "/labs/lab1/");
+    run = shell_run("cd $SCRATCH/" PACKAGE " && git -c user.name=S -c user.email=s@example.edu "
+                                           "commit -qam work && sh scripts/grade-push.sh HEAD~");
+    cr_expect_eq(run.status, 0, "%s", run.err);
+    expect_contains(run.out, "Score: 85 / 85");
+    expect_lacks(run.out, "lab2");
     run = shell_run(IN_KIT "make submit LAB=1");
     expect_contains(run.out, "Score: 85 / 85");
     expect_contains(run.out, "Upload this one file, named resize.cu");

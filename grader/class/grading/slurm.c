@@ -88,9 +88,19 @@ bool slurm_submit(Tasks *tasks, size_t most_elements, char *const *site_options,
     COMMAND_ADD(&sbatch, "sbatch",
                 pool_format(&run->pool, "--job-name=labgrade-%s", run->assignment.lab),
                 "--output=/dev/null", "--chdir=/");
-    for (int i = 0; i < option_count; i++)
-        COMMAND_ADD(&sbatch, site_options[i]);
-    COMMAND_ADD(&sbatch, "--parsable", pool_format(&run->pool, "--array=0-%zu", elements - 1));
+    /* Our --array replaces the site's, but for the "%8" that says how many may run at once. */
+    const char *array = ledger_text(getenv("SBATCH_ARRAY_INX"));
+    for (int i = 0; i < option_count; i++) {
+        const char *word = site_options[i];
+        bool stands_alone = strcmp(word, "-a") == 0 || strcmp(word, "--array") == 0;
+        if (stands_alone || text_starts_with(word, "-a") || text_starts_with(word, "--array="))
+            array = stands_alone && i + 1 < option_count ? site_options[++i] : word;
+        else
+            COMMAND_ADD(&sbatch, word);
+    }
+    COMMAND_ADD(
+        &sbatch, "--parsable",
+        pool_format(&run->pool, "--array=0-%zu%s", elements - 1, ledger_text(strchr(array, '%'))));
     CommandResult answer = command_run(&sbatch, text_string(&script), &run->pool);
     text_free(&script);
 
@@ -152,6 +162,19 @@ static bool read_states(const char *lines, char (*states)[32], size_t count)
     return all_ended;
 }
 
+/* SQUEUE_PARTITION and its like would hide our job, which would then pass for ended. */
+static void forget_squeue_filters(void)
+{
+    for (char **variable = environ; *variable; variable++)
+        if (text_starts_with(*variable, "SQUEUE_") && strchr(*variable, '=')) {
+            char *name = memory_copy(*variable, strcspn(*variable, "="));
+            unsetenv(name);
+            free(name);
+            forget_squeue_filters();
+            return;
+        }
+}
+
 static void pause_before(int poll)
 {
     enum { FIRST_MILLISECONDS = 250, LONGEST_MILLISECONDS = 15000 };
@@ -167,6 +190,7 @@ bool slurm_collect(Tasks *tasks, size_t most_elements, const SlurmJob *job, Task
     size_t elements = element_count(tasks, most_elements);
     char(*states)[32] = pool_keep(&run->pool, memory_zeroed(elements, sizeof *states));
     bool ended = false;
+    forget_squeue_filters();
     for (int poll = 0, failed_polls = 0; !ended; poll++) {
         pause_before(poll);
         Pool pool = {0};

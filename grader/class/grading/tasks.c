@@ -9,7 +9,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "class/grading/speed.h"
+#include "class/intake/attempts.h"
 #include "class/result_reader.h"
+#include "class/scoring/gate.h"
+#include "class/scoring/lateness.h"
 #include "class/support/digest.h"
 #include "report/json_report.h"
 
@@ -105,7 +108,7 @@ static bool is_among(const Matches *matches, size_t student)
 /* Lets the result of the last run stand, if there is one that the rubric can still score. */
 static bool keep_earlier_result(ClassRun *run, Student *student)
 {
-    const LedgerEntry *entry = class_run_entry(run, student);
+    const LedgerEntry *entry = student->before;
     Result earlier = {0};
     Error ignored;
     if (entry && *entry->key && result_read(stored_path(run, entry->key), &earlier, &ignored) &&
@@ -151,12 +154,68 @@ static void plan_student(Tasks *tasks, const TaskRequest *request, size_t positi
     }
 }
 
-void tasks_plan(ClassRun *run, const TaskRequest *request, Tasks *tasks)
+static bool wants_best(const ClassRun *run, const Student *student)
 {
-    *tasks = (Tasks){.run = run, .device = request->device};
-    for (size_t i = 0; i < run->roster.count; i++)
-        if (student_source(run->roster.students[i]))
+    return run->policy.attempt == COUNT_BEST && student->attempt_count > 1 &&
+           !student->own_corrected && student->work.digest;
+}
+
+bool tasks_plan(ClassRun *run, const TaskRequest *request, Tasks *tasks, Error *error)
+{
+    *tasks = (Tasks){.run = run, .request = request};
+    for (size_t i = 0; i < run->roster.count; i++) {
+        Student *student = run->roster.students[i];
+        Attempt newest = student->work;
+        size_t unchanged = tasks->unchanged_count;
+        for (size_t k = 0; wants_best(run, student) && k < student->attempt_count; k++) {
+            if (!student->attempts[k].digest || (request->only && !is_among(request->only, i)))
+                continue;
+            if (!attempts_take(run, student, &student->attempts[k], error))
+                return false;
             plan_student(tasks, request, i);
+        }
+        student->work = newest;
+        tasks->unchanged_count = unchanged;
+        if (student_source(student))
+            plan_student(tasks, request, i);
+    }
+    return true;
+}
+
+/* By the checks, less the loss for lateness. The newest wins a tie. */
+static void take_best(ClassRun *run, Student *student)
+{
+    const char *newest = student->work.digest;
+    const Attempt *best = NULL;
+    double most = -1;
+    for (const Attempt *attempt = student->attempts;
+         attempt < student->attempts + student->attempt_count; attempt++) {
+        Result result = {0};
+        Error ignored;
+        if (!attempt->digest)
+            continue;
+        if (!result_read(stored_path(run, key_of(run, attempt->digest)), &result, &ignored)) {
+            gate_hold(run, student, "order", attempt->digest,
+                      "%s could not be graded, and may be their best attempt", attempt->label);
+            continue;
+        }
+        double points = result_totals(&result).score;
+        for (size_t i = 0; i < result.check_count; i++)
+            points += result.checks[i].status == CHECK_PENDING && !result.checks[i].blocked &&
+                              run->pending_rule == PENDING_FULL
+                          ? result.checks[i].max_score
+                          : 0;
+        points *= 1 - lateness_loss_percent(run, student, attempt) / 100;
+        if (points > most || (points == most && strcmp(attempt->digest, newest) == 0)) {
+            best = attempt;
+            most = points;
+        }
+        result_free(&result);
+    }
+    if (best && !student->out_of_date) {
+        student->work = *best;
+        student->key = key_of(run, best->digest);
+    }
 }
 
 void tasks_add_command(const Tasks *tasks, Command *command)
@@ -170,7 +229,7 @@ void tasks_add_command(const Tasks *tasks, Command *command)
 
 const char *tasks_device(const Tasks *tasks, const Task *task)
 {
-    return task->speed_only ? "gpu" : tasks->device;
+    return task->speed_only ? "gpu" : tasks->request->device;
 }
 
 void tasks_finish(Tasks *tasks, Task *task, const char *trouble)
@@ -180,9 +239,9 @@ void tasks_finish(Tasks *tasks, Task *task, const char *trouble)
     tasks->finished_count++;
 }
 
-static bool has_same_file_as_before(const ClassRun *run, const Student *student)
+static bool has_same_file_as_before(const Student *student)
 {
-    const LedgerEntry *entry = class_run_entry(run, student);
+    const LedgerEntry *entry = student->before;
     return entry && strcmp(entry->graded, student_source(student)) == 0;
 }
 
@@ -194,10 +253,10 @@ static bool pass_on_failure(const Tasks *tasks, const Task *task, Student *stude
     if (task->speed_only) {
         notices_add(&run->notices, NOTICE_CONFIRM, NULL, "speed could not be measured: %s",
                     task->failure);
-        return strcmp(tasks->device, "auto") != 0; /* which may do without a GPU */
+        return strcmp(tasks->request->device, "auto") != 0; /* which may do without a GPU */
     }
     bool stands = file_exists(stored_path(run, task->key)) ||
-                  (has_same_file_as_before(run, student) && keep_earlier_result(run, student));
+                  (has_same_file_as_before(student) && keep_earlier_result(run, student));
     if (stands)
         notices_add(&run->notices, NOTICE_NOT_GRADED, student->id,
                     "not graded anew, so the earlier result stands: %s", task->failure);
@@ -210,6 +269,8 @@ size_t tasks_close(Tasks *tasks)
     size_t failures = 0;
     for (size_t i = 0; i < roster->count; i++) {
         Student *student = roster->students[i];
+        if (wants_best(tasks->run, student))
+            take_best(tasks->run, student);
         if (!student->key || !lookup_count(&tasks->by_key, student->key))
             continue;
         const Task *task = &tasks->items[lookup_get(&tasks->by_key, student->key, 0)];

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     ClassRun *run;
-    const char *device;
+    const TaskRequest *request;
     Task *items;
     size_t count, finished_count;
     Lookup by_key;
@@ -36,7 +36,7 @@ typedef struct {
 typedef void TaskProgress(const Tasks *tasks);
 
 /* Sets each student's key. */
-void tasks_plan(ClassRun *run, const TaskRequest *request, Tasks *tasks);
+bool tasks_plan(ClassRun *run, const TaskRequest *request, Tasks *tasks, Error *error);
 /* Adds labcheck and the options that all tasks share; a task adds its source, --json and --device.
  */
 void tasks_add_command(const Tasks *tasks, Command *command);
@@ -44,7 +44,8 @@ const char *tasks_device(const Tasks *tasks, const Task *task);
 /* Stores the task's draft if it is a whole result. `trouble` says what went wrong if there is none.
  */
 void tasks_finish(Tasks *tasks, Task *task, const char *trouble);
-/* Passes the failures on to the students. Returns how many left an earlier result standing. */
+/* Takes the best attempts, if those count, and passes the failures on to the students.
+ * Returns how many left an earlier result standing. */
 size_t tasks_close(Tasks *tasks);
 /* Removes what killed workers left behind. No cluster job may still be running. */
 void tasks_sweep_up(ClassRun *run);

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 #include "class/intake/file_kind.h"
+#include "class/intake/lms_name.h"
+#include "class/support/digest.h"
 #include "class/support/names.h"
 
 typedef enum {
@@ -19,7 +21,8 @@ static Rank rank_of(const Assignment *lab, const Claim *claim)
     const char *name = file_base_name(claim->file);
     size_t length;
     FileKind kind = file_kind(name, &length);
-    if (!*claim->file) /* Blackboard's receipt, whose comment may quote code */
+    if (!*claim->file ||
+        kind == FILE_HEADER) /* Blackboard's receipt has no name, and may quote code */
         return RANK_NONE;
     if (!claim->upload->digest && !(claim->upload->refusal && kind != FILE_OTHER))
         return RANK_NONE;
@@ -33,6 +36,26 @@ static Rank rank_of(const Assignment *lab, const Claim *claim)
     TEXT_SET(place, "/labs/%s/%s", lab->lab, lab->file);
     bool in_kit = text_ends_with(claim->file, place) || strcmp(claim->file, place + 1) == 0;
     return in_kit ? RANK_LAB_PATH : RANK_LAB_NAME;
+}
+
+static size_t original_length(const Claim *claim)
+{
+    char name[1024];
+    size_t length;
+    TEXT_SET(name, "%.*s", (int)(strlen(claim->file) - strlen(claim->upload->inner)), claim->file);
+    file_kind(name, &length);
+    return file_without_resubmission(name, length);
+}
+
+/* On Canvas the files of one attempt differ in their numbers too, so only a later upload of the
+ * same name replaces a file. */
+static bool claim_replaces(const Claim *later, const Claim *earlier)
+{
+    if (!*earlier->version || lms_compare_versions(later->version, earlier->version) <= 0)
+        return false;
+    size_t length = original_length(later);
+    return length == original_length(earlier) &&
+           strncasecmp(later->file, earlier->file, length) == 0;
 }
 
 static const Claim *best_of(const Offer *offer)
@@ -71,17 +94,13 @@ static bool is_runner_up(const Offer *offer, const Claim *best, const Claim *cla
     if (!claim->upload->digest || !rank_of(lab, claim) || same_content(claim, best))
         return false;
     if (claim_replaces(best, claim))
-        return best->lms == LMS_CANVAS;
+        return true;
+    if (file_is_header(claim->file))
+        return false;
     /* A helper file travels with the main one; what came apart from it may be a second try. */
     size_t length = strcspn(best->path, "/");
     bool came_apart = strncmp(claim->path, best->path, length) != 0;
     return came_apart || strcasestr(file_base_name(claim->file), lab->stem);
-}
-
-static bool is_later_attempt(const Offer *offer, const Claim *best, const Claim *claim)
-{
-    (void)offer;
-    return claim_replaces(claim, best);
 }
 
 static bool is_own_upload(const Offer *offer, const Claim *best, const Claim *claim)
@@ -98,75 +117,129 @@ static const char *list(const Offer *offer, const Claim *best,
     NameList names = {.most = MOST_NAMES};
     for (size_t i = 0; i < offer->count; i++)
         if (passes(offer, best, offer->claims[i]))
-            names_list_add(&names, claim_name(offer->run, offer->claims[i]));
+            names_list_add(&names, (passes == is_rival ? claim_label
+                                                       : claim_name)(offer->run, offer->claims[i]));
     return names_list_end(&names, &offer->run->pool);
 }
 
-static void take_circumstances(ClassRun *run, const Claim *claim, Student *student)
+/* By a line of held.csv, or by a corrected copy that equals it. */
+static const Claim *picked_by_staff(const Offer *offer, bool by_copy)
 {
-    student->late = claim->late;
-    const Student *uploader = claim->uploader;
-    student->has_way_back =
-        uploader == student || (uploader && students_work_together(uploader, student));
-    if (claim->uploader == student && *claim->version)
-        student->attachment = pool_slice(&run->pool, claim->path, strcspn(claim->path, "/"));
-    if (claim->lms == LMS_BLACKBOARD && *claim->version)
-        student->submitted_at =
-            pool_format(&run->pool, "%.10s %.2s:%.2s:%.2s", claim->version, claim->version + 11,
-                        claim->version + 14, claim->version + 17);
-}
-
-static const Claim *picked_by_staff(const Offer *offer, const Student *student)
-{
-    for (size_t i = 0; student->corrected && i < offer->count; i++) {
-        const char *digest = offer->claims[i]->upload->digest;
-        if (digest && strcmp(digest, student->corrected) == 0)
-            return offer->claims[i];
+    ClassRun *run = offer->run;
+    for (size_t i = 0; i < offer->count; i++) {
+        const Claim *claim = offer->claims[i];
+        const char *digest = claim->upload->digest, *copy = offer->student->own_corrected;
+        if (digest && by_copy && copy && strcmp(digest, copy) == 0)
+            return claim;
+        for (const Decision *row = run->decisions;
+             digest && row < run->decisions + run->decision_count; row++)
+            if (row->student == offer->student && row->kind == DECIDE_FILE &&
+                strcmp(row->text, claim_label(run, claim)) == 0)
+                return claim;
     }
     return NULL;
 }
 
-static void accept(const Offer *offer, const Claim *best, Student *student)
+/* The header's name from the main file's folder, as the student had it; NULL if it lies elsewhere.
+ */
+static const char *header_name(ClassRun *run, const Claim *best, const Claim *claim)
 {
-    ClassRun *run = offer->run;
-    student->submitted = best->upload->digest;
-    student->file = claim_name(run, best);
-    student->origins = claim_origins(run, best);
-    take_circumstances(run, best, student);
-    const char *others = list(offer, best, is_runner_up);
-    if (others)
-        notices_add(&run->notices, NOTICE_CONFIRM, student->id, "graded %s, and not %s",
-                    student->file, others);
-    others = list(offer, best, is_later_attempt);
-    if (others)
-        notices_add(&run->notices, NOTICE_CONFIRM, student->id,
-                    "graded %s, because a later attempt has no source file: %s", student->file,
-                    others);
+    size_t folder = (size_t)(file_base_name(best->file) - best->file), length;
+    if (claim == best || !claim->upload->other_digest ||
+        strncmp(claim->file, best->file, folder) != 0)
+        return NULL;
+    const char *name = claim->file + folder;
+    file_kind(name, &length);
+    if (claim->lms == LMS_CANVAS && !folder)
+        name = pool_format(&run->pool, "%.*s%s", (int)file_without_resubmission(name, length), name,
+                           name + length);
+    bool is_contract = length == strlen(run->assignment.stem) && strcmp(name + length, ".h") == 0 &&
+                       text_starts_with(name, run->assignment.stem);
+    return is_contract || *name == '/' || strpbrk(name, "\n") || strstr(name, "../") ? NULL : name;
 }
 
-void choice_make(const Offer *offer, Student *student)
+/* Of a whole library or kit, only those that the file names. */
+static void take_headers(const Offer *offer, const Claim *best, Attempt *attempt)
+{
+    enum { MOST_HEADERS = 64 };
+    ClassRun *run = offer->run;
+    size_t count = 0;
+    for (size_t i = 0; i < offer->count; i++)
+        count += header_name(run, best, offer->claims[i]) != NULL;
+    Text source = {0}, lines = {0};
+    Error ignored;
+    if (count > MOST_HEADERS)
+        folder_read_aside(&run->folder, best->upload->digest, &source, &ignored);
+    for (size_t i = 0; i < offer->count; i++) {
+        const Claim *claim = offer->claims[i];
+        const char *name = header_name(run, best, claim);
+        if (!name || (count > MOST_HEADERS && !strstr(text_string(&source), name)))
+            continue;
+        text_addf(&lines, "%s %s\n", claim->upload->other_digest, name);
+        if (lms_compare_versions(claim->version, attempt->version) > 0)
+            attempt->version = claim->version;
+    }
+    attempt->headers = pool_keep(&run->pool, text_take(&lines));
+    text_free(&source);
+}
+
+const char *choice_digest(Pool *pool, const char *own_digest, const char *headers)
+{
+    return headers && *headers
+               ? digest_of_text(pool, pool_format(pool, "%s\n%s", own_digest, headers))
+               : own_digest;
+}
+
+static Attempt circumstances_of(const Offer *offer, const Claim *claim)
+{
+    ClassRun *run = offer->run;
+    const Student *uploader = claim->uploader;
+    bool names_feedback = (uploader == offer->student && *claim->version) ||
+                          (claim->lms == LMS_MOODLE && claim->is_groups);
+    return (Attempt){
+        .label = claim_label(run, claim),
+        .lms = claim->lms,
+        .version = claim->version,
+        .time = claim->time,
+        .saved = claim->upload->saved,
+        .late = claim->late,
+        .is_groups = claim->is_groups,
+        .is_guessed = claim->is_guessed,
+        .attachment =
+            names_feedback ? pool_slice(&run->pool, claim->path, strcspn(claim->path, "/")) : NULL,
+        .has_way_back = uploader == offer->student ||
+                        (uploader && students_work_together(uploader, offer->student))};
+}
+
+Attempt choice_make(const Offer *offer)
 {
     ClassRun *run = offer->run;
     const Claim *best = best_of(offer);
+    const char *rivals = best ? list(offer, best, is_rival) : NULL;
+    const Claim *picked = picked_by_staff(offer, rivals != NULL);
+    best = picked ? picked : best;
+    Attempt attempt = circumstances_of(offer, best ? best : offer->claims[0]);
+    attempt.has_source = best != NULL;
+    attempt.is_decided = picked_by_staff(offer, false) != NULL;
     const char *remedy =
-        pool_format(&run->pool, "save the file to grade as corrected/%s.cu", student->id);
-    student->late = offer->claims[0]->late;
+        pool_format(&run->pool, "save the file to grade as corrected/%s.cu", offer->student->id);
     if (!best) {
         const char *names = list(offer, NULL, is_own_upload);
-        student->problem = pool_format(&run->pool, "no .cu file in %s; %s",
-                                       names ? names : offer->claims[0]->path, remedy);
-        return;
+        attempt.problem = pool_format(&run->pool, "no .cu file in %s; %s",
+                                      names ? names : offer->claims[0]->path, remedy);
+    } else if (rivals && !picked) {
+        attempt.problem = pool_format(
+            &run->pool, "cannot choose between %s and %s; name one as the decision in held.csv",
+            attempt.label, rivals);
+    } else if (best->upload->refusal) {
+        attempt.problem = pool_format(&run->pool, "%s %s; %s", claim_name(run, best),
+                                      best->upload->refusal, remedy);
+    } else {
+        take_headers(offer, best, &attempt);
+        attempt.file = claim_name(run, best);
+        attempt.own_digest = best->upload->digest;
+        attempt.digest = choice_digest(&run->pool, attempt.own_digest, attempt.headers);
+        attempt.remark = picked ? NULL : list(offer, best, is_runner_up);
     }
-    take_circumstances(run, best, student);
-    const char *rivals = list(offer, best, is_rival), *name = claim_name(run, best);
-    if (rivals && picked_by_staff(offer, student))
-        accept(offer, picked_by_staff(offer, student), student);
-    else if (rivals)
-        student->problem =
-            pool_format(&run->pool, "cannot choose between %s and %s; %s", name, rivals, remedy);
-    else if (best->upload->refusal)
-        student->problem =
-            pool_format(&run->pool, "%s %s; %s", name, best->upload->refusal, remedy);
-    else
-        accept(offer, best, student);
+    return attempt;
 }

@@ -1,10 +1,18 @@
-/* choice.h: picks the one file to grade from all that a student handed in. */
+/* choice.h: picks the file to grade, and its headers, from what a student handed in at one time. */
 #ifndef CLASS_INTAKE_CHOICE_H
 #define CLASS_INTAKE_CHOICE_H
-#include "class/intake/offer.h"
+#include "class/intake/owners.h"
 
-/* Fills in the student's intake fields from at least one claim. Where two different files have an
- * equal right, it picks neither and sets the student's problem. */
-void choice_make(const Offer *offer, Student *student);
+typedef struct {
+    ClassRun *run;
+    const Student *student;
+    const Claim **claims; /* at least one */
+    size_t count;
+} Offer;
+
+/* Where two different files have an equal right, it picks neither and sets the problem. */
+Attempt choice_make(const Offer *offer);
+/* The digest of a file together with an Attempt's headers. */
+const char *choice_digest(Pool *pool, const char *own_digest, const char *headers);
 
 #endif

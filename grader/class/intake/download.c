@@ -15,7 +15,7 @@
 #include "class/intake/file_kind.h"
 #include "class/support/names.h"
 
-enum { MOST_NESTING = 3, MOST_NAME_BYTES = 1024, CHUNK_BYTES = 65536 };
+enum { MOST_NESTING = 3, MOST_NAME_BYTES = 1024, CHUNK_BYTES = 65536, MOST_LIST_BYTES = 256 << 20 };
 
 typedef struct {
     int64_t entries, mebibytes;
@@ -45,6 +45,7 @@ typedef struct {
     int nesting;
     struct archive *archive;
     int fd;
+    time_t saved;
 } Entry;
 
 static const char *read_archive(Walk *walk, int fd, const Entry *container, Budget *budget);
@@ -58,7 +59,8 @@ static Budget full_budget(const Limits *limits, const Walk *walk)
 static Upload *add_upload(Walk *walk, const Entry *entry, const char *refusal)
 {
     Upload *upload = APPEND(walk->download->items, walk->download->count);
-    *upload = (Upload){entry->path, entry->inner, .refusal = refusal, .first_line = ""};
+    *upload = (Upload){entry->path, entry->inner, .refusal = refusal, .first_line = "",
+                       .saved = entry->saved};
     return upload;
 }
 
@@ -81,7 +83,10 @@ static void take_text(Walk *walk, const Entry *entry, FileKind kind)
     Text bytes = {0}, text = {0};
     char chunk[CHUNK_BYTES];
     ssize_t got = 0;
-    while (bytes.length <= MOST_SOURCE_BYTES && (got = read_chunk(walk, entry, chunk)) > 0)
+    const char *name = *entry->inner ? entry->inner : entry->path;
+    bool is_list = !*entry->inner && text_ends_with(name, GRADESCOPE_LIST);
+    size_t most = is_list ? MOST_LIST_BYTES : MOST_SOURCE_BYTES;
+    while (bytes.length <= most && (got = read_chunk(walk, entry, chunk)) > 0)
         text_add_bytes(&bytes, chunk, (size_t)got);
     if (kind == FILE_TEXT)
         unicode_normalise(&text, text_string(&bytes), bytes.length);
@@ -91,12 +96,14 @@ static void take_text(Walk *walk, const Entry *entry, FileKind kind)
     if (line_length < MOST_NAME_BYTES)
         upload->first_line = pool_slice(&walk->run->pool, plain, line_length);
     bool is_source = got >= 0 && (kind == FILE_CUDA || strstr(plain, "__global__"));
+    bool is_other = got >= 0 && bytes.length <= most && (is_list || file_is_header(name));
     if (is_source && bytes.length > MOST_SOURCE_BYTES) {
         upload->refusal = "is larger than the limit of 1 MiB for a source file";
-    } else if (is_source) {
-        upload->digest =
-            folder_set_aside(&walk->run->folder, walk->run->assignment.file, &bytes, walk->error);
-        walk->status = upload->digest ? 0 : EXIT_NOT_GRADED;
+    } else if (is_source || is_other) {
+        const char *digest = folder_set_aside(&walk->run->folder, &bytes, walk->error);
+        upload->digest = is_source ? digest : NULL;
+        upload->other_digest = is_other ? digest : NULL;
+        walk->status = digest ? 0 : EXIT_NOT_GRADED;
     }
     text_free(&bytes);
     text_free(&text);
@@ -152,7 +159,8 @@ static void take_file(Walk *walk, const Entry *entry)
     FileKind kind = file_kind(*entry->inner ? entry->inner : entry->path, &stem_length);
     if (kind == FILE_ARCHIVE)
         take_archive(walk, entry);
-    else if (kind != FILE_OTHER)
+    else if (kind != FILE_OTHER ||
+             (!entry->nesting && text_ends_with(entry->path, GRADESCOPE_LIST)))
         take_text(walk, entry, kind);
     else if (entry->nesting == 0)
         add_upload(walk, entry, NULL);
@@ -193,7 +201,9 @@ static void take_member(Walk *walk, struct archive *archive, struct archive_entr
     const char *refusal = unsafe_name(&scratch, name);
     bool is_folder = archive_entry_filetype(member) == AE_IFDIR;
     if (refusal || !(is_folder || file_is_litter(name))) {
-        Entry entry = {.inner = "", .archive = archive};
+        Entry entry = {.inner = "",
+                       .archive = archive,
+                       .saved = container ? container->saved : archive_entry_mtime(member)};
         entry.path = container ? container->path : pool_string(pool, name);
         if (container) {
             entry.inner = pool_format(pool, "%s/%s", container->inner, name);
@@ -267,9 +277,14 @@ static void take_path(Walk *walk, const char *real, const char *shown)
     } else if (unsafe_type(status.st_mode)) {
         add_upload(walk, &entry, unsafe_type(status.st_mode));
     } else if (S_ISDIR(status.st_mode)) {
-        if (strcmp(real, walk->run->folder.root) != 0)
-            take_folder(walk, real, pool_format(&walk->run->pool, "%s/", shown));
+        if (strcmp(real, walk->run->folder.root) == 0)
+            return;
+        shown = pool_format(&walk->run->pool, "%s/", shown);
+        take_folder(walk, real, shown);
+        if (!walk->status && !repository_read(walk->run, real, shown, walk->download, walk->error))
+            walk->status = EXIT_NOT_GRADED;
     } else {
+        entry.saved = status.st_mtime;
         entry.fd = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
         if (entry.fd < 0)
             add_upload(walk, &entry, unreadable(walk, NULL));

@@ -17,7 +17,9 @@ FileKind file_kind(const char *path, size_t *stem_length)
         {".tar.gz", FILE_ARCHIVE},  {".tar.bz2", FILE_ARCHIVE}, {".tar.xz", FILE_ARCHIVE},
         {".tar.zst", FILE_ARCHIVE}, {".tar", FILE_ARCHIVE},     {".tgz", FILE_ARCHIVE},
         {".gz", FILE_ARCHIVE},      {".zip", FILE_ARCHIVE},     {".7z", FILE_ARCHIVE},
-        {".rar", FILE_ARCHIVE},
+        {".rar", FILE_ARCHIVE},     {".h", FILE_HEADER},        {".hpp", FILE_HEADER},
+        {".hh", FILE_HEADER},       {".hxx", FILE_HEADER},      {".inl", FILE_HEADER},
+        {".inc", FILE_HEADER},
     };
     size_t length = strlen(path);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -28,6 +30,12 @@ FileKind file_kind(const char *path, size_t *stem_length)
     const char *dot = strrchr(path, '.');
     *stem_length = dot && !strchr(dot, '/') ? (size_t)(dot - path) : length;
     return FILE_OTHER;
+}
+
+bool file_is_header(const char *path)
+{
+    size_t length;
+    return file_kind(path, &length) == FILE_HEADER || strcasecmp(path + length, ".cuh") == 0;
 }
 
 bool file_is_litter(const char *path)

@@ -59,11 +59,43 @@ static char *common_folder(ClassRun *run, const Download *download)
     return common ? common : pool_string(&run->pool, "");
 }
 
+/* Where the user name starts in a repository's name, such as halo-filter-al-ames; 0 if none does.
+ */
+static size_t repository_owner_at(ClassRun *run, const char *path)
+{
+    const char *name = pool_slice(&run->pool, path, strcspn(path, "/"));
+    for (const char *gap = name; run->has_github_names && (gap = strchr(gap, '-')); gap++)
+        if (roster_by_login(&run->roster, gap + 1).count)
+            return (size_t)(gap + 1 - name);
+    return 0;
+}
+
+/* The start that most repositories have before a known name, so that an unknown "bob-lee" is not
+ * taken for "lee". */
+static size_t find_repository_prefix(ClassRun *run, const Download *download, const Layout *layout)
+{
+    enum { LONGEST = 128 };
+    size_t votes[LONGEST] = {0}, best = 0;
+    const char *previous = "";
+    for (size_t i = 0; run->has_github_names && i < download->count; i++) {
+        const char *path = layout_relative(layout, &download->items[i]);
+        if (!path || strncmp(path, previous, strcspn(path, "/") + 1) == 0)
+            continue;
+        size_t length = repository_owner_at(run, previous = path);
+        if (length && length < LONGEST &&
+            (++votes[length] > votes[best] || (votes[length] == votes[best] && length < best)))
+            best = length;
+    }
+    return best;
+}
+
 static bool starts_with_student(ClassRun *run, const char *path)
 {
     LmsName readings[LMS_MOST_READINGS];
     return lms_name_parse(LMS_MOODLE, path, &run->pool, readings) ||
            lms_name_parse(LMS_BLACKBOARD, path, &run->pool, readings) ||
+           lms_name_parse(LMS_GRADESCOPE, path, &run->pool, readings) ||
+           repository_owner_at(run, path) ||
            roster_find(&run->roster, pool_slice(&run->pool, path, strcspn(path, "/"))).count;
 }
 
@@ -169,12 +201,15 @@ static size_t find_title_length(ClassRun *run, const Download *download, const L
 
 Layout layout_detect(ClassRun *run, const Download *download)
 {
-    static const Lms most_distinctive_first[] = {LMS_MOODLE, LMS_BLACKBOARD, LMS_CANVAS};
+    static const Lms most_distinctive_first[] = {LMS_MOODLE, LMS_BLACKBOARD, LMS_GRADESCOPE,
+                                                 LMS_CANVAS};
     Layout layout = {.root = find_root(run, download)};
     for (size_t i = 0; i < COUNT_OF(most_distinctive_first) && layout.lms == LMS_NONE; i++)
         if (is_lms_download(run, download, &layout, most_distinctive_first[i]))
             layout.lms = most_distinctive_first[i];
     if (layout.lms == LMS_BLACKBOARD)
         layout.title_length = find_title_length(run, download, &layout);
+    if (layout.lms == LMS_NONE)
+        layout.title_length = find_repository_prefix(run, download, &layout);
     return layout;
 }

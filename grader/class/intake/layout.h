@@ -6,7 +6,8 @@
 typedef struct {
     const char *root; /* the folders around the students: "" or "fall/lab3/" */
     Lms lms;
-    size_t title_length; /* Blackboard: of the "Lab 3_" before each user name */
+    size_t title_length; /* of Blackboard's "Lab 3_", or GitHub Classroom's "lab-3-", before each
+                            user name */
 } Layout;
 
 Layout layout_detect(ClassRun *run, const Download *download);

@@ -95,18 +95,32 @@ static bool has_shape(const char *text, const char *shape)
 
 static int parse_blackboard(const char *path, Pool *pool, LmsName *name)
 {
-    static const char shape[] = "_attempt_9999-99-99-99-99-99";
-    const char *found = path;
-    while (*found && *found != '/' && !has_shape(found, shape))
-        found++;
-    if (*found != '_' || found == path)
+    static const char shape[] = "_9999-99-99-99-99-99";
+    const char *stamp = path;
+    while (*stamp && *stamp != '/' && !has_shape(stamp, shape))
+        stamp++;
+    /* The word before the time is "attempt", in the teacher's language. A title and a user precede.
+     */
+    const char *found = memrchr(path, '_', (size_t)(stamp - path));
+    if (*stamp != '_' || !found || !memchr(path, '_', (size_t)(found - path)))
         return 0;
-    const char *stamp = found + strlen("_attempt_"), *rest = found + strlen(shape);
+    const char *rest = stamp++ + strlen(shape);
     *name = (LmsName){.owner = pool_slice(pool, path, (size_t)(found - path)),
                       .id = "",
                       .version = pool_slice(pool, stamp, (size_t)(rest - stamp)),
                       .file = *rest == '_' || *rest == '/' ? rest + 1 : ""};
     return *name->file || strcmp(rest, ".txt") == 0;
+}
+
+static int parse_gradescope(const char *path, Pool *pool, LmsName *name)
+{
+    const char *id = text_starts_with(path, "submission_") ? path + strlen("submission_") : "";
+    size_t digits = strspn(id, DIGITS);
+    if (!digits || id[digits] != '/')
+        return 0;
+    *name = (LmsName){pool_slice(pool, path, strcspn(path, "/")), "", pool_slice(pool, id, digits),
+                      id + digits + 1, false};
+    return 1;
 }
 
 int lms_name_parse(Lms lms, const char *path, Pool *pool, LmsName readings[LMS_MOST_READINGS])
@@ -115,6 +129,7 @@ int lms_name_parse(Lms lms, const char *path, Pool *pool, LmsName readings[LMS_M
     case LMS_CANVAS: return parse_canvas(path, pool, readings);
     case LMS_MOODLE: return parse_moodle(path, pool, readings);
     case LMS_BLACKBOARD: return parse_blackboard(path, pool, readings);
+    case LMS_GRADESCOPE: return parse_gradescope(path, pool, readings);
     default: return 0;
     }
 }

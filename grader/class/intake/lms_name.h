@@ -4,10 +4,12 @@
  *   Moodle      Mara Quill_7305_assignsubmission_file[_]/halo.cu   or ..._file_halo.cu
  *   Blackboard  Lab 3_mquill_attempt_2031-03-04-21-07-55_halo.cu   and the receipt, ...-55.txt
  *
+ *   Gradescope  submission_301000111/halo.cu
+ *
  * The path may hold any bytes. */
 #ifndef CLASS_INTAKE_LMS_NAME_H
 #define CLASS_INTAKE_LMS_NAME_H
-#include "class/model/lms.h"
+#include "class/model/student.h"
 #include "class/support/pool.h"
 
 /* No string is NULL: "" stands for a part that the name lacks. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "class/intake/earlier.h"
 #include "class/intake/file_kind.h"
 #include "class/intake/lms_name.h"
 #include "class/support/names.h"
@@ -14,7 +13,8 @@
 typedef struct {
     Matches students;
     const char *doubt; /* why there are none */
-    bool is_stray, is_group;
+    Matches candidates;
+    bool is_group;
 } Owners;
 
 static Owners in_doubt(const char *doubt)
@@ -37,9 +37,10 @@ static Owners exactly_one(ClassRun *run, Matches matches)
 {
     if (matches.count == 1)
         return (Owners){.students = matches};
-    return in_doubt(pool_format(&run->pool, "could be %s's or %s's",
-                                run->roster.students[matches.items[0]]->id,
-                                run->roster.students[matches.items[1]]->id));
+    return (Owners){.doubt = pool_format(&run->pool, "could be %s's or %s's",
+                                         run->roster.students[matches.items[0]]->id,
+                                         run->roster.students[matches.items[1]]->id),
+                    .candidates = matches};
 }
 
 static Student *first_of(ClassRun *run, Matches matches)
@@ -76,7 +77,7 @@ static bool settle_canvas_reading(ClassRun *run, LmsName *readings)
            (!weight[0] && strlen(readings[0].id) > DIGITS_OF_A_TEAM_NUMBER);
 }
 
-static Owners canvas_owners(ClassRun *run, LmsName *name, int reading_count, size_t age)
+static Owners canvas_owners(ClassRun *run, LmsName *name, int reading_count, bool is_latest)
 {
     if (reading_count > 1 && !settle_canvas_reading(run, name))
         return in_doubt(
@@ -89,7 +90,7 @@ static Owners canvas_owners(ClassRun *run, LmsName *name, int reading_count, siz
     /* Between two downloads, a student may have changed their name. */
     bool has_own_name = is_named(run, known, name->owner);
     student->uploads_alone |= has_own_name && student->row;
-    if (has_own_name || (age && (student->uploads_alone || !student->row)))
+    if (has_own_name || (!is_latest && (student->uploads_alone || !student->row)))
         return exactly_one(run, known);
     if (!student->row)
         return in_doubt(pool_format(&run->pool, "has the same Canvas id as %s", student->name));
@@ -112,25 +113,21 @@ static Owners with_canvas_group(ClassRun *run, Matches uploader, const char *nam
                : exactly_one(run, uploader);
 }
 
-static bool has_changed_name(const Student *student, const LedgerUpload *known)
-{
-    return known && student->email && strcasecmp(known->email, student->email) == 0;
-}
-
 /* A team's folder has the group's id, which may equal some participant's: the name tells. */
-static Owners moodle_owners(ClassRun *run, const LmsName *name, const char *path)
+static Owners moodle_owners(ClassRun *run, const LmsName *name)
 {
     Matches group = roster_by_group(&run->roster, name->owner), known = by_lms_id(run, name->id);
+    run->has_team_folders |= group.count && *name->id;
     if (group.count)
         return whole_group(group);
     if (known.count && (is_named(run, known, name->owner) ||
                         text_ends_with(names_fold(&run->pool, name->owner),
-                                       names_fold(&run->pool, first_of(run, known)->name)) ||
-                        has_changed_name(first_of(run, known), earlier_find(run, path))))
+                                       names_fold(&run->pool, first_of(run, known)->name))))
         return exactly_one(run, known);
     if (known.count)
-        return in_doubt(pool_format(&run->pool, "has the number of %s, but not the name",
-                                    first_of(run, known)->name));
+        return (Owners){.doubt = pool_format(&run->pool, "has the number of %s, but not the name",
+                                             first_of(run, known)->name),
+                        .candidates = known};
     if (run->gradebook.lms == LMS_NONE && roster_by_name(&run->roster, name->owner).count &&
         first_of(run, roster_by_name(&run->roster, name->owner))->row)
         return exactly_one(run, roster_by_name(&run->roster, name->owner));
@@ -173,79 +170,69 @@ static const char *without_lab_words(ClassRun *run, const char *word, bool *late
     return text_trim(rest + strspn(rest, WORD_GAPS));
 }
 
-/* lee-2, who left the course, has not handed in a second file of lee's. */
-static bool may_be_resubmission(ClassRun *run, const Claim *claim, const char *name, Matches of)
-{
-    if (strchr(claim->path, '/'))
-        return false;
-    const LedgerUpload *known = earlier_find(run, claim->path);
-    const LedgerEntry *namesake = ledger_find(&run->ledger, name);
-    const char *ids = claim_owner_ids(run, &(Claim){.owners = of});
-    if (known ? strcmp(known->owners, ids) == 0 : !namesake || *namesake->submission)
-        return true;
-    if (claim->upload->digest)
-        notices_add(&run->notices, NOTICE_CONFIRM, NULL,
-                    "%s is not taken for %s's, since the folder has known it as someone else's. "
-                    "If it is, delete students/%s and grade the file again",
-                    claim->path, ids, known ? known->owners : name);
-    return false;
-}
-
-/* Of a plain file that bears a name which the gradebook no longer has. */
-static Matches renamed_owner(ClassRun *run, const Claim *claim)
-{
-    Lms lms = run->gradebook.lms;
-    const LedgerUpload *known =
-        gradebook_is_given(&run->gradebook) ? earlier_find(run, claim->path) : NULL;
-    Matches former = known ? roster_by_id(&run->roster, known->owners) : (Matches){0};
-    bool is_same_person = former.count && first_of(run, former)->row &&
-                          (lms == LMS_CANVAS || lms == LMS_BLACKBOARD ||
-                           has_changed_name(first_of(run, former), known));
-    return is_same_person ? former : (Matches){0};
-}
-
 static Owners plain_owners(ClassRun *run, Claim *claim)
 {
-    bool may_add = claim->layout->lms == LMS_NONE;
-    size_t length = strcspn(claim->path, "/");
-    bool in_folder = claim->path[length] == '/';
-    FileKind kind = in_folder ? FILE_OTHER : file_kind(claim->path, &length);
-    const char *whole = pool_slice(&run->pool, claim->path, length);
+    const Layout *layout = &claim->batch->layout;
+    bool may_add = layout->lms == LMS_NONE;
+    const char *top = pool_slice(&run->pool, claim->path, strcspn(claim->path, "/"));
+    size_t length;
+    FileKind kind = file_kind(top, &length);
+    bool in_folder = strchr(claim->path, '/');
+    const char *whole =
+        in_folder && kind != FILE_ARCHIVE ? top : pool_slice(&run->pool, top, length);
+    if (may_add && layout->title_length < strlen(whole) && layout->title_length &&
+        whole[layout->title_length - 1] == '-')
+        whole += layout->title_length;
     const char *bare = without_lab_words(run, whole, &claim->late);
-    /* Only a list of the class can tell ada-2's file from ada's second one. */
-    bool is_listed = gradebook_is_given(&run->gradebook) || !may_add;
     const char *guesses[] = {
         whole, bare, pool_slice(&run->pool, bare, file_without_resubmission(bare, strlen(bare)))};
-    for (size_t i = 0; i < COUNT_OF(guesses) - !is_listed; i++) {
+    /* Only a list of the class can tell ada-2's file from ada's second one. */
+    bool may_guess = (gradebook_is_given(&run->gradebook) || !may_add) && !in_folder &&
+                     !lookup_count(&run->roster.departed, names_fold(&run->pool, bare));
+    for (size_t i = 0; i < COUNT_OF(guesses) - !may_guess; i++) {
         Matches known = roster_find(&run->roster, guesses[i]);
         Matches group = roster_by_group(&run->roster, guesses[i]);
-        if ((!known.count && !group.count) ||
-            (i == 2 && !may_be_resubmission(run, claim, bare, known.count ? known : group)))
-            continue;
-        claim->is_guessed = i == 2;
-        return known.count ? exactly_one(run, known) : whole_group(group);
+        claim->is_guessed = i == 2 && (known.count || group.count);
+        if (known.count || group.count)
+            return known.count ? exactly_one(run, known) : whole_group(group);
     }
-    Matches renamed = renamed_owner(run, claim);
-    claim->is_guessed = renamed.count;
-    if (renamed.count)
-        return exactly_one(run, renamed);
     bool is_work = in_folder || kind == FILE_ARCHIVE || kind == FILE_CUDA || claim->upload->digest;
     if (!may_add || !is_work || !*bare || layout_is_lab_word(run, guesses[2]))
-        return (Owners){.doubt = "does not name a student of this class", .is_stray = true};
+        return in_doubt("does not name a student of this class");
     return new_student(run, bare, "");
 }
 
-static Owners lms_owners(ClassRun *run, const Layout *layout, Claim *claim, LmsName *name,
-                         int reading_count)
+static Owners gradescope_owners(ClassRun *run, const LmsName *name, Claim *claim,
+                                const Lookup *times)
 {
-    Owners owners = layout->lms == LMS_CANVAS ? canvas_owners(run, name, reading_count, claim->age)
-                    : layout->lms == LMS_MOODLE
-                        ? moodle_owners(run, name, claim->path)
-                        : blackboard_owners(run, name->owner + layout->title_length,
-                                            *name->file ? "" : claim->upload->first_line);
-    if (owners.students.count == 1 && layout->lms != LMS_BLACKBOARD &&
-        !first_of(run, owners.students)->group)
-        roster_name(&run->roster, owners.students.items[0], name->owner);
+    Matches known = roster_by_login(&run->roster, name->owner);
+    if (lookup_count(times, name->owner))
+        claim->time = (time_t)lookup_get(times, name->owner, 0);
+    if (!claim->time && known.count)
+        claim->time = policy_read_time(
+            sheet_cell(first_of(run, known)->row, run->gradebook.columns.submitted), run->due.zone);
+    return known.count > 1 ? whole_group(known)
+           : known.count   ? exactly_one(run, known)
+                           : in_doubt("is in neither the export's own list nor the gradebook");
+}
+
+static Owners lms_owners(ClassRun *run, Claim *claim, LmsName *name, int reading_count,
+                         bool is_latest, const Lookup *times)
+{
+    const Layout *layout = &claim->batch->layout;
+    Owners owners;
+    if (layout->lms == LMS_GRADESCOPE) {
+        owners = gradescope_owners(run, name, claim, times);
+    } else if (layout->lms == LMS_BLACKBOARD) {
+        owners = blackboard_owners(run, name->owner + layout->title_length,
+                                   *name->file ? "" : claim->upload->first_line);
+        claim->time = policy_read_time(name->version, run->due.zone);
+    } else {
+        owners = layout->lms == LMS_CANVAS ? canvas_owners(run, name, reading_count, is_latest)
+                                           : moodle_owners(run, name);
+        if (owners.students.count == 1 && !first_of(run, owners.students)->group)
+            roster_name(&run->roster, owners.students.items[0], name->owner);
+    }
     if (owners.students.count == 1 && layout->lms == LMS_CANVAS) {
         claim->uploader = first_of(run, owners.students);
         owners = with_canvas_group(run, owners.students, name->owner);
@@ -257,49 +244,81 @@ static Owners lms_owners(ClassRun *run, const Layout *layout, Claim *claim, LmsN
     return owners;
 }
 
+const char *claim_name(ClassRun *run, const Claim *claim)
+{
+    return pool_format(&run->pool, "%s%s", claim->path, claim->upload->inner);
+}
+
+const char *claim_label(ClassRun *run, const Claim *claim)
+{
+    return pool_format(&run->pool, "%s/%s%s", claim->batch->name, claim->upload->path,
+                       claim->upload->inner);
+}
+
+/* Naming a file in held.csv gives it to a student, with all that lies in the same upload or folder.
+ */
+static Owners decided_owners(ClassRun *run, const Claim *claim)
+{
+    Matches chosen = {0};
+    for (size_t i = 0; claim->path && i < run->decision_count; i++) {
+        const Decision *decision = &run->decisions[i];
+        char top[1400];
+        TEXT_SET(top, "%s/%s%.*s", claim->batch->name, claim->batch->layout.root,
+                 (int)strcspn(claim->path, "/"), claim->path);
+        if (decision->kind != DECIDE_FILE || !text_starts_with(decision->text, top) ||
+            !strchr("/", decision->text[strlen(top)]))
+            continue;
+        Matches named = roster_find(&run->roster, decision->who);
+        if (named.count == 1)
+            *APPEND(chosen.items, chosen.count) = named.items[0];
+    }
+    pool_keep(&run->pool, chosen.items);
+    return (Owners){.students = chosen};
+}
+
 static void record(ClassRun *run, Claim claim, Owners owners, Claims *claims)
 {
     claim.file = pool_format(&run->pool, "%s%s", claim.file ? claim.file : "", claim.upload->inner);
     claim.owners = owners.students;
     claim.doubt = owners.doubt;
-    claim.is_stray = owners.is_stray;
+    claim.candidates = owners.candidates;
     claim.is_groups = owners.is_group;
+    if (claim.upload->committed) {
+        claim.lms = LMS_GIT;
+        claim.time = claim.upload->committed;
+        claim.version = pool_format(&run->pool, "%lld", (long long)claim.time);
+    }
     for (size_t i = 0; i < owners.students.count; i++)
         lookup_add(&claims->by_student, run->roster.students[owners.students.items[i]]->id,
                    claims->count);
     *APPEND(claims->items, claims->count) = claim;
 }
 
-void owners_find(ClassRun *run, const Download *download, const Layout *layout, size_t age,
-                 Claims *claims)
+void owners_find(ClassRun *run, const Batch *batch, bool is_latest, Claims *claims)
 {
+    Lookup times = {0};
+    if (batch->layout.lms == LMS_GRADESCOPE)
+        gradescope_read_list(run, batch, &times);
     /* The files that make a student known come first: the LMS's own, then source files. */
     enum { NAMED_BY_LMS, SOURCE, OTHER, PASS_COUNT };
     for (int pass = 0; pass < PASS_COUNT; pass++)
-        for (size_t i = 0; i < download->count; i++) {
-            const Upload *upload = &download->items[i];
-            const char *path = layout_relative(layout, upload);
+        for (size_t i = 0; i < batch->files.count; i++) {
+            const Upload *upload = &batch->files.items[i];
+            const char *path = layout_relative(&batch->layout, upload);
             LmsName names[LMS_MOST_READINGS];
-            int count = path ? lms_name_parse(layout->lms, path, &run->pool, names) : 0;
-            if (pass != (count ? NAMED_BY_LMS : upload->digest ? SOURCE : OTHER))
+            int count = path ? lms_name_parse(batch->layout.lms, path, &run->pool, names) : 0;
+            if (pass != (count            ? NAMED_BY_LMS
+                         : upload->digest ? SOURCE
+                                          : OTHER) ||
+                (path && strcmp(path, GRADESCOPE_LIST) == 0))
                 continue;
-            Claim claim = {upload, layout, age, .path = path, .file = path, .version = ""};
+            Claim claim = {upload, batch, .path = path, .file = path, .version = ""};
             Owners owners = !path   ? in_doubt("lies outside the folder of submissions")
-                            : count ? lms_owners(run, layout, &claim, names, count)
+                            : count ? lms_owners(run, &claim, names, count, is_latest, &times)
                                     : plain_owners(run, &claim);
-            record(run, claim, owners, claims);
+            Owners decided = owners.is_group ? (Owners){0} : decided_owners(run, &claim);
+            claim.is_guessed &= !decided.students.count;
+            record(run, claim, decided.students.count ? decided : owners, claims);
         }
-}
-
-void owners_trace_ids(ClassRun *run, const Claims *claims)
-{
-    for (size_t i = 0; i < claims->count; i++) {
-        const Claim *claim = &claims->items[i];
-        const char *former = claim->upload->former_owners;
-        if (claim->owners.count != 1 || !former || !ledger_find(&run->ledger, former) ||
-            roster_by_id(&run->roster, former).count)
-            continue;
-        Student *student = first_of(run, claim->owners);
-        student->former_id = student->former_id ? student->former_id : former;
-    }
+    lookup_free(&times);
 }

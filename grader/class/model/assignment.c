@@ -35,10 +35,17 @@ static bool unpack(const json_t *root, Assignment *assignment)
     const json_t *questions = json_object_get(root, "questions");
     for (size_t i = 0; i < json_array_size(questions); i++) {
         const json_t *question = json_array_get(questions, i);
-        if (json_is_true(json_object_get(question, "written")))
-            *APPEND(assignment->questions, assignment->question_count) = (AssignmentQuestion){
-                text_of(assignment, question, "id"), text_of(assignment, question, "text")};
+        *APPEND(assignment->questions, assignment->question_count) = (AssignmentQuestion){
+            text_of(assignment, question, "id"), text_of(assignment, question, "text"),
+            json_is_true(json_object_get(question, "written"))};
     }
+    Text others = {0};
+    const char *lab;
+    json_t *stem;
+    json_object_foreach(json_object_get(root, "stems"), lab,
+                        stem) if (strcmp(lab, assignment->lab) != 0 && json_is_string(stem))
+        text_addf(&others, "%s %s\n", lab, json_string_value(stem));
+    assignment->others = pool_keep(&assignment->pool, text_take(&others));
     return json_integer_value(json_object_get(root, "format")) == RUBRIC_FORMAT &&
            *assignment->lab && *assignment->stem && *assignment->stamp && assignment->total > 0;
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     const char *id, *text;
+    bool is_written;
 } AssignmentQuestion;
 
 typedef struct {
@@ -24,8 +25,9 @@ typedef struct {
     double total;
     AssignmentCheck *checks;
     size_t check_count;
-    AssignmentQuestion *questions; /* only those that a person marks */
+    AssignmentQuestion *questions;
     size_t question_count;
+    const char *others; /* a line "lab4 registers" for each other lab and its file's stem */
 } Assignment;
 
 /* Returns 0, EXIT_WRONG_CALL or EXIT_NOT_GRADED. Free the assignment even after a failure. */

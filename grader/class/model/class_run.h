@@ -4,39 +4,59 @@
 #include "class/model/assignment.h"
 #include "class/model/gradebook.h"
 #include "class/model/ledger.h"
+#include "class/model/policy.h"
+#include "class/model/shelf.h"
 
 typedef enum { PENDING_HOLD, PENDING_RESCALE, PENDING_FULL } PendingRule;
+extern const char *const pending_rule_names[]; /* NULL ends it */
+
+/* A row of held.csv that has a decision. */
+typedef struct {
+    enum { DECIDE_RELEASE, DECIDE_KEEP, DECIDE_FILE } kind;
+    const char *who, *text; /* as typed; the second is a file's label for DECIDE_FILE */
+    const char *hold;       /* the id of the Hold that it is about, or "" */
+    int seen;               /* the last number under downloads/ when it was made */
+    const char *lms, *ours, *reason;
+    int line;
+    const Student *student; /* or NULL, if they have left */
+} Decision;
+
+/* A gradebook under downloads/. */
+typedef struct {
+    int number;
+    Lookup times; /* by id: when Moodle's worksheet says that the student handed in */
+} Export;
 
 typedef struct {
     Pool pool;
     Folder folder;
     Ledger ledger;
+    Shelf shelf;
     Assignment assignment;
+    Policy policy;
+    LabPolicy due; /* this lab's part of that */
     Gradebook gradebook;
+    double column_worth; /* as the gradebook says; 0 if it does not */
+    Export *exports;
+    size_t export_count;
     Roster roster;
     Notices notices;
     Lms download_lms;      /* whose names the submissions have */
-    const char *origin;    /* of this run's download: see intake/origin.h */
-    LedgerUpload *uploads; /* of all downloads; they replace the ledger's when the run is done */
-    size_t upload_count;
+    bool has_team_folders; /* Moodle named a download's folders after groups */
+    bool has_github_names; /* the gradebook or roster.csv lists them */
+    int given_number;      /* of this run's download on the shelf; 0 if it has none */
+    bool takes_back;       /* this run forgets a download, or withdraws files */
     PendingRule pending_rule;
     bool show_seed;
-    bool forgets_download; /* in place of grading it */
-    double written_worth;  /* of the answers that staff mark, which labcheck's total leaves out */
-    Sheet answers;         /* answers.csv as staff last saved it */
+    double written_worth; /* of the answers that staff mark, which labcheck's total leaves out */
+    Sheet answers, held;  /* answers.csv and held.csv as staff last saved them */
+    Decision *decisions;
+    size_t decision_count;
 } ClassRun;
 
 static inline double class_run_total(const ClassRun *run)
 {
     return run->assignment.total + run->written_worth;
-}
-
-/* The student as the last run left them, or NULL. */
-static inline const LedgerEntry *class_run_entry(const ClassRun *run, const Student *student)
-{
-    const LedgerEntry *entry = ledger_find(&run->ledger, student->id);
-    bool had_file = entry && *entry->graded;
-    return student->former_id && !had_file ? ledger_find(&run->ledger, student->former_id) : entry;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,9 +29,10 @@ const char *folder_path(Folder *folder, const char *format, ...)
 static bool is_ours_to_fill(Folder *folder, Error *error)
 {
     static const char *const outputs[] = {
-        "index.html",  "scores.csv",    "answers.csv",  "upload.csv", "upload.xls",
-        "changes.csv", "identical.csv", "feedback.zip", "students",   "similarity"};
-    if (file_exists(folder_path(folder, LEDGER_FILE)))
+        "index.html",    "scores.csv",   "answers.csv", "upload.csv", "upload.xls", "changes.csv",
+        "identical.csv", "feedback.zip", "students",    "similarity", "held.csv",   "downloads"};
+    if (file_exists(folder_path(folder, LEDGER_FILE)) ||
+        file_exists(folder_path(folder, TERM_FILE)))
         return true;
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (file_exists(folder_path(folder, "%s", outputs[i])))
@@ -135,18 +137,41 @@ const char *folder_stored(Folder *folder, const char *file_name, const char *dig
     return folder_path(folder, STORED_FILES "/%s/%s", digest, file_name);
 }
 
-const char *folder_set_aside(Folder *folder, const char *file_name, const Text *bytes, Error *error)
+const char *folder_set_aside(Folder *folder, const Text *bytes, Error *error)
 {
     const char *digest = digest_of(&folder->pool, text_string(bytes), bytes->length);
-    bool done = folder_holds(folder_stored(folder, file_name, digest), bytes) ||
-                file_write(folder_path(folder, DRAFTS_FOLDER "/%s", digest), text_string(bytes),
-                           bytes->length, error);
+    char *path = text_format("%s/" DRAFTS_FOLDER "/%s", folder->root, digest);
+    bool done = file_exists(path) || file_write(path, text_string(bytes), bytes->length, error);
+    free(path);
     return done ? digest : NULL;
 }
 
-bool folder_store(Folder *folder, const char *file_name, const char *digest, Error *error)
+bool folder_read_aside(Folder *folder, const char *digest, Text *bytes, Error *error)
 {
-    const char *aside = folder_path(folder, DRAFTS_FOLDER "/%s", digest);
-    return !file_exists(aside) ||
-           folder_move(folder, aside, folder_stored(folder, file_name, digest), error);
+    char *path = text_format("%s/" DRAFTS_FOLDER "/%s", folder->root, digest);
+    bool done = file_read(path, SIZE_MAX / 2, bytes, error);
+    free(path);
+    return done;
+}
+
+static bool store_one(Folder *folder, const char *digest, const char *name, const char *own,
+                      Error *error)
+{
+    Text bytes = {0};
+    bool done = folder_read_aside(folder, own, &bytes, error) &&
+                folder_write(folder, folder_stored(folder, name, digest), &bytes, error);
+    text_free(&bytes);
+    return done;
+}
+
+bool folder_store(Folder *folder, const char *digest, const char *file_name, const char *own,
+                  const char *headers, Error *error)
+{
+    bool done = store_one(folder, digest, file_name, own, error);
+    for (char *rest = pool_string(&folder->pool, headers ? headers : ""); done && *rest;) {
+        char *name = strsep(&rest, "\n");
+        const char *header = strsep(&name, " ");
+        done = store_one(folder, digest, name, header, error);
+    }
+    return done;
 }

@@ -1,8 +1,10 @@
 /* folder.h: the output folder, which one run at a time holds. Paths are relative to it.
  *
+ *   downloads/                 every download and gradebook: see shelf.h
+ *   state/forgotten/           what --forget took out of there
  *   state/lock                 held for the length of a run
  *   state/ledger.json          what the folder remembers between runs
- *   state/files/DIGEST/FILE    every source file that was ever chosen, named by its content
+ *   state/files/DIGEST/FILE    each file that was chosen, with its headers, named by their content
  *   state/results/KEY.json     every complete result, named by file, seed and grader
  *   state/timed/DIGEST.json    a file's last result with a measured time, under whatever key
  *   state/work/                where labcheck writes; a file here counts only once it is checked
@@ -15,6 +17,7 @@
 #include "class/support/pool.h"
 
 #define LEDGER_FILE "state/ledger.json"
+#define TERM_FILE "state/term" /* marks a folder of `labgrade term` */
 #define STORED_FILES "state/files"
 #define STORED_RESULTS "state/results"
 #define TIMED_RESULTS "state/timed"
@@ -41,11 +44,13 @@ bool folder_move(Folder *folder, const char *from, const char *to, Error *error)
 /* Whether the file holds exactly these bytes. */
 bool folder_holds(const char *path, const Text *bytes);
 
-/* Sets a source file aside until the run ends. Returns its digest, or NULL. */
-const char *folder_set_aside(Folder *folder, const char *file_name, const Text *bytes,
-                             Error *error);
-/* Stores for good what was set aside, to be graded under `file_name`. */
-bool folder_store(Folder *folder, const char *file_name, const char *digest, Error *error);
+/* Sets a file's text aside until the run ends. Returns its digest, or NULL. */
+const char *folder_set_aside(Folder *folder, const Text *bytes, Error *error);
+bool folder_read_aside(Folder *folder, const char *digest, Text *bytes, Error *error);
+/* Puts what was set aside where it is graded: `own` as `file_name`, and the headers of an Attempt.
+ */
+bool folder_store(Folder *folder, const char *digest, const char *file_name, const char *own,
+                  const char *headers, Error *error);
 const char *folder_stored(Folder *folder, const char *file_name, const char *digest);
 
 #endif

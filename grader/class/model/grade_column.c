@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "class/support/names.h"
 
 const char *grade_column_id(Lms lms, const char *header)
@@ -34,11 +35,13 @@ static bool is_candidate(const Gradebook *gradebook, int column)
 {
     const char *header = gradebook->sheet.header.cells[column];
     if (gradebook->lms == LMS_CANVAS || gradebook->lms == LMS_BLACKBOARD)
-        return grade_column_id(gradebook->lms, header) && !strstr(header, "up to");
+        return grade_column_id(gradebook->lms, header) && /* and no sum of other columns */
+               !(gradebook->lms == LMS_BLACKBOARD && strchr(header, '[') &&
+                 strstr(strrchr(header, '['), "up to"));
     return *header && column != gradebook->columns.id && column != gradebook->columns.name;
 }
 
-typedef enum { BY_HEADER, BY_TITLE, BY_ID, BY_LAB_NUMBER, BY_BEING_ALONE } Rule;
+typedef enum { BY_HEADER, BY_TITLE, BY_ID, BY_LAB, BY_BEING_ALONE } Rule;
 
 static bool fits(Gradebook *gradebook, int column, Rule rule, const char *wanted)
 {
@@ -48,7 +51,9 @@ static bool fits(Gradebook *gradebook, int column, Rule rule, const char *wanted
     case BY_HEADER: return strcmp(header, wanted) == 0;
     case BY_TITLE: return strcmp(title, names_fold(&gradebook->sheet.pool, wanted)) == 0;
     case BY_ID: return id && names_is_number(wanted) && atol(id) == atol(wanted);
-    case BY_LAB_NUMBER: return lab_number(title) >= 0 && lab_number(title) == lab_number(wanted);
+    case BY_LAB: /* `wanted` is "lab3 halo" */
+        return lab_number(title) >= 0 ? lab_number(title) == lab_number(wanted)
+                                      : strstr(title, strchr(wanted, ' ') + 1) != NULL;
     case BY_BEING_ALONE: return id != NULL;
     }
     return false;
@@ -79,24 +84,46 @@ static const char *list_candidates(Gradebook *gradebook)
     return pool_keep(&gradebook->sheet.pool, text_take(&list));
 }
 
-static void choose_unasked(Gradebook *gradebook, const char *lab)
+/* Another lab's, or of something that only goes with a lab. */
+static bool is_for_other_work(const char *title, const char *lab)
 {
-    if (gradebook->lms != LMS_MOODLE && !take_if_unique(gradebook, BY_TITLE, lab) &&
-        !take_if_unique(gradebook, BY_LAB_NUMBER, lab) &&
-        take_if_unique(gradebook, BY_BEING_ALONE, lab) == 1) {
-        const char *header = gradebook->sheet.header.cells[gradebook->columns.grade];
-        if (lab_number(title_of(gradebook, header)) >= 0) /* another lab's */
-            gradebook->columns.grade = NO_COLUMN;
-    }
-    if (gradebook->columns.grade == NO_COLUMN && gradebook->lms != LMS_NONE)
-        gradebook->no_grade_column =
-            pool_format(&gradebook->sheet.pool,
-                        "say with --column which column of the gradebook is %s's; it has %s", lab,
-                        list_candidates(gradebook));
+    static const char *const words[] = {"quiz", "prelab",     "postlab", "report", "survey",
+                                        "exam", "attendance", "review",  "writeup"};
+    bool found = lab_number(title) >= 0 && lab_number(title) != lab_number(lab);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        found |= strstr(title, words[i]) != NULL;
+    return found;
 }
 
-bool grade_column_choose(Gradebook *gradebook, const char *lab, const char *wanted, Error *error)
+static void choose_unasked(Gradebook *gradebook, const Assignment *lab)
 {
+    const char *words = pool_format(&gradebook->sheet.pool, "%s %s", lab->lab, lab->stem);
+    if (gradebook->lms != LMS_MOODLE && !take_if_unique(gradebook, BY_TITLE, lab->lab) &&
+        !take_if_unique(gradebook, BY_LAB, words))
+        take_if_unique(gradebook, BY_BEING_ALONE, "");
+    int *grade = &gradebook->columns.grade;
+    if (gradebook->lms != LMS_MOODLE && *grade != NO_COLUMN &&
+        is_for_other_work(title_of(gradebook, gradebook->sheet.header.cells[*grade]), lab->lab))
+        *grade = NO_COLUMN;
+    if (*grade == NO_COLUMN && gradebook->lms != LMS_NONE)
+        gradebook->no_grade_column =
+            pool_format(&gradebook->sheet.pool,
+                        "say with --column which column of the gradebook is %s's; it has %s",
+                        lab->lab, list_candidates(gradebook));
+}
+
+bool grade_column_choose(Gradebook *gradebook, const Assignment *lab, const char *wanted,
+                         const char **id, Error *error)
+{
+    bool has_ids = gradebook->lms == LMS_CANVAS || gradebook->lms == LMS_BLACKBOARD;
+    if (has_ids && **id)
+        return take_if_unique(gradebook, BY_ID, *id) == 1 ||
+               FAIL(error,
+                    "this folder's scores belong in column %s, which the gradebook lacks. If it is "
+                    "another "
+                    "class's, choose another --out. If the assignment was made anew, name it with "
+                    "--column: %s",
+                    *id, list_candidates(gradebook));
     int count = 0;
     for (Rule rule = BY_HEADER; *wanted && !count && rule <= BY_ID; rule++)
         count = take_if_unique(gradebook, rule, wanted);
@@ -107,6 +134,10 @@ bool grade_column_choose(Gradebook *gradebook, const char *lab, const char *want
         choose_unasked(gradebook, lab);
     if (gradebook->lms == LMS_MOODLE && sheet_column(&gradebook->sheet.header, "scale") >= 0)
         gradebook->no_grade_column = "the Moodle assignment is graded on a scale, not in points";
+    const char *found = grade_column_id(
+        gradebook->lms, sheet_cell(&gradebook->sheet.header, gradebook->columns.grade));
+    if (has_ids && found)
+        *id = pool_slice(&gradebook->sheet.pool, found, strspn(found, DIGITS));
     return true;
 }
 

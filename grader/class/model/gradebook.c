@@ -7,13 +7,13 @@
 #include "class/model/grade_column.h"
 #include "class/support/names.h"
 
-#define PLAIN_IDS                                                                        \
-    "id|studentid|userid|username|login|loginid|netid|identifier|orgdefinedid|idnumber|" \
+#define PLAIN_IDS                                                                            \
+    "id|studentid|sid|userid|username|login|loginid|netid|identifier|orgdefinedid|idnumber|" \
     "studentnumber|email|emailaddress|student"
 #define LOGINS \
     PLAIN_IDS "|sisuserid|sisloginid|integrationid|githubusername|emailadresse|adressedecourriel"
 
-static const GradebookColumns no_columns = {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN,
+static const GradebookColumns no_columns = {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN,
                                             NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN};
 
 static int first_column(const SheetRow *header)
@@ -36,18 +36,22 @@ static bool as_canvas(const SheetRow *header, GradebookColumns *columns)
 
 /* Moodle translates every header. In any language it has "Last modified (submission)" and "Last
  * modified (grade)", and the word in the second pair of parentheses heads the grade column. */
-static bool find_moodle_grade(const SheetRow *header, int *grade)
+static bool find_moodle_dates(const SheetRow *header, GradebookColumns *columns)
 {
     Pool pool = {0};
     const char *earlier = "";
     bool found = false;
     for (int column = 0; column < header->count && !found; column++) {
-        const char *cell = header->cells[column], *open = strchr(cell, '(');
-        if (!open || !text_ends_with(cell, ")") || isdigit((unsigned char)open[1]))
+        const char *cell = header->cells[column];
+        const char *open = strchr(cell, '(') ? strchr(cell, '(') : strstr(cell, "（");
+        if (!open || !(text_ends_with(cell, ")") || text_ends_with(cell, "）")) ||
+            isdigit((unsigned char)open[1]))
             continue;
         found = open > cell && strncmp(cell, earlier, (size_t)(open - cell) + 1) == 0;
         if (found)
-            *grade = sheet_column(header, names_fold(&pool, open));
+            columns->grade = sheet_column(header, names_fold(&pool, open));
+        else
+            columns->submitted = column;
         earlier = cell;
     }
     pool_free(&pool);
@@ -62,17 +66,18 @@ static bool as_moodle(const SheetRow *header, GradebookColumns *columns)
     columns->status = sheet_column(header, "status");
     columns->grade = sheet_column(header, "grade");
     columns->group = sheet_column(header, "group|gruppe|groupe|grupo|gruppo|groep");
-    columns->feedback = sheet_column(header, "feedbackcomments");
+    columns->submitted = sheet_column(header, "lastmodifiedsubmission");
     if (columns->id != NO_COLUMN && columns->grade != NO_COLUMN)
         return sheet_column(header, "fullname|maximumgrade|lastmodifiedgrade") != NO_COLUMN;
     columns->id = first_column(header);
-    if (header->count < FEWEST_COLUMNS || !find_moodle_grade(header, &columns->grade))
+    if (header->count < FEWEST_COLUMNS || !find_moodle_dates(header, columns))
         return false;
     /* Under blind marking only the status, and perhaps the group, stand before the grade. */
     if (columns->grade == NO_COLUMN ||
         columns->grade - columns->id > 2 + (columns->group != NO_COLUMN))
         columns->name = columns->id + 1;
-    return columns->grade != NO_COLUMN || names_among(header->cells[columns->id], "id") ||
+    return columns->grade != NO_COLUMN ||
+           names_among(header->cells[columns->id], "id|識別碼|标识符|識別子") ||
            strncasecmp(header->cells[columns->id], "ident", 5) == 0;
 }
 
@@ -96,6 +101,7 @@ static bool as_plain(const SheetRow *header, GradebookColumns *columns)
 {
     columns->id = sheet_column(header, PLAIN_IDS);
     columns->name = sheet_column(header, "name|fullname|studentname|student");
+    columns->submitted = sheet_column(header, "submissiontime");
     columns->first_name = sheet_column(header, "firstname|givenname");
     columns->last_name = sheet_column(header, "lastname|surname|familyname");
     return columns->id != NO_COLUMN;
@@ -110,7 +116,7 @@ static bool recognise(const SheetRow *header, Lms *lms, GradebookColumns *column
                  {LMS_BLACKBOARD, as_blackboard},
                  {LMS_MOODLE, as_moodle},
                  {LMS_NONE, as_plain}};
-    for (int i = 0; i < LMS_COUNT; i++) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
         *lms = forms[i].lms;
         *columns = no_columns;
         if (forms[i].fits(header, columns))
@@ -152,6 +158,18 @@ static const SheetRow *find_points_row(const Gradebook *gradebook)
     return NULL;
 }
 
+/* Where no header names it: the grade stands before its maximum, the last column of numbers before
+ * the dates. */
+static int find_grade_by_maximum(const Gradebook *gradebook)
+{
+    double maximum;
+    for (int column = gradebook->columns.submitted - 1; column > gradebook->columns.id + 2;
+         column--)
+        if (sheet_number(sheet_cell(gradebook->sheet.rows, column), &maximum))
+            return column - 1;
+    return NO_COLUMN;
+}
+
 bool gradebook_read(const char *path, Gradebook *gradebook, Error *error)
 {
     *gradebook = (Gradebook){.columns = no_columns};
@@ -163,13 +181,15 @@ bool gradebook_read(const char *path, Gradebook *gradebook, Error *error)
     if (!gradebook->sheet.row_count)
         return FAIL(error, "%s lists no students", path);
     recognise(&gradebook->sheet.header, &gradebook->lms, &gradebook->columns);
+    if (gradebook->lms == LMS_MOODLE && gradebook->columns.grade == NO_COLUMN)
+        gradebook->columns.grade = find_grade_by_maximum(gradebook);
     gradebook->points_row = find_points_row(gradebook);
     gradebook->decimal_comma = has_decimal_comma(gradebook);
     return true;
 }
 
-/* The id that the LMS's file names carry; "" if the row has none. */
-static const char *id_of(const Gradebook *gradebook, const SheetRow *row, Pool *pool)
+/* The id that the LMS's file names carry. */
+const char *gradebook_id(const Gradebook *gradebook, const SheetRow *row, Pool *pool)
 {
     const char *id = names_clean(pool, sheet_text(pool, row, gradebook->columns.id));
     double number;
@@ -192,18 +212,26 @@ static const char *name_of(const GradebookColumns *columns, const SheetRow *row,
     return pool_format(pool, "%s%s%s", last, *first && *last ? ", " : "", first);
 }
 
+/* In the place of a group, Moodle explains that a student is in none, or in several. */
+static bool is_sentence(const char *cell)
+{
+    enum { LONGEST_NAME_WITH_A_STOP = 30 };
+    return strlen(cell) > LONGEST_NAME_WITH_A_STOP &&
+           (text_ends_with(cell, ".") || text_ends_with(cell, "。"));
+}
+
 void gradebook_enrol(const Gradebook *gradebook, Roster *roster, Notices *notices)
 {
     const Sheet *sheet = &gradebook->sheet;
     Pool pool = {0};
-    int *logins = NULL, login_count = 0;
+    int *logins = NULL, login_count = 0, submission = sheet_column(&sheet->header, "submissionid");
     for (int column = 0; column < sheet->header.count; column++)
         if (column != gradebook->columns.name && names_among(sheet->header.cells[column], LOGINS))
             *APPEND(logins, login_count) = column;
     pool_keep(&pool, logins);
     for (size_t i = 0; i < sheet->row_count; i++) {
         const SheetRow *row = &sheet->rows[i];
-        const char *id = id_of(gradebook, row, &pool);
+        const char *id = gradebook_id(gradebook, row, &pool);
         const char *name = name_of(&gradebook->columns, row, &pool);
         if (!*id || roster_by_id(roster, id).count) {
             if (row != gradebook->points_row && (*name || *sheet_cell(row, gradebook->columns.id)))
@@ -216,9 +244,39 @@ void gradebook_enrol(const Gradebook *gradebook, Roster *roster, Notices *notice
         roster->students[student]->row = row;
         for (int login = 0; login < login_count; login++)
             roster_add_login(roster, student, sheet_text(&pool, row, logins[login]));
-        roster_join_group(roster, student, sheet_text(&pool, row, gradebook->columns.group));
+        const char *group = sheet_text(&pool, row, gradebook->columns.group);
+        if (!is_sentence(group))
+            roster_join_group(roster, student, group);
+        if (*sheet_cell(row, submission))
+            roster_add_login(roster, student,
+                             pool_format(&pool, "submission_%s", sheet_cell(row, submission)));
     }
     pool_free(&pool);
+}
+
+size_t gradebook_recall(const Gradebook *earlier, Roster *roster, size_t *count)
+{
+    size_t staying = 0;
+    int emails =
+        sheet_column(&earlier->sheet.header, "email|emailaddress|emailadresse|adressedecourriel");
+    *count = 0;
+    for (size_t i = 0; i < earlier->sheet.row_count; i++) {
+        Pool pool = {0};
+        const SheetRow *row = &earlier->sheet.rows[i];
+        const char *id = gradebook_id(earlier, row, &pool);
+        Matches same = *id ? roster_by_id(roster, id) : (Matches){0};
+        const char *email = same.count ? roster_first(roster, same)->email : NULL;
+        /* Moodle's numbers, and a plain list's, may have gone to someone else. */
+        if (same.count && (earlier->lms == LMS_CANVAS || earlier->lms == LMS_BLACKBOARD ||
+                           (email && strcasecmp(email, sheet_cell(row, emails)) == 0)))
+            roster_add_former_name(roster, same.items[0], name_of(&earlier->columns, row, &pool));
+        if (!same.count)
+            lookup_add(&roster->departed, names_fold(&pool, id), 0);
+        *count += *id != '\0';
+        staying += same.count;
+        pool_free(&pool);
+    }
+    return staying;
 }
 
 void gradebook_free(Gradebook *gradebook)

@@ -18,19 +18,17 @@ typedef struct {
 #define FIELD(type, name) {#name, offsetof(type, name)}
 static const LedgerField setting_fields[] = {
     FIELD(LedgerSettings, lab), FIELD(LedgerSettings, seed), FIELD(LedgerSettings, column),
-    FIELD(LedgerSettings, course), FIELD(LedgerSettings, written), {0}};
+    FIELD(LedgerSettings, course), FIELD(LedgerSettings, written), FIELD(LedgerSettings, pending),
+    FIELD(LedgerSettings, column_id), FIELD(LedgerSettings, rubric),
+    FIELD(LedgerSettings, last_number), FIELD(LedgerSettings, shown_number), {0}};
 static const LedgerField entry_fields[] = {
     FIELD(LedgerEntry, id), FIELD(LedgerEntry, name), FIELD(LedgerEntry, outcome),
     FIELD(LedgerEntry, total), FIELD(LedgerEntry, key), FIELD(LedgerEntry, submission),
     FIELD(LedgerEntry, corrected),
     FIELD(LedgerEntry, corrected_from), FIELD(LedgerEntry, adjustments),
     FIELD(LedgerEntry, pending_rule), FIELD(LedgerEntry, graded), FIELD(LedgerEntry, verdicts),
-    FIELD(LedgerEntry, verdicts_name), FIELD(LedgerEntry, doubted), {0}};
-static const LedgerField upload_fields[] = {
-    FIELD(LedgerUpload, download), FIELD(LedgerUpload, lms), FIELD(LedgerUpload, title_length),
-    FIELD(LedgerUpload, path), FIELD(LedgerUpload, inner), FIELD(LedgerUpload, digest),
-    FIELD(LedgerUpload, refusal), FIELD(LedgerUpload, receipt), FIELD(LedgerUpload, owners),
-    FIELD(LedgerUpload, email), FIELD(LedgerUpload, origins), {0}};
+    FIELD(LedgerEntry, verdicts_name), FIELD(LedgerEntry, person), FIELD(LedgerEntry, has_folder),
+    FIELD(LedgerEntry, slip_days), FIELD(LedgerEntry, sent), FIELD(LedgerEntry, sent_version), {0}};
 static const LedgerField change_fields[] = {
     FIELD(LedgerChange, when), FIELD(LedgerChange, id), FIELD(LedgerChange, name),
     FIELD(LedgerChange, before), FIELD(LedgerChange, after), FIELD(LedgerChange, cause), {0}};
@@ -67,12 +65,6 @@ static bool unpack_all(const json_t *root, Ledger *ledger)
         sound &= *entry->id && *entry->id != '.' && !strchr(entry->id, '/') &&
                  (!*entry->key || digest_is_valid(entry->key));
     }
-    const json_t *uploads = json_object_get(root, "uploads");
-    for (size_t i = 0; i < json_array_size(uploads); i++) {
-        LedgerUpload *upload = APPEND(ledger->uploads, ledger->upload_count);
-        unpack(&ledger->pool, json_array_get(uploads, i), upload_fields, upload);
-        sound &= *upload->path && (!*upload->digest || digest_is_valid(upload->digest));
-    }
     const json_t *changes = json_object_get(root, "changes");
     for (size_t i = 0; i < json_array_size(changes); i++)
         unpack(&ledger->pool, json_array_get(changes, i), change_fields,
@@ -80,10 +72,9 @@ static bool unpack_all(const json_t *root, Ledger *ledger)
     return sound;
 }
 
-bool ledger_read(Folder *folder, Ledger *ledger, Error *error)
+bool ledger_read(const char *path, Ledger *ledger, Error *error)
 {
     *ledger = (Ledger){.settings = LEDGER_NO_SETTINGS};
-    const char *path = folder_path(folder, LEDGER_FILE);
     if (!file_exists(path))
         return true;
     json_error_t problem;
@@ -91,7 +82,8 @@ bool ledger_read(Folder *folder, Ledger *ledger, Error *error)
     if (!root)
         return FAIL(error, "%s is damaged (%s): restore it from a backup", path, problem.text);
     json_int_t format = json_integer_value(json_object_get(root, "format"));
-    bool sound = format == LEDGER_FORMAT && unpack_all(root, ledger);
+    bool sound = format >= 1 && format <= LEDGER_FORMAT && unpack_all(root, ledger);
+    ledger->format_1 = format == 1 ? json_incref(root) : NULL;
     json_decref(root);
     if (format > LEDGER_FORMAT)
         return FAIL(error, "%s was written by a later release of labgrade", path);
@@ -101,16 +93,13 @@ bool ledger_read(Folder *folder, Ledger *ledger, Error *error)
 bool ledger_write(Folder *folder, const Ledger *ledger, Error *error)
 {
     json_t *root = json_pack("{si}", "format", LEDGER_FORMAT);
-    json_t *entries = json_array(), *uploads = json_array(), *changes = json_array();
+    json_t *entries = json_array(), *changes = json_array();
     json_object_update_new(root, pack(setting_fields, &ledger->settings));
     for (size_t i = 0; i < ledger->entry_count; i++)
         json_array_append_new(entries, pack(entry_fields, &ledger->entries[i]));
-    for (size_t i = 0; i < ledger->upload_count; i++)
-        json_array_append_new(uploads, pack(upload_fields, &ledger->uploads[i]));
     for (size_t i = 0; i < ledger->change_count; i++)
         json_array_append_new(changes, pack(change_fields, &ledger->changes[i]));
     json_object_set_new(root, "students", entries);
-    json_object_set_new(root, "uploads", uploads);
     json_object_set_new(root, "changes", changes);
     char *dump = json_dumps(root, JSON_INDENT(1));
     json_decref(root);
@@ -141,7 +130,7 @@ void ledger_clear_entries(Ledger *ledger)
 void ledger_free(Ledger *ledger)
 {
     ledger_clear_entries(ledger);
-    free(ledger->uploads);
+    json_decref(ledger->format_1);
     free(ledger->changes);
     pool_free(&ledger->pool);
     *ledger = (Ledger){0};

@@ -6,8 +6,11 @@
 #include "class/support/names.h"
 
 const char *const notice_titles[NOTICE_KIND_COUNT] = {
-    [NOTICE_NOT_GRADED] = "Not graded",  [NOTICE_REFUSED] = "Refused files",
-    [NOTICE_UNMATCHED] = "Unmatched",    [NOTICE_COMPILE_ERROR] = "Compile errors",
+    [NOTICE_HELD] = "Held",
+    [NOTICE_NOT_GRADED] = "Not graded",
+    [NOTICE_REFUSED] = "Refused files",
+    [NOTICE_UNMATCHED] = "Unmatched",
+    [NOTICE_COMPILE_ERROR] = "Compile errors",
     [NOTICE_CONFIRM] = "Please confirm",
 };
 

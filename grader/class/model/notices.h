@@ -5,6 +5,7 @@
 #include "class/support/pool.h"
 
 typedef enum {
+    NOTICE_HELD,
     NOTICE_NOT_GRADED,
     NOTICE_REFUSED,
     NOTICE_UNMATCHED,
@@ -12,6 +13,9 @@ typedef enum {
     NOTICE_CONFIRM,
     NOTICE_KIND_COUNT
 } NoticeKind;
+
+#define NOTICE_HOW_TO_RELEASE \
+    "Mend the cause, or type release or keep as the decision in held.csv, and run again."
 
 extern const char *const notice_titles[NOTICE_KIND_COUNT];
 

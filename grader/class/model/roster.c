@@ -40,10 +40,17 @@ static const char *login_key(Roster *roster, const char *login)
 
 void roster_name(Roster *roster, size_t student, const char *name)
 {
-    Pool *pool = &roster->pool;
     if (*roster->students[student]->name)
         return;
-    roster->students[student]->name = names_clean(pool, name);
+    roster->students[student]->name = names_clean(&roster->pool, name);
+    roster_add_former_name(roster, student, name);
+}
+
+void roster_add_former_name(Roster *roster, size_t student, const char *name)
+{
+    Pool *pool = &roster->pool;
+    if (roster_goes_by(roster, roster->students[student], name))
+        return;
     lookup_add(&roster->by_name, names_fold(pool, name), student);
     const char *turn = strchr(name, ',') ? strchr(name, ',') : strrchr(name, ' ');
     if (turn)
@@ -104,6 +111,16 @@ Matches roster_by_login(Roster *roster, const char *login)
                          : matches_of(roster, &roster->by_login, login_key(roster, login));
 }
 
+Matches roster_by_other_login(Roster *roster, const char *login, bool spares_ids)
+{
+    Matches all = matches_of(roster, &roster->by_login, login_key(roster, login)),
+            kept = {all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!spares_ids || strcmp(roster->students[all.items[i]]->id, login) != 0)
+            kept.items[kept.count++] = all.items[i];
+    return kept;
+}
+
 Matches roster_by_name(Roster *roster, const char *name)
 {
     return matches_of(roster, &roster->by_name, names_fold(&roster->pool, name));
@@ -141,11 +158,18 @@ bool roster_resolve(Roster *roster, const char *text, Matches *matches, Error *e
     return matches->count || FAIL(error, "'%s' is no student or group of this class", text);
 }
 
+Student *roster_first(const Roster *roster, Matches matches)
+{
+    return roster->students[matches.items[0]];
+}
+
 void roster_free(Roster *roster)
 {
     for (size_t i = 0; i < roster->count; i++) {
         free(roster->students[i]->adjustments);
         free(roster->students[i]->marks);
+        free(roster->students[i]->attempts);
+        free(roster->students[i]->holds);
         free(roster->students[i]);
     }
     free(roster->students);
@@ -153,6 +177,7 @@ void roster_free(Roster *roster)
     lookup_free(&roster->by_login);
     lookup_free(&roster->by_name);
     lookup_free(&roster->by_group);
+    lookup_free(&roster->departed);
     pool_free(&roster->pool);
     *roster = (Roster){0};
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "class/scoring/adjustments.h"
+#include "class/scoring/gate.h"
 
 void answer_table_begin(ClassRun *run, AnswerTable *table)
 {
@@ -22,20 +23,16 @@ void answer_table_begin(ClassRun *run, AnswerTable *table)
     sheet_end_row(&table->writer);
 }
 
-static const char *written_answer(const Result *result, const char *question)
-{
-    for (size_t i = 0; result && i < result->answer_count; i++)
-        if (strcmp(result->answers[i].id, question) == 0 && result->answers[i].text)
-            return result->answers[i].text;
-    return "";
-}
-
 static void put_row(AnswerTable *table, const Student *student, const Result *result,
                     const Mark *mark)
 {
     ClassRun *run = table->run;
     SheetWriter *writer = &table->writer;
-    const char *question = "", *answer = written_answer(result, mark->question);
+    const char *question = "", *answer = gate_answer(result, mark->question);
+    if (mark->answer && !gate_is_same_text(run, mark->answer, answer))
+        answer = mark->answer; /* a mark stays beside the text that it was given for */
+    for (size_t i = 0; !mark->answer && *mark->points && i < student->hold_count; i++)
+        answer = text_starts_with(student->holds[i].id, "file-") ? "" : answer; /* not that text */
     for (size_t i = 0; i < run->assignment.question_count; i++)
         if (strcmp(run->assignment.questions[i].id, mark->question) == 0)
             question = run->assignment.questions[i].text;
@@ -53,7 +50,8 @@ static void put_row(AnswerTable *table, const Student *student, const Result *re
 static bool has_points(const Student *student, const char *question)
 {
     for (size_t i = 0; i < student->adjustment_count; i++)
-        if (strcmp(student->adjustments[i].what, question) == 0)
+        if (strcmp(student->adjustments[i].what, question) == 0 &&
+            !student->adjustments[i].is_stale)
             return true;
     return false;
 }
@@ -63,15 +61,19 @@ void answer_table_add(AnswerTable *table, const Student *student, const Result *
     ClassRun *run = table->run;
     for (size_t i = 0; i < student->mark_count; i++)
         put_row(table, student, result, &student->marks[i]);
-    for (size_t i = 0; i < run->assignment.question_count; i++) {
-        const char *question = run->assignment.questions[i].id;
-        bool is_answered = *written_answer(result, question), has_row = false;
-        for (size_t mark = 0; mark < student->mark_count; mark++)
-            has_row |= strcmp(student->marks[mark].question, question) == 0;
-        if (is_answered && !has_row)
-            put_row(table, student, result, &(Mark){question, "", "", NULL});
-        table->unmarked_count +=
-            is_answered && !has_points(student, question) && student->score.status == STATUS_GRADED;
+    for (size_t i = 0; result && i < result->answer_count; i++) {
+        const AnswerResult *answer = &result->answers[i];
+        if (!answer->text || !*answer->text ||
+            !(answer->is_written || answer->status == ANSWER_UNCLEAR))
+            continue;
+        bool has_row = false;
+        for (const Mark *mark = student->marks; mark < student->marks + student->mark_count; mark++)
+            has_row |= strcmp(mark->question, answer->id) == 0 &&
+                       (!mark->answer || gate_is_same_text(run, mark->answer, answer->text));
+        if (!has_row)
+            put_row(table, student, result, &(Mark){answer->id, "", "", NULL, NULL});
+        table->unmarked_count += answer->is_written && !has_points(student, answer->id) &&
+                                 student->score.status == STATUS_GRADED;
     }
 }
 

@@ -1,5 +1,6 @@
-/* answers.h: writes answers.csv, the written answers with a place for a mark beside each. Staff
- * type into it, so their cells, their own columns and the form that they saved it in all stay. */
+/* answers.h: writes answers.csv, the written and the unclear answers with a place for a mark beside
+ * each. Staff type into it, so their cells, their own columns and the form that they saved it in
+ * all stay. */
 #ifndef CLASS_OUTPUT_ANSWERS_H
 #define CLASS_OUTPUT_ANSWERS_H
 #include "class/model/class_run.h"

@@ -6,11 +6,10 @@
 #include <time.h>
 
 #include "base/memory.h"
-#include "class/intake/corrections.h"
+#include "class/scoring/gate.h"
+#include "class/scoring/lateness.h"
 #include "class/scoring/score.h"
-#include "class/scoring/verdicts.h"
 #include "class/support/digest.h"
-#include "class/support/points.h"
 
 static const char *digest_of_adjustments(ClassRun *run, const Student *student)
 {
@@ -24,26 +23,33 @@ static const char *digest_of_adjustments(ClassRun *run, const Student *student)
     return digest;
 }
 
-static LedgerEntry entry_for(ClassRun *run, const Student *student)
+static LedgerEntry entry_for(ClassRun *run, const Student *student, bool is_uploaded)
 {
-    static const char *const rules[] = {
-        [PENDING_HOLD] = "hold", [PENDING_RESCALE] = "rescale", [PENDING_FULL] = "full"};
-    const LedgerEntry *earlier = class_run_entry(run, student);
+    const LedgerEntry *earlier = student->before;
     LedgerEntry entry = {
         .id = student->id,
         .name = student->name,
         .outcome = score_outcome(&run->pool, &student->score),
         .total = pool_format(&run->pool, POINTS_FORMAT, class_run_total(run)),
         .key = ledger_text(student->key),
-        .submission = student_submission(student),
-        .corrected = ledger_text(student->corrected),
-        .corrected_from = corrections_made_from(run, student),
+        .submission = attempt_content(&student->work),
+        .corrected = ledger_text(student->own_corrected),
+        .corrected_from = student->corrected_from,
         .adjustments = digest_of_adjustments(run, student),
-        .pending_rule = student->score.is_unmeasured ? rules[run->pending_rule] : "",
+        .pending_rule = student->score.is_unmeasured ? pending_rule_names[run->pending_rule] : "",
         .graded = ledger_text(student_source(student)),
-        .doubted = student->is_doubted ? student->submitted : "",
+        .person = lateness_person(run, student),
+        .has_folder = student->key || student->work.problem ? "yes" : "",
+        .slip_days =
+            student->slip_days < 0 ? "?" : pool_format(&run->pool, "%.0d", student->slip_days),
+        .verdicts = student->verdicts,
+        .verdicts_name = student->verdicts_name,
+        .sent = gate_sent(run, student, is_uploaded),
+        .sent_version = is_uploaded ? pool_format(&run->pool, "%s %s", lms_title(student->work.lms),
+                                                  student->work.version)
+                        : earlier && !run->takes_back ? earlier->sent_version
+                                                      : "",
     };
-    verdicts_review(run, student, &entry);
     if (earlier && student->out_of_date) { /* staff have yet to see a new file's result */
         entry.graded = earlier->graded;
         entry.submission = earlier->submission;
@@ -69,15 +75,16 @@ static bool is_of_another_total(const LedgerEntry *before, const LedgerEntry *af
     return has_points(before) && has_points(after) && *before->total && DIFFERS(total);
 }
 
-static const char *change_in_grading(const Student *student, const LedgerEntry *before,
-                                     const LedgerEntry *after)
+static const char *change_in_grading(const ClassRun *run, const Student *student,
+                                     const LedgerEntry *before, const LedgerEntry *after)
 {
     if (DIFFERS(graded) && DIFFERS(corrected))
         return *after->corrected ? "staff's correction" : "staff's correction is gone";
     if (DIFFERS(graded) || (!*after->graded && DIFFERS(submission)))
         return !*after->graded && !*after->submission ? "no file any more"
-               : student->is_in_download              ? "a new file"
-                                                      : "another file counts";
+               : student->work.last > atoi(run->ledger.settings.shown_number)
+                   ? "a new file"
+                   : "another file counts";
     return DIFFERS(key) ? "the seed, rubric, grader or toolkit" : NULL;
 }
 
@@ -100,7 +107,7 @@ static const char *cause_of(ClassRun *run, const Student *student, const LedgerE
                             const LedgerEntry *after)
 {
     const char *causes[] = {
-        change_in_grading(student, before, after),
+        change_in_grading(run, student, before, after),
         is_of_another_total(before, after) ? "the lab's total" : NULL,
         DIFFERS(adjustments) ? "an adjustment" : NULL,
         change_in_speed(before, after),
@@ -115,7 +122,7 @@ static const char *cause_of(ClassRun *run, const Student *student, const LedgerE
 static void record(ClassRun *run, const char *when, const Student *student,
                    const LedgerEntry *before, const LedgerEntry *after)
 {
-    if (!DIFFERS(outcome) && !is_of_another_total(before, after))
+    if (!*before->outcome || (!DIFFERS(outcome) && !is_of_another_total(before, after)))
         return;
     LedgerChange change = {when,
                            student->id,
@@ -130,50 +137,57 @@ static void record(ClassRun *run, const char *when, const Student *student,
     *APPEND(run->ledger.changes, run->ledger.change_count) = change;
 }
 
-/* One who was in no gradebook leaves the class along with their file. */
-static void record_departures(ClassRun *run, const char *when)
+/* What was uploaded for one who has left is remembered, since a filtered export leaves people out.
+ */
+static void record_departure(ClassRun *run, const char *when, LedgerEntry *entry)
 {
-    Lookup former_ids = {0};
-    for (size_t i = 0; i < run->roster.count; i++)
-        if (run->roster.students[i]->former_id)
-            lookup_add(&former_ids, run->roster.students[i]->former_id, 0);
-    Ledger *ledger = &run->ledger;
-    for (size_t i = 0; i < ledger->entry_count; i++) {
-        const LedgerEntry *entry = &ledger->entries[i];
-        if (has_points(entry) && !roster_by_id(&run->roster, entry->id).count &&
-            !lookup_count(&former_ids, entry->id))
-            *APPEND(ledger->changes, ledger->change_count) =
-                (LedgerChange){when,
-                               entry->id,
-                               *entry->name ? entry->name : entry->id,
-                               entry->outcome,
-                               student_status_names[STATUS_ABSENT],
-                               "no longer in the class"};
-    }
-    lookup_free(&former_ids);
+    if (has_points(entry))
+        *APPEND(run->ledger.changes, run->ledger.change_count) =
+            (LedgerChange){when,
+                           entry->id,
+                           *entry->name ? entry->name : entry->id,
+                           entry->outcome,
+                           student_status_names[STATUS_ABSENT],
+                           "no longer in the class"};
+    entry->outcome = entry->has_folder = "";
 }
 
-size_t changes_record(ClassRun *run, const Tally *tally)
+size_t changes_record(ClassRun *run, const Tally *tally, bool has_upload)
 {
     Ledger *ledger = &run->ledger;
     char when[32];
     strftime(when, sizeof when, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
-    size_t earlier_count = ledger->change_count;
-    LedgerEntry *entries = pool_keep(&run->pool, memory_zeroed(tally->row_count, sizeof *entries));
+    const char *now = pool_string(&run->pool, when);
+    size_t earlier_count = ledger->change_count, count = 0;
+    LedgerEntry *entries = NULL;
+    bool is_current = true;
+    bool *has_stayed =
+        pool_keep(&run->pool, memory_zeroed(ledger->entry_count + 1, sizeof *has_stayed));
     for (size_t i = 0; i < tally->row_count; i++) {
-        const Student *student = tally->rows[i].student;
-        const LedgerEntry *before = class_run_entry(run, student);
-        entries[i] = entry_for(run, student);
-        if (before)
-            record(run, pool_string(&run->pool, when), student, before, &entries[i]);
+        Student *student = tally->rows[i].student;
+        LedgerEntry entry =
+            entry_for(run, student, has_upload && student->row && gate_is_open(student));
+        *APPEND(entries, count) = entry;
+        if (student->before) {
+            record(run, now, student, student->before, &entry);
+            has_stayed[student->before - ledger->entries] = true;
+        }
+        is_current &= !student->out_of_date;
+        student->before = NULL;
     }
-    record_departures(run, pool_string(&run->pool, when));
-    free(ledger->uploads);
-    ledger->uploads = run->uploads;
-    ledger->upload_count = run->upload_count;
-    run->uploads = NULL;
+    for (size_t i = 0; i < ledger->entry_count; i++) {
+        Matches namesake = roster_by_id(&run->roster, ledger->entries[i].id);
+        if (has_stayed[i] || (namesake.count && roster_first(&run->roster, namesake)->row))
+            continue;
+        record_departure(run, now, &ledger->entries[i]);
+        if (*ledger->entries[i].sent)
+            *APPEND(entries, count) = ledger->entries[i];
+    }
     ledger_clear_entries(ledger);
-    for (size_t i = 0; i < tally->row_count; i++)
-        *APPEND(ledger->entries, ledger->entry_count) = entries[i];
+    ledger->entries = entries;
+    ledger->entry_count = count;
+    ledger->settings.rubric = gate_rubric(run);
+    if (is_current)
+        ledger->settings.shown_number = ledger->settings.last_number;
     return ledger->change_count - earlier_count;
 }

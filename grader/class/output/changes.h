@@ -4,6 +4,6 @@
 #include "class/output/tally.h"
 
 /* Returns how many moved: they are the last of the ledger's changes. Nothing is written yet. */
-size_t changes_record(ClassRun *run, const Tally *tally);
+size_t changes_record(ClassRun *run, const Tally *tally, bool has_upload);
 
 #endif

@@ -34,7 +34,7 @@ static bool add_member(struct archive *archive, const char *name, const Text *by
 
 bool feedback_begin(ClassRun *run, Feedback *feedback, Error *error)
 {
-    *feedback = (Feedback){run, archive_write_new()};
+    *feedback = (Feedback){run, .archive = archive_write_new()};
     archive_write_set_format_zip(feedback->archive);
     archive_write_set_options(feedback->archive, "hdrcharset=UTF-8,compression-level=1");
     return archive_write_open_filename(feedback->archive, folder_path(&run->folder, DRAFT)) ==
@@ -64,24 +64,56 @@ static bool wrap(const char *name, const char *page_name, const Text *page, Text
     return done;
 }
 
+/* A whole group receives the file, so it leaves out what concerns one member. */
+static HtmlOptions options_for_group(const Student *student, const HtmlOptions *options)
+{
+    return (HtmlOptions){student->group, options->hide_seed,
+                         .is_speed_settled = options->is_speed_settled,
+                         .staff_diff = options->staff_diff};
+}
+
+/* In a team assignment Moodle reads each folder's number as a group's, even a participant's. */
+static bool add_for_moodle_team(Feedback *feedback, const Student *student, const Result *result,
+                                const HtmlOptions *options, const char *page_name, Error *error)
+{
+    ClassRun *run = feedback->run;
+    const char *upload = student->work.attachment,
+               *mark = upload ? strstr(upload, "_assignsubmission_") : NULL;
+    if (!mark) {
+        notices_add(&run->notices, NOTICE_CONFIRM, student->id,
+                    "Moodle takes feedback only for a group's own upload: send them "
+                    "students/%s/report.html",
+                    student->id);
+        return true;
+    }
+    const char *name = pool_format(&run->pool, "%.*s_assignsubmission_file_/%s",
+                                   (int)(mark - upload), upload, page_name);
+    if (lookup_count(&feedback->teams, name))
+        return true;
+    lookup_add(&feedback->teams, name, 0);
+    HtmlOptions for_group = options_for_group(student, options);
+    Text page = {0};
+    html_report(result, &for_group, &page);
+    bool done = add_member(feedback->archive, name, &page, error);
+    text_free(&page);
+    return done;
+}
+
 static bool add_for_canvas(Feedback *feedback, const Student *student, const Result *result,
                            const HtmlOptions *options, const char *page_name, Error *error)
 {
-    /* A whole group receives the file, so it leaves out what concerns one member. */
-    HtmlOptions for_group = {student->group, options->hide_seed,
-                             .is_speed_settled = options->is_speed_settled,
-                             .staff_diff = options->staff_diff};
+    HtmlOptions for_group = options_for_group(student, options);
     options = student->group ? &for_group : options;
     Text page = {0}, bytes = {0};
     size_t stem_length;
     bool done = true;
-    if (file_kind(student->attachment, &stem_length) == FILE_ARCHIVE) {
+    if (file_kind(student->work.attachment, &stem_length) == FILE_ARCHIVE) {
         html_report(result, options, &page);
-        done = wrap(student->attachment, page_name, &page, &bytes, error);
+        done = wrap(student->work.attachment, page_name, &page, &bytes, error);
     } else {
         feedback_as_source(result, options, &bytes);
     }
-    done = done && add_member(feedback->archive, student->attachment, &bytes, error);
+    done = done && add_member(feedback->archive, student->work.attachment, &bytes, error);
     text_free(&page);
     text_free(&bytes);
     return done;
@@ -92,14 +124,16 @@ bool feedback_add(Feedback *feedback, const Student *student, const Result *resu
 {
     ClassRun *run = feedback->run;
     const char *page_name = pool_format(&run->pool, "%s-report.html", run->assignment.lab);
-    if (run->download_lms == LMS_CANVAS && !student->has_way_back)
+    if (run->download_lms == LMS_CANVAS && !student->work.has_way_back)
         notices_add(&run->notices, NOTICE_CONFIRM, student->id,
                     "Canvas takes feedback only on their own or their group's upload: send them "
                     "students/%s/report.html",
                     student->id);
     if (run->download_lms == LMS_CANVAS)
-        return !student->attachment ||
+        return !student->work.attachment ||
                add_for_canvas(feedback, student, result, options, page_name, error);
+    if (run->has_team_folders)
+        return add_for_moodle_team(feedback, student, result, options, page_name, error);
     const char *place = student->id;
     if (run->download_lms == LMS_MOODLE || run->gradebook.lms == LMS_MOODLE) {
         /* Moodle takes the first underscore for the name's end, and skips hidden files. */
@@ -119,6 +153,7 @@ bool feedback_end(Feedback *feedback, bool keep, Error *error)
     keep = keep && (archive_write_close(feedback->archive) == ARCHIVE_OK ||
                     complain(feedback->archive, error));
     archive_write_free(feedback->archive);
+    lookup_free(&feedback->teams);
     keep = keep && folder_move(folder, folder_path(folder, DRAFT),
                                folder_path(folder, "feedback.zip"), error);
     unlink(folder_path(folder, DRAFT));

@@ -40,6 +40,11 @@ static void add_findings(Text *out, const Result *result, int first_line, int la
     }
 }
 
+static const char *remark_on(const HtmlOptions *options, size_t check)
+{
+    return options->check_remarks ? options->check_remarks[check] : NULL;
+}
+
 static void add_summary(Text *out, const Result *result, const HtmlOptions *options)
 {
     Totals totals = result_totals(result);
@@ -54,8 +59,11 @@ static void add_summary(Text *out, const Result *result, const HtmlOptions *opti
         add_comment(out, "Score: %g / %g%s\n\n", totals.score, totals.max_score, rest);
     for (size_t i = 0; i < result->check_count; i++) {
         const CheckResult *check = &result->checks[i];
-        add_comment(out, "%-8s %5g / %-3g %s%s%s", check_status_names[check->status], check->score,
-                    check->max_score, check->title, *check->detail ? ": " : "", check->detail);
+        add_comment(out, "%-8s %5g / %-3g %s%s%s",
+                    remark_on(options, i) ? remark_on(options, i)
+                                          : check_status_names[check->status],
+                    check->score, check->max_score, check->title, *check->detail ? ": " : "",
+                    check->detail);
     }
     for (size_t i = 0; i < options->adjustment_count; i++)
         add_comment(out, "%-8s %+5g       %s", options->adjustments[i].what,
@@ -91,6 +99,9 @@ void feedback_as_comment(const Result *result, const HtmlOptions *options, Text 
         const CheckResult *check = &result->checks[i];
         if (check->status == CHECK_PENDING)
             html_addf(out, " %s not measured.", check->title);
+        else if (remark_on(options, i))
+            html_addf(out, " %s %g/%g, %s.", check->title, check->score, check->max_score,
+                      remark_on(options, i));
         else
             html_addf(out, " %s %g/%g.", check->title, check->score, check->max_score);
     }

@@ -1,14 +1,13 @@
 #include "class/output/overview.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/version.h"
+#include "class/output/page.h"
 #include "class/output/plots.h"
 #include "class/scoring/score.h"
-#include "report/html.h"
 
 enum { MOST_FINDINGS = 8, MOST_ON_SPEED_BOARD = 20, MOST_SETS = 20, MOST_NAMES_IN_SET = 8 };
 
@@ -27,58 +26,27 @@ static void add_student(Text *out, const Student *student)
         return;
     }
     text_add(out, "<a href=\"students/");
-    for (const unsigned char *at = (const unsigned char *)student->id; *at; at++)
-        text_addf(out, isalnum(*at) || strchr("-_.", *at) ? "%c" : "%%%02X", *at);
+    page_add_path(out, student->id);
     html_addf(out, "/report.html\">%s</a>", student_label(student));
-}
-
-static void begin_card(Text *out, const char *title, const char *remark)
-{
-    html_addf(out, "<section class=\"card\"><h2>%s</h2>\n", title);
-    if (remark)
-        html_addf(out, "<p class=\"quiet\">%s</p>\n", remark);
-}
-
-/* A heading that starts with # is of a column of numbers. */
-static void begin_table(Text *out, const char *headings)
-{
-    text_add(out, "<div class=\"scroll\"><table><thead><tr>");
-    for (size_t length; *headings; headings += length + (headings[length] == '|')) {
-        bool is_number = *headings == '#';
-        length = strcspn(headings, "|");
-        text_addf(out, "<th%s>%.*s</th>", is_number ? " class=\"number\"" : "",
-                  (int)length - is_number, headings + is_number);
-    }
-    text_add(out, "</tr></thead><tbody>\n");
-}
-
-static void end_table_card(Text *out)
-{
-    text_add(out, "</tbody></table></div></section>\n");
 }
 
 static void add_header(const Page *page)
 {
     const size_t *counts = page->tally->by_status;
-    const UploadOutcome *upload = &page->publication->upload;
+    const UploadPlan *upload = &page->publication->upload;
     html_addf(page->out,
               "<header class=\"top\"><div><p class=\"eyebrow\">%s: the class</p><h1>%s</h1></div>"
               "<p>%zu graded, %zu not graded, %zu absent, %zu excused</p></header>\n",
               page->run->assignment.lab, page->run->assignment.title, counts[STATUS_GRADED],
               counts[STATUS_NOT_GRADED], counts[STATUS_ABSENT], counts[STATUS_EXCUSED]);
-    if (upload->file)
-        html_addf(page->out, "<p class=\"callout good\"><a href=\"%s\">%s</a> holds %s.</p>\n",
-                  upload->file, upload->file, upload->explanation);
-    else
-        html_addf(page->out, "<p class=\"callout warn\">No upload file: %s.</p>\n",
-                  upload->explanation);
+    page_add_upload(page->out, upload->file, upload->explanation, !page->tally->unsettled);
 }
 
 static void add_notices(const Page *page)
 {
     const Notices *notices = &page->run->notices;
     Roster *roster = &page->run->roster;
-    begin_card(page->out, "Needs a person", notices->count ? NULL : "Nothing.");
+    page_begin_card(page->out, "Needs a person", notices->count ? NULL : "Nothing.");
     for (NoticeKind kind = 0; kind < NOTICE_KIND_COUNT; kind++) {
         if (!notices_count(notices, kind))
             continue;
@@ -102,6 +70,8 @@ static void add_notices(const Page *page)
             }
             html_addf(page->out, "%s</p>\n", notice->text);
         }
+        if (kind == NOTICE_HELD)
+            html_addf(page->out, "<p><b>%s</b></p>\n", NOTICE_HOW_TO_RELEASE);
         text_add(page->out, "</div>\n");
     }
     text_add(page->out, "</section>\n");
@@ -111,8 +81,9 @@ static void add_moves(const Page *page)
 {
     if (!page->publication->moved_count)
         return;
-    begin_card(page->out, "Scores that moved in this run", "changes.csv lists those of every run.");
-    begin_table(page->out, "Student|#Before|#Now|Because of");
+    page_begin_card(page->out, "Scores that moved in this run",
+                    "changes.csv lists those of every run.");
+    page_begin_table(page->out, "Student|#Before|#Now|Because of");
     for (size_t i = 0; i < page->publication->moved_count; i++) {
         const LedgerChange *move = &page->publication->moved[i];
         html_addf(page->out,
@@ -120,7 +91,7 @@ static void add_moves(const Page *page)
                   "<td>%s</td></tr>\n",
                   move->name, move->before, move->after, move->cause);
     }
-    end_table_card(page->out);
+    page_end_table_card(page->out);
 }
 
 static int ascending(const void *left, const void *right)
@@ -150,7 +121,7 @@ static void add_plots(const Page *page)
     if (!page->tally->by_status[STATUS_GRADED])
         return;
     Error error;
-    begin_card(page->out, "Scores and checks", describe_scores(page));
+    page_begin_card(page->out, "Scores and checks", describe_scores(page));
     text_add(page->out,
              "<div class=\"figures\"><figure role=\"img\" aria-label=\"Histogram of scores\">");
     bool drawn = plot_scores(page->run, page->tally, page->out, &error);
@@ -161,7 +132,7 @@ static void add_plots(const Page *page)
         html_addf(page->out, "<p class=\"callout warn\">No plots: %s</p>\n", error.message);
     html_addf(page->out, "<details%s><summary>Pass rates as a table</summary>\n",
               drawn ? "" : " open");
-    begin_table(page->out, "Check|Id|#Worth|#Full marks");
+    page_begin_table(page->out, "Check|Id|#Worth|#Full marks");
     for (size_t i = 0; i < page->run->assignment.check_count; i++) {
         const AssignmentCheck *check = &page->run->assignment.checks[i];
         html_addf(page->out,
@@ -173,10 +144,13 @@ static void add_plots(const Page *page)
     text_add(page->out, "</tbody></table></div></details></section>\n");
 }
 
-static void add_findings(const Page *page)
+static void add_causes(const Page *page)
 {
-    size_t counts[FINDING_COUNT];
-    memcpy(counts, page->tally->by_finding, sizeof counts);
+    const Tally *tally = page->tally;
+    size_t counts[FINDING_COUNT] = {0};
+    for (size_t i = 0; i < tally->row_count; i++)
+        if (tally->rows[i].cause >= 0)
+            counts[tally->rows[i].cause]++;
     int shown = 0;
     for (; shown < MOST_FINDINGS; shown++) {
         int top = 0;
@@ -185,18 +159,47 @@ static void add_findings(const Page *page)
         if (!counts[top])
             break;
         if (!shown) {
-            begin_card(page->out, "What to teach again", "The commonest findings.");
-            begin_table(page->out, "#Students|Finding");
+            page_begin_card(
+                page->out, "What to teach again",
+                "Each student who lost points counts once, under the cause to mend first.");
+            page_begin_table(page->out, "#Students|Cause");
         }
         html_addf(page->out,
                   "<tr><td class=\"number\">%zu</td><th>%s <code>%s</code>"
-                  "<span class=\"quiet\">%s</span></th></tr>\n",
+                  "<span class=\"quiet\">%s</span><span class=\"quiet\">",
                   counts[top], finding_kinds[top].title, finding_kinds[top].id,
                   finding_kinds[top].explanation);
-        counts[top] = 0;
+        for (size_t i = 0; i < tally->row_count; i++)
+            if (tally->rows[i].cause == top) {
+                add_student(page->out, tally->rows[i].student);
+                text_add(page->out, --counts[top] ? " · " : "</span></th></tr>\n");
+            }
     }
     if (shown)
-        end_table_card(page->out);
+        page_end_table_card(page->out);
+}
+
+static void add_copies(const Page *page)
+{
+    bool is_shown = false;
+    for (const TallyRow *row = page->tally->rows; row < page->tally->rows + page->tally->row_count;
+         row++) {
+        if (!row->likeness)
+            continue;
+        if (!is_shown) {
+            page_begin_card(page->out, "Like a public solution",
+                            "Leads only: nothing is deducted. Names, numbers, comments and the "
+                            "starter's code are left out of the comparison.");
+            page_begin_table(page->out, "Student|Solution|#Found in the file");
+        }
+        is_shown = true;
+        text_add(page->out, "<tr><td>");
+        add_student(page->out, row->student);
+        html_addf(page->out, "</td><td>%s</td><td class=\"number\">%d%%</td></tr>\n",
+                  row->likeness->path, row->likeness_percent);
+    }
+    if (is_shown)
+        page_end_table_card(page->out);
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -213,19 +216,20 @@ static void add_speed_board(const Page *page)
         pool_keep(&page->run->pool, memory_copy(page->tally->rows, count * sizeof *rows));
     qsort(rows, count, sizeof *rows, fastest_first);
     if (!count || !rows[0].card) {
-        begin_card(page->out, "Speed board", "Nothing has been timed on a GPU.");
+        page_begin_card(page->out, "Speed board", "Nothing has been timed on a GPU.");
         text_add(page->out, "</section>\n");
         return;
     }
-    begin_card(page->out, "Speed board", "Speed as a share of a device copy of the same bytes.");
-    begin_table(page->out, "#Place|Student|#Share of a copy|Card");
+    page_begin_card(page->out, "Speed board",
+                    "Speed as a share of a device copy of the same bytes.");
+    page_begin_table(page->out, "#Place|Student|#Share of a copy|Card");
     for (size_t i = 0; i < count && i < MOST_ON_SPEED_BOARD && rows[i].card; i++) {
         html_addf(page->out, "<tr><td class=\"number\">%zu</td><td>", i + 1);
         add_student(page->out, rows[i].student);
         html_addf(page->out, "</td><td class=\"number\">%.1f%%</td><td>%s</td></tr>\n",
                   100 * rows[i].share, rows[i].card);
     }
-    end_table_card(page->out);
+    page_end_table_card(page->out);
 }
 
 static void add_identical(const Page *page)
@@ -233,11 +237,11 @@ static void add_identical(const Page *page)
     const IdenticalSets *sets = &page->publication->identical;
     if (!sets->count)
         return;
-    begin_card(
+    page_begin_card(
         page->out, "Identical PTX",
         "Leads only: nothing is deducted. Short kernels, and starters that were left as they "
         "were, agree by themselves. identical.csv lists them all.");
-    begin_table(page->out, "#Files|Students");
+    page_begin_table(page->out, "#Files|Students");
     for (size_t i = 0; i < sets->count && i < MOST_SETS; i++) {
         const IdenticalSet *set = &sets->items[i];
         html_addf(page->out, "<tr><td class=\"number\">%zu</td><td>", set->count);
@@ -247,7 +251,7 @@ static void add_identical(const Page *page)
         }
         text_add(page->out, set->count > MOST_NAMES_IN_SET ? " · …</td></tr>\n" : "</td></tr>\n");
     }
-    end_table_card(page->out);
+    page_end_table_card(page->out);
 }
 
 static void add_badge(Text *out, bool is_shown, const char *tone, const char *text)
@@ -258,8 +262,9 @@ static void add_badge(Text *out, bool is_shown, const char *tone, const char *te
 
 static void add_students(const Page *page)
 {
-    begin_card(page->out, "Students", NULL);
-    begin_table(page->out, "Name|Id|#Score|Remarks");
+    text_add(page->out, "<div id=\"students\">");
+    page_begin_card(page->out, "Students", NULL);
+    page_begin_table(page->out, "Name|Id|#Score|Remarks|To mend first");
     for (size_t i = 0; i < page->tally->row_count; i++) {
         const Student *student = page->tally->rows[i].student;
         const Score *score = &student->score;
@@ -272,20 +277,26 @@ static void add_students(const Page *page)
         add_badge(page->out, score->status != STATUS_GRADED,
                   score->status == STATUS_NOT_GRADED ? "bad" : "idle",
                   student_status_names[score->status]);
-        add_badge(page->out, student->late, "warn", "late");
+        add_badge(page->out, student->is_held, "bad", "held");
+        add_badge(page->out, student->is_left_alone, "idle", "left as in the LMS");
+        add_badge(page->out, student->work.late, "warn", "late");
         add_badge(page->out, student->out_of_date, "warn", "out of date");
         add_badge(page->out, student_is_corrected(student), "idle", "corrected");
         add_badge(page->out, student->adjustment_count && score->status == STATUS_GRADED, "idle",
                   "adjusted");
-        html_addf(page->out, "%s</td></tr>\n", student->group ? student->group : "");
+        int cause = page->tally->rows[i].cause;
+        html_addf(page->out, "%s</td><td>%s</td></tr>\n", ledger_text(student->group),
+                  cause < 0 ? "" : finding_kinds[cause].id);
     }
-    end_table_card(page->out);
+    page_end_table_card(page->out);
+    text_add(page->out, "</div>\n");
 }
 
 static void add_footer(const Page *page)
 {
-    static const char *const files[] = {"scores.csv",    "answers.csv", "adjustments.csv",
-                                        "identical.csv", "changes.csv", "feedback.zip"};
+    static const char *const files[] = {"scores.csv",  "answers.csv", "adjustments.csv",
+                                        "held.csv",    "copies.csv",  "identical.csv",
+                                        "changes.csv", "feedback.zip"};
     text_add(page->out, "<footer><p>");
     for (size_t i = 0; i < COUNT_OF(files); i++)
         html_addf(page->out, "%s<a href=\"%s\">%s</a>", i ? " · " : "", files[i], files[i]);
@@ -300,17 +311,18 @@ bool overview_write(ClassRun *run, const Publication *publication, Error *error)
 {
     Text out = {0};
     Page page = {run, publication, &publication->tally, &out};
-    html_begin(&out, pool_format(&run->pool, "%s: the class", run->assignment.lab));
+    page_begin(&out, pool_format(&run->pool, "%s: the class", run->assignment.lab));
     add_header(&page);
     add_notices(&page);
+    add_students(&page);
     add_moves(&page);
+    add_causes(&page);
     add_plots(&page);
-    add_findings(&page);
     add_speed_board(&page);
     add_identical(&page);
-    add_students(&page);
+    add_copies(&page);
     add_footer(&page);
-    html_end(&out);
+    page_end(&out);
     bool done = folder_write(&run->folder, folder_path(&run->folder, "index.html"), &out, error);
     text_free(&out);
     return done;

@@ -8,7 +8,7 @@
 typedef struct {
     Tally tally;
     IdenticalSets identical;
-    UploadOutcome upload;
+    UploadPlan upload;
     const LedgerChange *moved; /* in this run */
     size_t moved_count;
 } Publication;

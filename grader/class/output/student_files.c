@@ -9,7 +9,6 @@
 #include "class/intake/download.h"
 #include "class/scoring/score.h"
 #include "class/support/command.h"
-#include "class/support/points.h"
 #include "report/json_report.h"
 
 #define PROBLEM_FILE "not-graded.txt"
@@ -20,8 +19,8 @@ static const char *staff_diff(ClassRun *run, const Student *student, Pool *pool)
     Command diff = {0};
     COMMAND_ADD(&diff, "diff", "-a", "-u", "--strip-trailing-cr", "-L", "handed in", "-L",
                 "corrected by staff",
-                student->submitted ? folder_stored(&run->folder, file, student->submitted)
-                                   : "/dev/null",
+                student->work.digest ? folder_stored(&run->folder, file, student->work.digest)
+                                     : "/dev/null",
                 folder_stored(&run->folder, file, student->corrected));
     CommandResult answer = command_run(&diff, NULL, pool);
     if (answer.status > 1)
@@ -30,7 +29,27 @@ static const char *staff_diff(ClassRun *run, const Student *student, Pool *pool)
     return answer.out;
 }
 
-HtmlOptions student_report_options(ClassRun *run, const Student *student, Pool *pool)
+static const char *const *check_remarks(const ClassRun *run, const Student *student,
+                                        const Result *result, Pool *pool)
+{
+    const char **remarks = pool_keep(pool, memory_zeroed(result->check_count + 1, sizeof *remarks));
+    for (size_t i = 0; i < result->check_count; i++) {
+        const CheckResult *check = &result->checks[i];
+        const Adjustment *set = student_adjustment(student, TARGET_CHECK, ADJUST_SET, check->id);
+        if (student_adjustment(student, TARGET_CHECK, ADJUST_EXCUSE, check->id))
+            remarks[i] = "excused";
+        else if (set)
+            remarks[i] = pool_format(pool, "set to %g by staff", set->points);
+        else if (check->status == CHECK_PENDING && run->pending_rule != PENDING_HOLD)
+            remarks[i] = run->pending_rule == PENDING_RESCALE ? "left out"
+                         : check->blocked                     ? "not granted"
+                                                              : "granted";
+    }
+    return remarks;
+}
+
+HtmlOptions student_report_options(ClassRun *run, const Student *student, const Result *result,
+                                   Pool *pool)
 {
     const Score *score = &student->score;
     HtmlAdjustment *changes = NULL;
@@ -43,8 +62,9 @@ HtmlOptions student_report_options(ClassRun *run, const Student *student, Pool *
             score->by_pending_rule};
     for (size_t i = 0; i < student->adjustment_count && score->status == STATUS_GRADED; i++) {
         const Adjustment *adjustment = &student->adjustments[i];
-        *APPEND(changes, count) = (HtmlAdjustment){adjustment->what, adjustment->reason,
-                                                   points_round(adjustment->effect)};
+        if (adjustment->target < TARGET_DAYS && !adjustment->is_stale)
+            *APPEND(changes, count) =
+                (HtmlAdjustment){adjustment->what, adjustment->reason, adjustment->effect};
     }
     return (HtmlOptions){
         .student = student_label(student),
@@ -54,6 +74,7 @@ HtmlOptions student_report_options(ClassRun *run, const Student *student, Pool *
                 ? pool_format(pool, POINTS_FORMAT " / " POINTS_FORMAT, score->points, score->out_of)
             : score->status == STATUS_EXCUSED ? score_outcome(pool, score)
                                               : NULL,
+        .check_remarks = result ? check_remarks(run, student, result, pool) : NULL,
         .is_speed_settled = score->status == STATUS_GRADED && score->pending == 0,
         .adjustments = pool_keep(pool, changes),
         .adjustment_count = count,
@@ -80,7 +101,7 @@ static bool copy_source(ClassRun *run, const char *digest, const char *path, Err
 static bool write_for_comparison(ClassRun *run, const Student *student, Error *error)
 {
     const char *place = folder_path(&run->folder, "similarity/%s", student->id);
-    const char *digest = student->submitted ? student->submitted : student->corrected;
+    const char *digest = student->work.digest ? student->work.digest : student->corrected;
     if (!digest)
         file_remove_tree(place);
     return copy_source(run, digest, pool_format(&run->pool, "%s/%s", place, run->assignment.file),
@@ -98,7 +119,7 @@ static void remove_results(ClassRun *run, const char *id)
 static bool write_problem(ClassRun *run, const Student *student, Error *error)
 {
     Text text = {0};
-    text_addf(&text, "%s\n", student->problem);
+    text_addf(&text, "%s\n", student->work.problem);
     bool done = folder_write(&run->folder,
                              folder_path(&run->folder, "students/%s/" PROBLEM_FILE, student->id),
                              &text, error);
@@ -113,7 +134,7 @@ bool student_files_write(ClassRun *run, const Student *student, const Result *re
     if (!write_for_comparison(run, student, error))
         return false;
     if (!result)
-        return !student->problem || write_problem(run, student, error);
+        return !student->work.problem || write_problem(run, student, error);
     unlink(folder_path(&run->folder, "students/%s/" PROBLEM_FILE, student->id));
     Folder *folder = &run->folder;
     const char *id = student->id, *diff_path = folder_path(folder, "students/%s/staff.diff", id);
@@ -127,7 +148,7 @@ bool student_files_write(ClassRun *run, const Student *student, const Result *re
         folder_write(folder, folder_path(folder, "students/%s/result.json", id), &json, error) &&
         folder_write(folder, folder_path(folder, "students/%s/report.html", id), page, error) &&
         (!options->staff_diff || folder_write(folder, diff_path, &diff, error)) &&
-        copy_source(run, student->submitted,
+        copy_source(run, student->work.digest,
                     folder_path(folder, "students/%s/%s", id, run->assignment.file), error);
     text_free(&json);
     text_free(&diff);
@@ -138,16 +159,12 @@ static bool has_submission(ClassRun *run, const char *id)
 {
     Matches known = roster_by_id(&run->roster, id);
     const Student *student = known.count ? run->roster.students[known.items[0]] : NULL;
-    return student && (student->key || student->problem);
+    return student && (student->key || student->work.problem);
 }
 
 void student_files_sweep_up(ClassRun *run)
 {
     Folder *folder = &run->folder;
-    Lookup owners = {0};
-    for (size_t i = 0; i < run->ledger.upload_count; i++)
-        for (char *rest = pool_string(&run->pool, run->ledger.uploads[i].owners); rest;)
-            lookup_add(&owners, strsep(&rest, "/"), 0);
     for (int of_sources = 0; of_sources < 2; of_sources++) {
         const char *parent = folder_path(folder, of_sources ? "similarity" : "students");
         DIR *listing = opendir(parent);
@@ -157,8 +174,6 @@ void student_files_sweep_up(ClassRun *run)
                 continue;
             if (!of_sources)
                 remove_results(run, id);
-            if (!of_sources && lookup_count(&owners, id)) /* of a file that has come into doubt */
-                continue;
             unlink(pool_format(&run->pool, "%s/%s/%s", parent, id, run->assignment.file));
             unlink(pool_format(&run->pool, "%s/%s/" PROBLEM_FILE, parent, id));
             rmdir(pool_format(&run->pool, "%s/%s", parent, id));
@@ -166,5 +181,4 @@ void student_files_sweep_up(ClassRun *run)
         if (listing)
             closedir(listing);
     }
-    lookup_free(&owners);
 }

@@ -5,7 +5,8 @@
 #include "report/html_report.h"
 
 /* What a student's report shows besides the result. Its strings belong to the pool. */
-HtmlOptions student_report_options(ClassRun *run, const Student *student, Pool *pool);
+HtmlOptions student_report_options(ClassRun *run, const Student *student, const Result *result,
+                                   Pool *pool);
 
 /* `result` is NULL for a student with nothing to grade. */
 bool student_files_write(ClassRun *run, const Student *student, const Result *result,

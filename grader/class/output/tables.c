@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "class/scoring/lateness.h"
 #include "class/scoring/score.h"
 
 bool table_save(ClassRun *run, const char *name, SheetWriter *writer, Error *error)
@@ -37,7 +38,7 @@ bool table_save_scores(ClassRun *run, const Tally *tally, Error *error)
     sheet_put_names(&writer, "id,name,status,score,max_score,pending,adjustment");
     for (size_t i = 0; i < run->assignment.check_count; i++)
         sheet_put_text(&writer, run->assignment.checks[i].id);
-    sheet_put_names(&writer, "late,submitted_at,group,file,note");
+    sheet_put_names(&writer, "late,submitted_at,group,file,note,held,days_late,slip_days");
     sheet_end_row(&writer);
     for (size_t i = 0; i < tally->row_count; i++) {
         const Student *student = tally->rows[i].student;
@@ -51,11 +52,17 @@ bool table_save_scores(ClassRun *run, const Tally *tally, Error *error)
         sheet_put_number(&writer, score->adjustment);
         for (size_t check = 0; check < run->assignment.check_count; check++)
             sheet_put_number(&writer, score->checks[check]);
-        sheet_put_text(&writer, student->late ? "yes" : "");
-        sheet_put_text(&writer, student->submitted_at);
+        sheet_put_text(&writer, student->work.late ? "yes" : "");
+        char when[32] = "";
+        if (lateness_time(run, student, &student->work))
+            policy_write_time(lateness_time(run, student, &student->work), run->due.zone, when);
+        sheet_put_text(&writer, when);
         sheet_put_text(&writer, student->group);
-        sheet_put_text(&writer, student->file);
+        sheet_put_text(&writer, student->work.file);
         sheet_put_text(&writer, note_on(run, student));
+        sheet_put_text(&writer, student->is_held ? "yes" : "");
+        sheet_put_number(&writer, student->days_late > 0 ? student->days_late : (double)NAN);
+        sheet_put_number(&writer, student->slip_days > 0 ? student->slip_days : (double)NAN);
         sheet_end_row(&writer);
     }
     return table_save(run, "scores.csv", &writer, error);
@@ -109,10 +116,28 @@ bool table_save_identical(ClassRun *run, const IdenticalSets *sets, Error *error
             sheet_put_text(&writer, student_label(student));
             sheet_put_text(&writer, student->group);
             sheet_put_number(&writer, student->score.points);
-            sheet_put_text(&writer, student->file);
+            sheet_put_text(&writer, student->work.file);
             sheet_end_row(&writer);
         }
     return table_save(run, "identical.csv", &writer, error);
+}
+
+bool table_save_copies(ClassRun *run, const Tally *tally, Error *error)
+{
+    SheetWriter writer = {0};
+    sheet_put_names(&writer, "id,name,solution,percent,file");
+    sheet_end_row(&writer);
+    for (const TallyRow *row = tally->rows; row < tally->rows + tally->row_count; row++) {
+        if (!row->likeness)
+            continue;
+        sheet_put_text(&writer, row->student->id);
+        sheet_put_text(&writer, student_label(row->student));
+        sheet_put_text(&writer, row->likeness->path);
+        sheet_put_number(&writer, row->likeness_percent);
+        sheet_put_text(&writer, row->student->work.file);
+        sheet_end_row(&writer);
+    }
+    return table_save(run, "copies.csv", &writer, error);
 }
 
 bool table_save_changes(ClassRun *run, Error *error)

@@ -20,6 +20,7 @@ IdenticalSets table_find_identical(ClassRun *run, const Tally *tally); /* they b
 bool table_save(ClassRun *run, const char *name, SheetWriter *writer, Error *error);
 bool table_save_scores(ClassRun *run, const Tally *tally, Error *error);
 bool table_save_identical(ClassRun *run, const IdenticalSets *sets, Error *error);
+bool table_save_copies(ClassRun *run, const Tally *tally, Error *error);
 bool table_save_changes(ClassRun *run, Error *error);
 
 #endif

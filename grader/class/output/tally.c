@@ -4,23 +4,35 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "class/support/names.h"
 
 static int by_name(const void *left, const void *right)
 {
-    const Student *one = ((const TallyRow *)left)->student;
-    const Student *other = ((const TallyRow *)right)->student;
-    int order = strcasecmp(student_label(one), student_label(other));
-    return order ? order : strcmp(one->id, other->id);
+    const TallyRow *one = left, *other = right;
+    int order = strcmp(one->order, other->order);
+    return order ? order : strcmp(one->student->id, other->student->id);
+}
+
+/* One who is in no list leaves the class along with their files. */
+static bool is_in_class(const Student *student)
+{
+    return student->row || student->group || student->work.label || student->corrected ||
+           student->adjustment_count || student->mark_count;
 }
 
 void tally_begin(ClassRun *run, Tally *tally)
 {
-    *tally = (Tally){.row_count = run->roster.count};
-    tally->rows = pool_keep(&run->pool, memory_zeroed(tally->row_count, sizeof *tally->rows));
+    *tally = (Tally){0};
+    tally->rows = pool_keep(&run->pool, memory_zeroed(run->roster.count, sizeof *tally->rows));
     tally->checks =
         pool_keep(&run->pool, memory_zeroed(run->assignment.check_count, sizeof *tally->checks));
-    for (size_t i = 0; i < tally->row_count; i++)
-        tally->rows[i] = (TallyRow){run->roster.students[i], .fingerprint = ""};
+    for (size_t i = 0; i < run->roster.count; i++) {
+        Student *student = run->roster.students[i];
+        if (is_in_class(student))
+            tally->rows[tally->row_count++] =
+                (TallyRow){student, .fingerprint = "", .cause = -1,
+                           .order = names_for_sorting(&run->pool, student_label(student))};
+    }
     qsort(tally->rows, tally->row_count, sizeof *tally->rows, by_name);
 }
 
@@ -34,8 +46,28 @@ static void add_checks(const ClassRun *run, Tally *tally, const Result *result)
             tally->checks[i].passed += check->status == CHECK_PASSED;
         }
     }
-    for (int id = 0; id < FINDING_COUNT; id++)
-        tally->by_finding[id] += findings_find(&result->findings, (FindingId)id, -1) != NULL;
+}
+
+/* A result lists a cause above what it leads to. */
+static int root_cause(const Result *result)
+{
+    Totals totals = result_totals(result);
+    for (size_t i = 0; i < result->findings.count && totals.score < totals.max_score; i++)
+        if (result->findings.items[i].severity != SEVERITY_NOTE)
+            return (int)result->findings.items[i].id;
+    return -1;
+}
+
+static void add_likeness(ClassRun *run, TallyRow *row, const Result *result)
+{
+    const Shape *like = likeness_find(known_shapes, run->assignment.lab,
+                                      ledger_text(result->source), &row->likeness_percent);
+    row->likeness = like && like->count ? like : NULL;
+    if (like && !like->count) {
+        row->cause = -1;
+        notices_add(&run->notices, NOTICE_CONFIRM, row->student->id,
+                    "the file has the starter's code, unchanged: did they hand in the wrong copy?");
+    }
 }
 
 static void add_speed(ClassRun *run, TallyRow *row, const Result *result)
@@ -65,10 +97,13 @@ void tally_add(ClassRun *run, Tally *tally, TallyRow *row, const Result *result)
         return;
     add_checks(run, tally, result);
     add_speed(run, row, result);
+    row->cause = root_cause(result);
+    add_likeness(run, row, result);
     const Finding *error = findings_find(&result->findings, FINDING_COMPILE_ERROR, -1);
     if (error)
         notices_add(&run->notices, NOTICE_COMPILE_ERROR, student->id, "%s%.*s",
-                    error->line ? pool_format(&run->pool, "line %d: ", error->line) : "",
+                    error->line ? pool_format(&run->pool, "%s: ", position_words(error->line).text)
+                                : "",
                     (int)strcspn(error->message, "\n"), error->message);
     if (!tally->toolkit && *result->toolkit)
         tally->toolkit = pool_string(&run->pool, result->toolkit);

@@ -21,16 +21,19 @@ const char adjustments_template[] =
                        "# ID,late,-10%,one day late\n"
                        "# ID,answers,2.5,adds to that check\n"
                        "# ID,answers,set 8,replaces that check's points\n"
-                       "# ID,total,excused,ill\n";
+                       "# ID,total,excused,ill\n"
+                       "# ID,days,2,days late where the LMS does not say\n"
+                       "# ID,extension,3,days added to their deadline\n";
 
 typedef struct {
-    int student, check, points, reason;
+    int student, check, points, reason, answer;
 } Columns;
 
 static Columns columns_of(const SheetRow *header)
 {
     return (Columns){sheet_column(header, STUDENT_NAMES), sheet_column(header, "check"),
-                     sheet_column(header, "points"), sheet_column(header, "reason")};
+                     sheet_column(header, "points"), sheet_column(header, "reason"),
+                     sheet_column(header, "answer")};
 }
 
 static bool is_header(const SheetRow *row)
@@ -44,7 +47,7 @@ bool adjustments_is_staffs_column(const SheetRow *header, int column)
 {
     Columns columns = columns_of(header);
     return column != columns.student && column != columns.check && column != columns.points &&
-           column != columns.reason && column != sheet_column(header, "answer") &&
+           column != columns.reason && column != columns.answer &&
            column != sheet_column(header, "question");
 }
 
@@ -62,14 +65,28 @@ static bool read_target(ClassRun *run, const char *check, Adjustment *adjustment
         }
     }
     const char *choices = pool_keep(&run->pool, text_take(&known));
+    if (!adjustment->what && names_among(check, "days|dayslate|latedays|extension")) {
+        adjustment->target = names_among(check, "extension") ? TARGET_EXTENSION : TARGET_DAYS;
+        adjustment->what = adjustment->target == TARGET_DAYS ? "days" : "extension";
+        if (!run->due.deadline)
+            return FAIL(error, "%s needs a deadline for %s in the course settings",
+                        adjustment->what, lab->lab);
+    }
     if (!adjustment->what && (!*check || names_among(check, TOTAL_LABELS "|" EXCUSED)))
         adjustment->what = *check ? names_lower(&run->pool, check) : "total";
-    return adjustment->what || FAIL(error, "'%s' is no check of %s; write %slate, bonus or total",
-                                    check, lab->lab, choices);
+    return adjustment->what ||
+           FAIL(error, "'%s' is no check of %s; write %slate, bonus, total, days or extension",
+                check, lab->lab, choices);
 }
 
 static bool read_points(ClassRun *run, const char *cell, Adjustment *adjustment, Error *error)
 {
+    if (adjustment->target == TARGET_DAYS || adjustment->target == TARGET_EXTENSION) {
+        adjustment->kind = adjustment->target == TARGET_DAYS ? ADJUST_SET : ADJUST_ADD;
+        return (sheet_number(cell, &adjustment->points) && adjustment->points >= 0 &&
+                adjustment->points <= MOST_POINTS) ||
+               FAIL(error, "%s takes a number of days, not '%s'", adjustment->what, cell);
+    }
     if (names_among(cell, EXCUSED) || names_among(adjustment->what, EXCUSED)) {
         adjustment->kind = ADJUST_EXCUSE;
         if (*cell && !names_among(cell, EXCUSED))
@@ -128,11 +145,9 @@ static void give(ClassRun *run, Student *student, const Adjustment *adjustment)
 {
     for (size_t i = 0; i < student->adjustment_count; i++) {
         const Adjustment *other = &student->adjustments[i];
-        bool is_second_mark = adjustment->target == TARGET_QUESTION;
-        if (strcmp(other->what, adjustment->what) == 0 &&
-            (is_second_mark ||
-             (other->kind == adjustment->kind && other->points == adjustment->points &&
-              strcmp(other->reason, adjustment->reason) == 0)))
+        if (strcmp(other->what, adjustment->what) == 0 && adjustment->target != TARGET_QUESTION &&
+            other->kind == adjustment->kind && other->points == adjustment->points &&
+            strcmp(other->reason, adjustment->reason) == 0)
             notices_add(&run->notices, NOTICE_CONFIRM, student->id, "%s and %s both count for %s",
                         other->place, adjustment->place, adjustment->what);
     }
@@ -181,7 +196,8 @@ static bool read_row(const Reading *reading, const SheetRow *row, const char *pl
     bool is_unmarked = reading->is_answers && !*points;
     if (is_unmarked && !has_remark(reading, row))
         return true;
-    Adjustment adjustment = {.place = place};
+    const char *answer = sheet_text(&run->pool, row, columns->answer);
+    Adjustment adjustment = {.place = place, .answer = *answer ? answer : NULL};
     Matches students;
     if (!roster_resolve(&run->roster, who, &students, error)) {
         Error cause = *error;
@@ -198,7 +214,7 @@ static bool read_row(const Reading *reading, const SheetRow *row, const char *pl
             give(run, student, &adjustment);
         if (reading->is_answers)
             *APPEND(student->marks, student->mark_count) =
-                (Mark){adjustment.what, points, adjustment.reason, row};
+                (Mark){adjustment.what, points, adjustment.reason, adjustment.answer, row};
     }
     return true;
 }

@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "class/support/points.h"
 
 const char *const student_status_names[STATUS_COUNT] = {"graded", "not-graded", "absent",
                                                         "excused"};
+
+const char *const pending_rule_names[] = {"hold", "rescale", "full", NULL};
 
 typedef struct {
     double points, pending, left_out;
@@ -19,25 +20,13 @@ static bool applies(const Adjustment *adjustment, AdjustmentTarget target, const
     return adjustment->target == target && strcmp(adjustment->what, what) == 0;
 }
 
-static const Adjustment *find(const Student *student, AdjustmentTarget target, AdjustmentKind kind,
-                              const char *what)
-{
-    for (size_t i = student->adjustment_count; i-- > 0;) {
-        const Adjustment *adjustment = &student->adjustments[i];
-        if (adjustment->target == target && adjustment->kind == kind &&
-            (!what || strcmp(adjustment->what, what) == 0))
-            return adjustment;
-    }
-    return NULL;
-}
-
 /* Applies, in the order of the rows, those for one check or question. */
 static double adjust(ClassRun *run, Student *student, AdjustmentTarget target, const char *what,
                      double points, double least, double most)
 {
     for (size_t i = 0; i < student->adjustment_count; i++) {
         Adjustment *adjustment = &student->adjustments[i];
-        if (!applies(adjustment, target, what))
+        if (!applies(adjustment, target, what) || adjustment->is_stale)
             continue;
         double wanted = adjustment->points + (adjustment->kind == ADJUST_SET ? 0 : points);
         adjustment->effect = fmin(fmax(wanted, least), most) - points;
@@ -50,11 +39,30 @@ static double adjust(ClassRun *run, Student *student, AdjustmentTarget target, c
     return points;
 }
 
-/* Returns the check's points, or NAN if it has none yet or does not count. */
-static double add_check(ClassRun *run, Student *student, const CheckResult *check, Sum *sum)
+/* A mark for a numeric question, as for an unclear answer, replaces what that answer earned. */
+static double numeric_marks(Student *student, const Result *result)
 {
-    bool is_set = find(student, TARGET_CHECK, ADJUST_SET, check->id);
-    bool is_excused = find(student, TARGET_CHECK, ADJUST_EXCUSE, check->id);
+    double change = 0;
+    for (const AnswerResult *answer = result->answers;
+         answer < result->answers + result->answer_count; answer++) {
+        double earned = answer->status == ANSWER_RIGHT ? answer->points : 0;
+        for (size_t i = 0; !answer->is_written && i < student->adjustment_count; i++) {
+            Adjustment *mark = &student->adjustments[i];
+            if (applies(mark, TARGET_QUESTION, answer->id) && !mark->is_stale) {
+                change += mark->effect = mark->points - earned;
+                earned = 0;
+            }
+        }
+    }
+    return change;
+}
+
+/* Returns the check's points, or NAN if it has none yet or does not count. */
+static double add_check(ClassRun *run, Student *student, const Result *result,
+                        const CheckResult *check, Sum *sum)
+{
+    bool is_set = student_adjustment(student, TARGET_CHECK, ADJUST_SET, check->id);
+    bool is_excused = student_adjustment(student, TARGET_CHECK, ADJUST_EXCUSE, check->id);
     bool is_pending = check->status == CHECK_PENDING && !is_set;
     if (check->status == CHECK_NOT_GRADED) {
         sum->ungraded++;
@@ -70,6 +78,8 @@ static double add_check(ClassRun *run, Student *student, const CheckResult *chec
         return NAN;
     }
     double points = is_pending && !check->blocked ? check->max_score : check->score;
+    if (strcmp(check->id, "answers") == 0)
+        points += numeric_marks(student, result);
     points = adjust(run, student, TARGET_CHECK, check->id, points, 0, check->max_score);
     sum->points += points;
     return check->status == CHECK_NOT_GRADED && !is_set ? NAN : points;
@@ -81,7 +91,7 @@ static bool add_checks(ClassRun *run, Student *student, const Result *result)
     Score *score = &student->score;
     Sum sum = {0};
     for (size_t i = 0; i < result->check_count; i++) {
-        double points = add_check(run, student, &result->checks[i], &sum);
+        double points = add_check(run, student, result, &result->checks[i], &sum);
         for (size_t column = 0; column < run->assignment.check_count; column++)
             if (strcmp(run->assignment.checks[column].id, result->checks[i].id) == 0)
                 score->checks[column] = points;
@@ -104,7 +114,7 @@ static double unadjusted(ClassRun *run, const Result *result)
     Student untouched = {0};
     Sum sum = {0};
     for (size_t i = 0; i < result->check_count; i++)
-        add_check(run, &untouched, &result->checks[i], &sum);
+        add_check(run, &untouched, result, &result->checks[i], &sum);
     double counted = run->assignment.total - sum.left_out;
     return counted > 0 ? sum.points * run->assignment.total / counted : 0;
 }
@@ -122,16 +132,14 @@ static double written_marks(ClassRun *run, Student *student)
 {
     double marks = 0;
     for (size_t i = 0; i < run->assignment.question_count; i++)
-        marks += adjust(run, student, TARGET_QUESTION, run->assignment.questions[i].id, 0,
-                        -INFINITY, INFINITY);
+        if (run->assignment.questions[i].is_written)
+            marks += adjust(run, student, TARGET_QUESTION, run->assignment.questions[i].id, 0,
+                            -INFINITY, INFINITY);
     if (marks > 0 && !*run->ledger.settings.written)
         notices_add(&run->notices, NOTICE_CONFIRM, NULL,
                     "marks for written answers count as a bonus on top of the %g points; if the "
                     "lab is worth more by them, say how much with --written",
                     run->assignment.total);
-    else if (points_round(marks - run->written_worth) > 0 && run->written_worth > 0)
-        notices_add(&run->notices, NOTICE_CONFIRM, student->id,
-                    "the written answers got %g points of %g", marks, run->written_worth);
     return marks;
 }
 
@@ -161,7 +169,8 @@ static void leave_unscored(ClassRun *run, Student *student, StudentStatus status
                              NAN,    .checks = student->score.checks};
     if (status == STATUS_NOT_GRADED)
         notices_add(&run->notices, NOTICE_NOT_GRADED, student->id, "%s", reason);
-    if (status != STATUS_EXCUSED && student->adjustment_count)
+    if (status != STATUS_EXCUSED && student->adjustment_count &&
+        student->adjustments[0].target < TARGET_DAYS && strchr(student->adjustments[0].place, ':'))
         notices_add(&run->notices, NOTICE_CONFIRM, student->id,
                     "%s has no score to change; to give one, write \"set 80\" for the total",
                     student->adjustments[0].place);
@@ -174,30 +183,24 @@ static void note_idle_adjustments(ClassRun *run, const Student *student, const R
         const CheckResult *check = result_find_check(result, adjustment->what);
         if (check && check->status == CHECK_PENDING && adjustment->kind == ADJUST_ADD &&
             run->pending_rule != PENDING_FULL &&
-            !find(student, TARGET_CHECK, ADJUST_SET, check->id))
+            !student_adjustment(student, TARGET_CHECK, ADJUST_SET, check->id))
             notices_add(&run->notices, NOTICE_CONFIRM, student->id,
                         "%s does not count until %s is measured", adjustment->place, check->id);
     }
 }
 
-static void note_doubtful_adjustments(ClassRun *run, const Student *student, double automatic)
+/* The figures that a student sees must add up, so the largest takes what rounding leaves over. */
+static void round_effects(Student *student)
 {
-    const Adjustment *total = score_set_total(student);
-    for (size_t i = 0; i < student->adjustment_count; i++) {
-        const Adjustment *row = &student->adjustments[i];
-        bool adds_to_total =
-            row->target == TARGET_TOTAL && row->kind == ADJUST_ADD && row->points > 0;
-        if (row == total && points_round(automatic - row->points) > 0)
-            notices_add(&run->notices, NOTICE_CONFIRM, student->id,
-                        "%s sets the total to %g, though the file earns %g", row->place,
-                        row->points, points_round(automatic));
-        else if (adds_to_total && strcmp(row->what, "bonus") != 0 &&
-                 student->score.points > class_run_total(run))
-            notices_add(
-                &run->notices, NOTICE_CONFIRM, student->id,
-                "%s adds %g points, which makes %g of %g; \"set %g\" would replace the score",
-                row->place, row->points, student->score.points, class_run_total(run), row->points);
+    Adjustment *largest = NULL;
+    double left = student->score.adjustment;
+    for (Adjustment *row = student->adjustments;
+         row < student->adjustments + student->adjustment_count; row++) {
+        left -= row->effect = points_round(row->effect);
+        largest = !largest || fabs(row->effect) > fabs(largest->effect) ? row : largest;
     }
+    if (largest)
+        largest->effect = points_round(largest->effect + left);
 }
 
 void score_student(ClassRun *run, Student *student, const Result *result)
@@ -208,14 +211,14 @@ void score_student(ClassRun *run, Student *student, const Result *result)
     for (size_t i = 0; i < check_count; i++)
         score->checks[i] = NAN;
     bool has_score = result && add_checks(run, student, result);
-    const Adjustment *excuse = find(student, TARGET_TOTAL, ADJUST_EXCUSE, NULL);
-    const Adjustment *set = score_set_total(student);
+    const Adjustment *excuse = student_adjustment(student, TARGET_TOTAL, ADJUST_EXCUSE, NULL);
+    const Adjustment *set = student_adjustment(student, TARGET_TOTAL, ADJUST_SET, NULL);
     const char *in_gradebook = sheet_cell(student->row, run->gradebook.columns.grade);
     if (excuse || (!set && strcasecmp(in_gradebook, "EX") == 0)) {
         leave_unscored(run, student, STATUS_EXCUSED, excuse ? excuse->reason : "in the gradebook");
     } else if (!has_score && !set && !result) {
-        leave_unscored(run, student, student->problem ? STATUS_NOT_GRADED : STATUS_ABSENT,
-                       student->problem ? student->problem : "");
+        leave_unscored(run, student, student->work.problem ? STATUS_NOT_GRADED : STATUS_ABSENT,
+                       student->work.problem ? student->work.problem : "");
     } else if (!has_score && !set) {
         leave_unscored(run, student, STATUS_NOT_GRADED,
                        result_is_graded(result) ? "no check counts" : result->not_graded_reason);
@@ -225,23 +228,24 @@ void score_student(ClassRun *run, Student *student, const Result *result)
             *score = (Score){.points = set->points, .checks = score->checks};
         else
             note_idle_adjustments(run, student, result);
-        explain_rest(student, set ? set : find(student, TARGET_CHECK, ADJUST_EXCUSE, NULL),
+        explain_rest(student,
+                     set ? set : student_adjustment(student, TARGET_CHECK, ADJUST_EXCUSE, NULL),
                      score->points - automatic);
         adjust_total(run, student);
         score->points = points_round(score->points);
         score->adjustment = points_round(score->points - points_round(automatic));
-        score->by_pending_rule = points_round(result ? automatic - result_totals(result).score : 0);
+        score->by_pending_rule =
+            points_round(result ? points_round(automatic) - result_totals(result).score : 0);
         score->earns_nothing = result && result_totals(result).score == 0;
         score->is_unmeasured = result && result_totals(result).pending > 0;
         score->pending = points_round(score->pending);
         score->out_of = points_round(class_run_total(run) - score->pending);
-        note_doubtful_adjustments(run, student, automatic);
+        if (set && points_round(automatic - set->points) > 0)
+            notices_add(&run->notices, NOTICE_CONFIRM, student->id,
+                        "%s sets the total to %g, though the file earns %g", set->place,
+                        set->points, points_round(automatic));
+        round_effects(student);
     }
-}
-
-const Adjustment *score_set_total(const Student *student)
-{
-    return find(student, TARGET_TOTAL, ADJUST_SET, NULL);
 }
 
 const char *score_outcome(Pool *pool, const Score *score)

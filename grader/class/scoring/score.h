@@ -15,7 +15,6 @@ extern const char *const student_status_names[STATUS_COUNT];
 
 /* Sets the student's score and each adjustment's effect. `result` is NULL if there is no file. */
 void score_student(ClassRun *run, Student *student, const Result *result);
-const Adjustment *score_set_total(const Student *student); /* staff's row, or NULL */
 /* "72.5", or the name of the status. */
 const char *score_outcome(Pool *pool, const Score *score);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/memory.h"
 #include "base/unicode.h"
 
 static bool is_utf8(const char *text)
@@ -83,6 +84,17 @@ char *names_fold(Pool *pool, const char *text)
     }
     folded[kept] = '\0';
     return folded;
+}
+
+char *names_for_sorting(Pool *pool, const char *text)
+{
+    static const char *const plain[][2] = {{"ø", "o~"}, {"ł", "l~"}, {"đ", "d~"}, {"æ", "ae"},
+                                           {"œ", "oe"}, {"ı", "i~"}, {"þ", "th"}, {"ð", "d~"}};
+    char *key = mapped(pool, text, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK);
+    for (size_t i = 0; i < COUNT_OF(plain); i++) /* these have no accent to strip */
+        for (char *at = key; (at = strstr(at, plain[i][0]));)
+            memcpy(at, plain[i][1], 2);
+    return key;
 }
 
 bool names_among(const char *text, const char *words)

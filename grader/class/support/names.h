@@ -15,6 +15,8 @@ char *names_lower(Pool *pool, const char *text);
 /* For people, groups and headers: case, accents, spaces and punctuation are ignored.
  * "Núñez, José" gives "nunezjose". Two numbers stay apart: "Team 1.2" gives "team1-2". */
 char *names_fold(Pool *pool, const char *text);
+/* Lower case and without accents, so that "Émile" and "Øye" stand among the e and the o. */
+char *names_for_sorting(Pool *pool, const char *text);
 /* Whether the folded text is one of the words in a list such as "student|studentid". */
 bool names_among(const char *text, const char *words);
 bool names_is_number(const char *text); /* digits only, and at least one */

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "class/support/command.h"
 #include "class/support/names.h"
 
 enum { MOST_ROWS_ABOVE_HEADER = 30, MOST_CELLS = 2000000 };
@@ -109,18 +110,39 @@ static int parse_any(const char *text, bool (*is_header)(const SheetRow *), Shee
     return open_line;
 }
 
+bool sheet_convert_workbook(const char *path, Pool *pool, const char **text, Error *error)
+{
+    Command convert = {0};
+    COMMAND_ADD(&convert, "env", "LC_ALL=C.UTF-8", "ssconvert",
+                "--export-type=Gnumeric_stf:stf_csv",
+                pool_format(pool, "%s%s", *path == '/' ? "" : "./", path), "fd://1");
+    CommandResult answer = command_run(&convert, NULL, pool);
+    *text = answer.out;
+    if (answer.status == COMMAND_NOT_STARTED)
+        return FAIL(
+            error,
+            "%s is a workbook: save it as CSV, or install Gnumeric, whose ssconvert reads it",
+            path);
+    return answer.status == 0 ||
+           FAIL(error, "%s is a workbook that cannot be read, or an archive: save it as CSV", path);
+}
+
 static bool read_text(const char *path, Text *saved, Pool *pool, const char **text,
                       SheetEncoding *encoding, Error *error)
 {
     Text plain = {0};
     bool done = file_read(path, SHEET_MOST_BYTES, saved, error);
     const char *start = text_string(saved);
-    if (text_starts_with(start, "PK\3\4") || text_starts_with(start, "\xd0\xcf\x11\xe0"))
-        done = FAIL(error, "%s is a workbook or an archive: save it as CSV", path);
+    size_t length = saved->length;
+    if (done &&
+        (text_starts_with(start, "PK\3\4") || text_starts_with(start, "\xd0\xcf\x11\xe0"))) {
+        done = sheet_convert_workbook(path, pool, &start, error);
+        length = strlen(start);
+    }
     *encoding = text_starts_with(start, "\ufeff") ? ENCODING_UTF8_MARKED
-                : strlen(start) < saved->length   ? ENCODING_UTF16
+                : strlen(start) < length          ? ENCODING_UTF16
                                                   : ENCODING_PLAIN;
-    unicode_normalise(&plain, start, saved->length);
+    unicode_normalise(&plain, start, length);
     while (plain.length && (!plain.data[plain.length - 1] || plain.data[plain.length - 1] == 0x1a))
         plain.data[--plain.length] = '\0'; /* padding, or DOS's end mark */
     if (done && strlen(text_string(&plain)) < plain.length)
@@ -205,6 +227,13 @@ bool sheet_number(const char *cell, double *number)
     cell += sign > 0 && *cell == '+';
     cell += strspn(cell, " ");
     size_t whole = strspn(cell, DIGITS);
+    char ungrouped[32];
+    if (whole && whole <= 3 && strlen(cell) > whole + 4 && strspn(cell + whole + 1, DIGITS) == 3 &&
+        cell[whole] + cell[whole + 4] == ',' + '.' && strchr(",.", cell[whole])) {
+        TEXT_SET(ungrouped, "%.*s%s", (int)whole, cell, cell + whole + 1);
+        cell = ungrouped;
+        whole += 3;
+    }
     bool has_mark = cell[whole] == '.' || cell[whole] == ',';
     size_t decimals = has_mark ? strspn(cell + whole + 1, DIGITS) : 0;
     bool may_be_thousands = cell[whole] == ',' && decimals == 3 && whole && *cell != '0';

@@ -7,7 +7,6 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "class/support/points.h"
 
 void sheet_put_exact(SheetWriter *writer, const char *text)
 {

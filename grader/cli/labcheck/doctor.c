@@ -151,12 +151,14 @@ static void check_building(Doctor *doctor)
     program_free(&program);
 }
 
-static void check_gpu(Doctor *doctor)
+static bool check_gpu(Doctor *doctor)
 {
     Gpu *gpu;
     Error error;
     int major = doctor->toolkit.major;
-    if (gpu_open(&gpu, &error) == GPU_READY && (!major || gpu_accepts_toolkit(gpu, major, &error)))
+    bool is_usable =
+        gpu_open(&gpu, &error) == GPU_READY && (!major || gpu_accepts_toolkit(gpu, major, &error));
+    if (is_usable)
         say(doctor, HEALTH_OK, "GPU", "%s (%s), driver for CUDA %s", gpu_info(gpu)->name,
             gpu_info(gpu)->architecture.name, gpu_driver_version(gpu));
     else
@@ -164,16 +166,21 @@ static void check_gpu(Doctor *doctor)
             "%s%s The simulator gives every point but those for speed, which stay pending.",
             error.message, text_ends_with(error.message, ".") ? "" : ".");
     gpu_close(gpu);
+    return is_usable;
 }
 
 int command_doctor(int count, char **words)
 {
     Operands operands;
     Error error;
-    if (!options_parse(count, words, (const Option[]){{0}}, 0, &operands, &error))
+    bool only_gpu = false;
+    if (!options_parse(count, words, (const Option[]){{"--gpu", .flag = &only_gpu}, {0}}, 0,
+                       &operands, &error))
         return options_complain(EXIT_WRONG_CALL, &error);
 
     Doctor doctor = {0};
+    if (only_gpu)
+        return check_toolkit(&doctor) && check_gpu(&doctor) ? 0 : EXIT_NOT_GRADED;
     bool has_course = check_course(&doctor);
     if (check_toolkit(&doctor) && has_course)
         check_building(&doctor);

@@ -2,25 +2,30 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/version.h"
 #include "class/grading/slurm.h"
 #include "class/grading/workers.h"
-#include "class/intake/intake.h"
+#include "class/intake/attempts.h"
+#include "class/output/term.h"
 #include "class/scoring/adjustments.h"
+#include "class/scoring/lateness.h"
+#include "cli/labgrade/lab_folders.h"
 #include "cli/labgrade/progress.h"
 #include "cli/labgrade/session.h"
 #include "cli/labgrade/summary.h"
 #include "cli/options.h"
 
-/* Only a hint, for whether pending speed is worth another try: labcheck has the last word. */
-static bool is_gpu_at_hand(const Request *request)
+/* Whether pending speed is worth another try. A driver's device files prove no usable card. */
+static bool is_gpu_at_hand(const Request *request, ClassRun *run)
 {
-    if (strcmp(request->device, "auto") != 0)
+    if (strcmp(request->device, "auto") != 0 || request->slurm)
         return strcmp(request->device, "gpu") == 0;
-    return !request->slurm && (file_exists("/dev/nvidiactl") || file_exists("/dev/dxg"));
+    Command doctor = {0};
+    COMMAND_ADD(&doctor, run->assignment.labcheck, "doctor", "--gpu");
+    return command_run(&doctor, NULL, &run->pool).status == 0;
 }
 
 static bool await_earlier_job(ClassRun *run, Error *error)
@@ -58,13 +63,15 @@ static int grade(const Request *request, ClassRun *run, size_t *failures, Error 
     Matches only;
     if (request->only && !roster_resolve(&run->roster, request->only, &only, error))
         return EXIT_WRONG_CALL;
-    if (!session_remember(request, run, error) ||
+    lateness_recall(run);
+    if (!session_remember(run, error) || !attempts_choose(run, error) ||
         (request->slurm && !await_earlier_job(run, error)))
         return EXIT_NOT_GRADED;
     Tasks tasks;
-    tasks_plan(
-        run, &(TaskRequest){request->device, is_gpu_at_hand(request), request->only ? &only : NULL},
-        &tasks);
+    const TaskRequest wanted = {request->device, is_gpu_at_hand(request, run),
+                                request->only ? &only : NULL};
+    if (!tasks_plan(run, &wanted, &tasks, error))
+        return EXIT_NOT_GRADED;
     size_t to_time = 0;
     for (size_t i = 0; i < tasks.count; i++)
         to_time += tasks.items[i].speed_only;
@@ -78,10 +85,12 @@ static int grade(const Request *request, ClassRun *run, size_t *failures, Error 
     return done ? 0 : EXIT_NOT_GRADED;
 }
 
-static int run_class(const Request *request, ClassRun *run, Error *error)
+/* `term` is NULL, or gets the scores. */
+static int run_class(const Request *request, ClassRun *run, Term *term, Error *error)
 {
-    int status = session_open(request, run, error);
-    if (status || (status = intake_read(run, request->submissions, error)))
+    Arrival arrival;
+    int status = session_open(request, run, &arrival, error);
+    if (status || (status = intake_read(run, &arrival, error)))
         return status;
     /* Read before grading, to report a slip at once, and after it, for what was saved meanwhile. */
     size_t failures = 0;
@@ -95,6 +104,8 @@ static int run_class(const Request *request, ClassRun *run, Error *error)
     if (!publish_class(run, &publication, error))
         return EXIT_NOT_GRADED;
     summary_print(run, &publication, request->out);
+    if (term)
+        return term_add(term, run, &publication, error) ? 0 : EXIT_WRONG_CALL;
     for (size_t i = 0; i < run->roster.count; i++) {
         const Student *student = run->roster.students[i];
         failures += student->failure && student->score.status == STATUS_NOT_GRADED;
@@ -103,6 +114,42 @@ static int run_class(const Request *request, ClassRun *run, Error *error)
         error_format(error, "the grader failed on %zu of the files; another run tries them again",
                      failures);
     return failures ? EXIT_NOT_GRADED : 0;
+}
+
+static int run_lab(const Request *request, Term *term, Error *error)
+{
+    ClassRun run;
+    int status = run_class(request, &run, term, error);
+    session_close(&run);
+    return status;
+}
+
+/* Each lab runs again with the term's gradebook, so that its gate sees the LMS's present values. */
+static int run_term(const Request *request, Error *error)
+{
+    LabFolders folders;
+    Term term = {0};
+    int status = lab_folders_find(request, &folders, error)
+                     ? term_open(request->out, request->gradebook, &term, error)
+                     : EXIT_WRONG_CALL;
+    for (size_t i = 0; !status && i < folders.count; i++) {
+        Request one = *request;
+        one.lab = folders.items[i].due.lab;
+        one.out = folders.items[i].path;
+        Error cause;
+        if ((status = run_lab(&one, &term, &cause)))
+            error_format(error, "%s: %s", one.out, cause.message);
+        putchar('\n');
+    }
+    const char *outcome;
+    if (!status && !term_publish(&term, &outcome, error))
+        status = EXIT_NOT_GRADED;
+    else if (!status)
+        printf("The term: %s.\nStart at %s/index.html\n", outcome, request->out);
+    term_close(&term);
+    free(folders.items);
+    pool_free(&folders.pool);
+    return status;
 }
 
 static void ignore(int signal_number)
@@ -125,9 +172,7 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL);       /* if it came ignored, no child's status could be read */
     signal(SIGXFSZ, ignore);        /* a quota is then an error like any other */
 
-    ClassRun run;
-    int status = run_class(&request, &run, &error);
-    session_close(&run);
+    int status = request.is_term ? run_term(&request, &error) : run_lab(&request, NULL, &error);
     if (status == EXIT_NOT_GRADED) {
         Error cause = error;
         error_format(&error, "not graded: %s", cause.message);

@@ -4,16 +4,18 @@
 #include <stdint.h>
 
 #include "class/model/class_run.h"
+#include "cli/options.h"
 
 /* A string is NULL if its option was not given. */
 typedef struct {
     const char *lab, *submissions, *out;
-    const char *gradebook, *column, *course, *written, *only;
+    const char *gradebook, *column, *course, *written, *pending, *only, *release;
     const char *device;
     bool has_seed;
     uint64_t seed;
     size_t jobs;
-    PendingRule pending_rule;
+    const char *folders[OPTIONS_MOST_OPERANDS + 1]; /* of `labgrade term`; NULL after them */
+    bool is_term;
     bool forget, show_seed, slurm, help, version;
     char **sbatch_options;
     int sbatch_option_count;

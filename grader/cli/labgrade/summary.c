@@ -20,6 +20,8 @@ static void print_notices(const Notices *notices, NoticeKind kind)
     }
     if (printed < count)
         printf("  and %zu more, in index.html\n", count - printed);
+    if (count && kind == NOTICE_HELD)
+        puts("  " NOTICE_HOW_TO_RELEASE);
 }
 
 static void print_moves(const Publication *publication)
@@ -45,7 +47,7 @@ void summary_print(const ClassRun *run, const Publication *publication, const ch
     const size_t *counts = publication->tally.by_status;
     printf("\n%zu graded, %zu not graded, %zu absent, %zu excused.\n", counts[STATUS_GRADED],
            counts[STATUS_NOT_GRADED], counts[STATUS_ABSENT], counts[STATUS_EXCUSED]);
-    const UploadOutcome *upload = &publication->upload;
+    const UploadPlan *upload = &publication->upload;
     Text line = {0};
     text_add_printable(&line, upload->explanation, strlen(upload->explanation));
     if (upload->file)

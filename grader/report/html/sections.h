@@ -4,7 +4,7 @@
 #include "report/html.h"
 #include "result/result.h"
 
-void html_checks(const Result *result, Text *out);
+void html_checks(const Result *result, const char *const *remarks, Text *out); /* see HtmlOptions */
 void html_findings(const Result *result, Text *out);
 void html_output(const Result *result, Text *out); /* the mismatch grid and the pictures */
 void html_banks(const Result *result, Text *out);

@@ -58,6 +58,10 @@ const char html_style[] =
     "th .quiet{display:block;font-weight:400}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums}\n"
     "td.number{white-space:nowrap}\n"
+    "th button{padding:0;border:0;background:none;color:inherit;font:inherit;cursor:pointer}\n"
+    "[aria-sort=ascending] button:after{content:' ▲'}[aria-sort=descending] button:after{content:' ▼'}\n"
+    "input{max-width:100%;padding:.3rem .5rem;font:inherit}\n"
+    ".tall{max-height:32rem;overflow-y:auto}\n"
 
     /* Pictures, grids and diagrams */
     ".figures{display:flex;flex-wrap:wrap;gap:1rem 2rem;margin:.75rem 0}\n"

@@ -10,7 +10,7 @@ static void add_badge_cell(Text *out, Badge badge)
     html_addf(out, "<td><span class=\"badge %s\">%s</span></td>", badge.tone, badge.label);
 }
 
-void html_checks(const Result *result, Text *out)
+void html_checks(const Result *result, const char *const *remarks, Text *out)
 {
     static const Badge badges[CHECK_STATUS_COUNT] = {
         [CHECK_PASSED] = {"good", "passed"},         [CHECK_PARTIAL] = {"warn", "partial"},
@@ -26,7 +26,8 @@ void html_checks(const Result *result, Text *out)
         html_addf(out,
                   "<tr><th scope=\"row\">%s<span class=\"quiet\"><code>%s</code>%s%s</span></th>",
                   check->title, check->id, *check->detail ? " · " : "", check->detail);
-        add_badge_cell(out, badges[check->status]);
+        add_badge_cell(out,
+                       remarks && remarks[i] ? (Badge){"idle", remarks[i]} : badges[check->status]);
         if (check->status == CHECK_PENDING || check->status == CHECK_NOT_GRADED)
             html_addf(out, "<td class=\"number\">– / %g</td></tr>\n", check->max_score);
         else
