@@ -10,7 +10,7 @@ SCRIPTS = $(filter %.sh .ci/run,$(FILES))
 lint: ## Run clang-format, clang-tidy, shellcheck, ESLint and tsc
 	@$(if $(strip $(FORMATTED)),clang-format --dry-run -Werror $(FORMATTED))
 	@$(if $(SCRIPTS),shellcheck -x $(SCRIPTS))
-	@$(if $(PAGE_SCRIPTS),export NODE_PATH=/usr/share/nodejs; eslint $(PAGE_SCRIPTS) && tsc --allowJs --checkJs --noEmit --strict \
+	@$(if $(PAGE_SCRIPTS),export NODE_PATH=/usr/share/nodejs; eslint --format unix $(PAGE_SCRIPTS) && tsc --allowJs --checkJs --noEmit --strict \
 	    --target es2020 --lib es2020,dom,dom.iterable --typeRoots /nonexistent $(PAGE_SCRIPTS))
 	@echo $(filter %.c,$(FILES)) | xargs -r -n 4 -P "$$(nproc)" sh -c \
 	    'out=$$(clang-tidy --quiet "$$@" -- $(LANGUAGE) -Itests -Igrader/runtime $(LINT_FLAGS) \

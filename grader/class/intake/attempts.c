@@ -142,7 +142,7 @@ static bool is_order_in_doubt(const Attempt *counted, const Attempt *other)
         return came_back;
     return other->saved > counted->saved + ZIP_SECONDS ||
            (came_back && !(counted->time && !other->time)) ||
-           (other->time && counted->saved <= other->saved + ZIP_SECONDS);
+           (other->time && !counted->time && counted->saved <= other->saved + ZIP_SECONDS);
 }
 
 typedef bool AttemptTest(ClassRun *run, const Student *student, const Attempt *attempt);
