@@ -28,7 +28,8 @@ int main(int argc, char **argv)
             }
         const char *lab = strchr(argv[i], '/') + 1;
         if (is_starter || count)
-            printf("{\"%.*s\", \"%s\", %uU, %zu, (uint32_t[]){%s0}},\n", (int)strcspn(lab, "/"), lab, argv[i], shape.exact, count, text_string(&hashes));
+            printf("{\"%.*s\", \"%s\", %uU, %zu, (uint32_t[]){%s0}},\n", (int)strcspn(lab, "/"),
+                   lab, argv[i], shape.exact, count, text_string(&hashes));
         free(is_starter ? starter.hashes : shape.hashes);
         starter = is_starter ? shape : starter;
         text_free(&source);

@@ -24,7 +24,7 @@ typedef struct {
 } Architecture;
 
 const Architecture *architecture_all(size_t *count);
-const Architecture *architecture_find(const char *name); /* or NULL */
+const Architecture *architecture_find(const char *name);   /* or NULL */
 int architecture_number(const Architecture *architecture); /* 90 for sm_90 */
 
 /* The largest block that the register file can hold, at this many registers a thread. */

@@ -73,7 +73,7 @@ Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
                    "ls-files | grep ^build/");
     expect_success("cp solutions/lab1/resize.cu $SCRATCH/" PACKAGE "/labs/lab1/");
     run = shell_run("cd $SCRATCH/" PACKAGE " && git -c user.name=S -c user.email=s@example.edu "
-                                           "commit -qam work && sh scripts/grade-push.sh HEAD~");
+                    "commit -qam work && sh scripts/grade-push.sh HEAD~");
     cr_expect_eq(run.status, 0, "%s", run.err);
     expect_contains(run.out, "Score: 85 / 85");
     expect_lacks(run.out, "lab2");

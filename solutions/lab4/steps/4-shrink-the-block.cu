@@ -72,8 +72,7 @@ cudaError_t keep_live(const unsigned *in, unsigned *out, int n, int rounds)
 #define __maxnreg__(registers) __launch_bounds__(BLOCK, 65536 / BLOCK / (registers))
 #endif
 
-__global__ void __maxnreg__(32)
-    spilled_ring(const unsigned *in, unsigned *out, int n, int rounds)
+__global__ void __maxnreg__(32) spilled_ring(const unsigned *in, unsigned *out, int n, int rounds)
 {
     const int t = thread_index();
     if (t < n)
