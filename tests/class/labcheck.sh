@@ -59,6 +59,7 @@ broken | foreign)
     [ "$mode" = broken ] || header=other
     findings='{"id": "compile-error", "severity": "error", "line": 1, "message": "no <xss> here"}'
     ;;
+headless) findings='{"id": "compile-error", "severity": "error", "message": "util.h: No such file"}' ;;
 race)
     blocked=true
     findings='{"id": "race-shared", "severity": "error", "line": 1, "message": "Two threads."}'

@@ -91,7 +91,7 @@ Test(adjustments, that_hide_a_file_or_pass_the_total_are_pointed_out)
     hand_in("cy.cu", "50");
     expect_contains(
         grade(""),
-        "cy: LMS empty, ours 90: a new file has come since total was set in adjustments.csv:4");
+        "cy: LMS empty, ours 90: another file counts since total was set in adjustments.csv:4");
     expect_contains(grade(""),
                     "bob: adjustments.csv:3 sets the total to 0, though the file earns 70");
 }

@@ -268,3 +268,25 @@ Test(gate_model, no_order_of_downloads_exports_edits_and_kills_uploads_a_wrong_r
             take_step(class, &random, step);
     }
 }
+
+Test(gate, an_old_export_hides_no_value_that_a_newer_one_showed)
+{
+    export_with("80", "EX");
+    decide("4101", "keep");
+    grade("");
+    expect_contains(export_with("", ""), "4102: LMS EX, ours 65: an earlier export had this value");
+    expect_text(uploaded(), "");
+    expect_lacks(export_with("80", "EX"), "Held");
+    expect_text(uploaded(), "4102=EX");
+    export_with("80", "");
+    grade("--release 4102");
+    expect_text(uploaded(), "4102=65");
+}
+
+Test(gate, a_file_that_lacks_the_header_of_an_earlier_one_is_held)
+{
+    scratch_write("in/quillmara_4101_3_util.h", "");
+    grade("");
+    expect_contains(grade_only("mquill.cu", "0 headless", ""), "mquill.cu lacks a header");
+    expect_text(uploaded(), "4102=65");
+}

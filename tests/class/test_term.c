@@ -32,8 +32,9 @@ Test(lateness, follows_the_clock_with_grace_extensions_and_a_cutoff)
     hand_in_at("f", "03-04-12-00-00", "25");
     hand_in_at("f", "03-09-12-00-00", "65");
     hand_in_at("g", "03-06-12-00-00", "65");
-    scratch_write("out/adjustments.csv",
-                  "student,check,points,reason\nd,extension,1,\ng,late,-5,agreed\n");
+    scratch_write(
+        "out/adjustments.csv",
+        "student,check,points,reason\nd,extension,0.5,\nd,extension,0.5,again\ng,late,-5,agreed\n");
     grade(POLICY);
     expect_text(scores("id,score,days_late,held"),
                 "a:80:: b:72:1: c:64:2: d:72:1: e:0:4: f:40:: g:75:2:");

@@ -28,7 +28,8 @@ static const LedgerField entry_fields[] = {
     FIELD(LedgerEntry, corrected_from), FIELD(LedgerEntry, adjustments),
     FIELD(LedgerEntry, pending_rule), FIELD(LedgerEntry, graded), FIELD(LedgerEntry, verdicts),
     FIELD(LedgerEntry, verdicts_name), FIELD(LedgerEntry, person), FIELD(LedgerEntry, has_folder),
-    FIELD(LedgerEntry, slip_days), FIELD(LedgerEntry, sent), FIELD(LedgerEntry, sent_version), {0}};
+    FIELD(LedgerEntry, slip_days), FIELD(LedgerEntry, sent),
+    FIELD(LedgerEntry, typed), FIELD(LedgerEntry, sent_version), {0}};
 static const LedgerField change_fields[] = {
     FIELD(LedgerChange, when), FIELD(LedgerChange, id), FIELD(LedgerChange, name),
     FIELD(LedgerChange, before), FIELD(LedgerChange, after), FIELD(LedgerChange, cause), {0}};

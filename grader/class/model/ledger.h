@@ -36,7 +36,8 @@ typedef struct LedgerEntry {
     /* "ROW=SUBMISSION/WORTH " in digests, for each row that gives a mark or sets points; and the
      * name that this id had then. */
     const char *verdicts, *verdicts_name;
-    const char *sent; /* each share of the total that an upload file has held: "0.72 0.8 EX " */
+    const char *sent;  /* each share of the total that an upload file has held: "0.72 0.8 EX " */
+    const char *typed; /* the latest value in the LMS that is not ours, until staff release it */
     const char *sent_version; /* of the attempt behind the last of them, as in LmsName */
 } LedgerEntry;
 

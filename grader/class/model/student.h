@@ -140,8 +140,10 @@ typedef struct {
     /* The gate */
     Hold *holds;
     size_t hold_count;
-    bool is_held;       /* by one that staff have not decided on */
-    bool is_left_alone; /* staff chose to keep what the LMS has */
+    bool is_held;            /* by one that staff have not decided on */
+    const char *typed;       /* as in LedgerEntry */
+    bool is_export_in_doubt; /* it lacks that value, so it may be an old one */
+    bool is_left_alone;      /* staff chose to keep what the LMS has */
     const char *verdicts, *verdicts_name, *corrected_from; /* as in LedgerEntry */
 } Student;
 

@@ -16,7 +16,8 @@ static const char *digest_of_adjustments(ClassRun *run, const Student *student)
     Text rows = {0};
     for (size_t i = 0; i < student->adjustment_count; i++) {
         const Adjustment *row = &student->adjustments[i];
-        text_addf(&rows, "%s %d %g\n", row->what, row->kind, row->points);
+        if (strchr(row->place, ':'))
+            text_addf(&rows, "%s %d %g\n", row->what, row->kind, row->points);
     }
     const char *digest = rows.length ? digest_of(&run->pool, rows.data, rows.length) : "";
     text_free(&rows);
@@ -44,6 +45,7 @@ static LedgerEntry entry_for(ClassRun *run, const Student *student, bool is_uplo
             student->slip_days < 0 ? "?" : pool_format(&run->pool, "%.0d", student->slip_days),
         .verdicts = student->verdicts,
         .verdicts_name = student->verdicts_name,
+        .typed = student->typed,
         .sent = gate_sent(run, student, is_uploaded),
         .sent_version = is_uploaded ? pool_format(&run->pool, "%s %s", lms_title(student->work.lms),
                                                   student->work.version)
@@ -78,7 +80,7 @@ static bool is_of_another_total(const LedgerEntry *before, const LedgerEntry *af
 static const char *change_in_grading(const ClassRun *run, const Student *student,
                                      const LedgerEntry *before, const LedgerEntry *after)
 {
-    if (DIFFERS(graded) && DIFFERS(corrected))
+    if (DIFFERS(graded) && DIFFERS(corrected) && (*after->corrected || !DIFFERS(submission)))
         return *after->corrected ? "staff's correction" : "staff's correction is gone";
     if (DIFFERS(graded) || (!*after->graded && DIFFERS(submission)))
         return !*after->graded && !*after->submission ? "no file any more"
@@ -100,7 +102,7 @@ static const char *other_cause(const LedgerEntry *before, const LedgerEntry *aft
 {
     if (is_status(before, STATUS_EXCUSED) || is_status(after, STATUS_EXCUSED))
         return "the gradebook";
-    return is_status(before, STATUS_NOT_GRADED) ? "graded now" : "grading anew";
+    return is_status(before, STATUS_NOT_GRADED) ? "graded now" : "grading anew, or the late policy";
 }
 
 static const char *cause_of(ClassRun *run, const Student *student, const LedgerEntry *before,
@@ -110,6 +112,7 @@ static const char *cause_of(ClassRun *run, const Student *student, const LedgerE
         change_in_grading(run, student, before, after),
         is_of_another_total(before, after) ? "the lab's total" : NULL,
         DIFFERS(adjustments) ? "an adjustment" : NULL,
+        DIFFERS(slip_days) && !DIFFERS(adjustments) && !DIFFERS(graded) ? "slip days" : NULL,
         change_in_speed(before, after),
     };
     Text all = {0};
@@ -180,7 +183,7 @@ size_t changes_record(ClassRun *run, const Tally *tally, bool has_upload)
         if (has_stayed[i] || (namesake.count && roster_first(&run->roster, namesake)->row))
             continue;
         record_departure(run, now, &ledger->entries[i]);
-        if (*ledger->entries[i].sent)
+        if (*ledger->entries[i].sent || *ledger->entries[i].typed)
             *APPEND(entries, count) = ledger->entries[i];
     }
     ledger_clear_entries(ledger);

@@ -57,8 +57,7 @@ static void point_out_earlier_files(ClassRun *run, const Tally *tally)
             names_list_add(&ids, row->student->id);
     if (ids.count)
         notices_add(&run->notices, NOTICE_CONFIRM, NULL,
-                    "%s: what counts is not in this download, but in an earlier one; to withdraw "
-                    "that, delete students/ID",
+                    "%s: what counts is not in this download, but in an earlier one",
                     names_list_end(&ids, &run->pool));
 }
 

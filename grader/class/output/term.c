@@ -52,7 +52,7 @@ static const char *link_to(Term *term, const char *root)
                : pool_string(&term->pool, root);
 }
 
-static TermScore score_of(Term *term, const ClassRun *run, const Student *student, const char *link)
+static TermScore score_of(Term *term, ClassRun *run, const Student *student, const char *link)
 {
     const Score *score = &student->score;
     const char *state = student->is_held || student->out_of_date ? "held"
@@ -60,11 +60,11 @@ static TermScore score_of(Term *term, const ClassRun *run, const Student *studen
                                             : student_status_names[score->status];
     double percent = 100 * score->points / class_run_total(run), kept;
     if (student->is_left_alone && !student->is_held) {
-        const char *cell = sheet_cell(student->row, run->gradebook.columns.grade);
+        const char *cell = gate_lms_value(run, student);
         percent = sheet_number(cell, &kept) ? 100 * kept / gate_worth(run) : NAN;
         state = !isnan(percent) ? "graded" : strcasecmp(cell, "EX") == 0 ? "excused" : "not-graded";
     } else if (score->status == STATUS_ABSENT &&
-               sheet_number(sheet_cell(student->row, run->gradebook.columns.grade), &kept)) {
+               sheet_number(gate_lms_value(run, student), &kept)) {
         percent = 100 * kept / gate_worth(run); /* staff gave them a score in the LMS */
         state = student->is_held ? state : "graded";
     }
@@ -97,6 +97,9 @@ bool term_add(Term *term, ClassRun *run, const Publication *publication, Error *
                                 ? upload->column.values[student->row - run->gradebook.sheet.rows]
                                 : NULL;
         const SheetRow *own = term->roster.students[position]->row;
+        if (own && student->is_export_in_doubt)
+            *APPEND(term->doubted_rows, term->doubted_count) =
+                (size_t)(own - term->gradebook.sheet.rows);
         if (own && value)
             column.values[own - term->gradebook.sheet.rows] = pool_string(pool, value);
     }
@@ -222,6 +225,9 @@ bool term_publish(Term *term, const char **outcome, Error *error)
 {
     Folder *folder = &term->folder;
     size_t unsettled = 0;
+    for (size_t i = 0; i < term->doubted_count * term->column_count; i++)
+        term->columns[i % term->column_count].values[term->doubted_rows[i / term->column_count]] =
+            NULL;
     for (size_t i = 0; i < term->lab_count; i++)
         unsettled += term->labs[i].unsettled;
     const char *file = gradebook_is_given(&term->gradebook) && term->column_count
@@ -265,6 +271,7 @@ void term_close(Term *term)
 {
     free(term->labs);
     free(term->columns);
+    free(term->doubted_rows);
     notices_free(&term->notices);
     roster_free(&term->roster);
     gradebook_free(&term->gradebook);

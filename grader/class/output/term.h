@@ -29,6 +29,9 @@ typedef struct {
     size_t lab_count;
     UploadColumn *columns;
     size_t column_count;
+    size_t *doubted_rows; /* of the export: the upload leaves them out, so as not to repeat an old
+                             cell */
+    size_t doubted_count;
 } Term;
 
 /* `gradebook` may be NULL. Returns 0 or an exit status. Close the term even after a failure. */

@@ -201,8 +201,11 @@ static bool read_row(const Reading *reading, const SheetRow *row, const char *pl
     Matches students;
     if (!roster_resolve(&run->roster, who, &students, error)) {
         Error cause = *error;
-        return FAIL(error, "%s%s", cause.message,
-                    students.count ? "" : ": if they have left it, delete the row");
+        return FAIL(
+            error, "%s%s", cause.message,
+            students.count
+                ? ""
+                : ": give the id, the login or the whole name. If they have left, delete the row");
     }
     if (!read_reason(run, reading->sheet, row, columns->reason, &adjustment.reason, error) ||
         !read_target(run, sheet_text(&run->pool, row, columns->check), &adjustment, error) ||

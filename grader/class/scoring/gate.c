@@ -97,7 +97,7 @@ static void review_verdict(ClassRun *run, Student *student, const Adjustment *ro
               is_migrated ? "" : worth_then);
     const char *facts = pool_format(pool, "%s%s/%s", label, file, worth);
     if (*submission && strcmp(file_then, "text") != 0 && strcmp(file_then, file) != 0)
-        gate_hold(run, student, "file", facts, "a new file has come since %s was %s in %s%s%s",
+        gate_hold(run, student, "file", facts, "another file counts since %s was %s in %s%s%s",
                   row->what, row->target == TARGET_QUESTION ? "marked" : "set", row->place,
                   student->work.problem ? ". Also: " : "", ledger_text(student->work.problem));
     else if (strcmp(worth_then, worth) != 0)
@@ -159,7 +159,8 @@ void gate_review_rows(ClassRun *run, Student *student, const Result *result)
     Text verdicts = {0};
     for (const Adjustment *row = student->adjustments;
          row < student->adjustments + student->adjustment_count; row++)
-        if (row->target == TARGET_QUESTION || row->kind == ADJUST_SET)
+        if (row->target == TARGET_QUESTION ||
+            row == student_adjustment(student, row->target, ADJUST_SET, row->what))
             review_verdict(run, student, row, &verdicts);
     student->verdicts = pool_keep(&run->pool, text_take(&verdicts));
     /* Moodle's numbers are not for good, and a team's may equal a participant's. */
@@ -228,7 +229,8 @@ static bool includes(ClassRun *run, const Result *result, const char *stem)
     return result->source && strstr(result->source, header);
 }
 
-static void review_file(ClassRun *run, Student *student, const Result *result)
+/* Returns whether it is held as another lab's. */
+static bool review_file(ClassRun *run, Student *student, const Result *result)
 {
     const Attempt *work = &student->work;
     const char *sent = student->before ? student->before->sent_version : "";
@@ -240,6 +242,14 @@ static void review_file(ClassRun *run, Student *student, const Result *result)
                   "%s is older than the file whose score was uploaded, which is no longer "
                   "under " SHELF_FOLDER "/",
                   work->label);
+    const Finding *error = findings_find(&result->findings, FINDING_COMPILE_ERROR, -1);
+    for (size_t i = 0;
+         error && strstr(error->message, "No such file") && i < student->attempt_count; i++)
+        if (!*ledger_text(work->headers) && *ledger_text(student->attempts[i].headers))
+            gate_hold(run, student, "header", work->digest,
+                      "%s lacks a header, and %s came with some. Put both into one folder named "
+                      "%s, and grade that",
+                      work->label, student->attempts[i].label, student->id);
     if (work->is_guessed)
         gate_hold(run, student, "whose", work->digest,
                   "%s is taken for theirs, though no one in the class has its whole name",
@@ -251,7 +261,7 @@ static void review_file(ClassRun *run, Student *student, const Result *result)
                   "the worksheet shows a later submission than %s. Grade a new download",
                   work->label);
     if (!student->score.earns_nothing || includes(run, result, run->assignment.stem))
-        return;
+        return false;
     const char *verdict = pool_format(
         &run->pool, "earns nothing and does not include %s.h, so it may not be this lab's",
         run->assignment.stem);
@@ -261,9 +271,9 @@ static void review_file(ClassRun *run, Student *student, const Result *result)
         if (includes(run, result, stem) || strcasestr(file_base_name(work->file), stem))
             verdict = pool_format(&run->pool, "is a file of %s", lab);
     }
-    gate_hold(run, student, "lab", work->digest,
-              "%s %s. To take a whole download back, grade it again with --forget", work->label,
-              verdict);
+    return !gate_hold(run, student, "lab", work->digest,
+                      "%s %s. To take a whole download back, grade it again with --forget",
+                      work->label, verdict);
 }
 
 /* ---- The LMS ---- */
@@ -274,7 +284,7 @@ double gate_worth(const ClassRun *run)
 }
 
 /* Words such as "Needs Grading" are no value, but a letter grade is. */
-const char *gate_lms_value(ClassRun *run, const Student *student)
+static const char *exported_value(ClassRun *run, const Student *student)
 {
     const char *cell = sheet_cell(student->row, run->gradebook.columns.grade);
     double number;
@@ -286,6 +296,11 @@ const char *gate_lms_value(ClassRun *run, const Student *student)
                    names_among(cell, "complete|incomplete")
                ? cell
                : "";
+}
+
+const char *gate_lms_value(ClassRun *run, const Student *student)
+{
+    return student->is_export_in_doubt ? student->typed : exported_value(run, student);
 }
 
 const char *gate_our_value(ClassRun *run, const Student *student)
@@ -316,7 +331,7 @@ const char *gate_sent(ClassRun *run, const Student *student, bool is_uploaded)
     const char *sent = student->before ? student->before->sent : "",
                *ours = gate_our_value(run, student);
     /* What was sent before the LMS's present value cannot be ours if it comes back. */
-    const char *present = find_sent(run, sent, gate_lms_value(run, student));
+    const char *present = find_sent(run, sent, exported_value(run, student));
     sent = present ? present : sent;
     const char *share = strcmp(ours, "EX") == 0
                             ? "EX "
@@ -326,40 +341,61 @@ const char *gate_sent(ClassRun *run, const Student *student, bool is_uploaded)
                : sent;
 }
 
+/* A value that someone typed is remembered, since an old export would hide it again. */
 static void review_lms(ClassRun *run, Student *student)
 {
-    const char *theirs = gate_lms_value(run, student);
-    if (*theirs && strcmp(theirs, gate_our_value(run, student)) != 0 &&
-        !find_sent(run, student->before ? student->before->sent : "", theirs))
-        gate_hold(
-            run, student, "lms", theirs,
-            "the gradebook has a value that labgrade did not put there. To leave it, decide keep");
+    const char *theirs = exported_value(run, student), *ours = gate_our_value(run, student);
+    const char *typed = student->before ? student->before->typed : "";
+    bool is_excused_there = strcmp(theirs, "EX") == 0 &&
+                            !student_adjustment(student, TARGET_TOTAL, ADJUST_EXCUSE, NULL);
+    bool agrees = strcmp(theirs, ours) == 0;
+    const Decision *decision = decisions_find(run, student, gate_hold_id(run, "lms", typed));
+    student->typed = "";
+    if (*theirs &&
+        (is_excused_there ||
+         (!agrees && (strcmp(theirs, typed) == 0 ||
+                      !find_sent(run, student->before ? student->before->sent : "", theirs))))) {
+        student->typed = theirs;
+        if (*ours && !agrees && !student->score.awaits_gpu)
+            gate_hold(run, student, "lms", theirs,
+                      "the gradebook has a value that labgrade did not put there. To leave it, "
+                      "decide keep");
+    } else if (*typed && strcmp(typed, theirs) != 0 &&
+               !(decision && decision->kind == DECIDE_RELEASE)) {
+        student->typed = typed;
+        student->is_export_in_doubt = true;
+        gate_hold(run, student, "lms", typed,
+                  "an earlier export had this value, which labgrade did not put there, and the "
+                  "present one lacks it. If that is the newer export, release the row");
+    }
 }
 
-/* Which file counts is of no account once staff have set the total, or excused the student. */
-static bool is_moot(const Student *student, const Hold *hold)
+/* Which file counts is of no account once staff have set the total, or excused the student. And
+ * what only follows from another lab's file would hide that cause. */
+static bool is_moot(const Student *student, const Hold *hold, bool is_another_labs)
 {
     char kind[16];
     TEXT_SET(kind, "%.*s", (int)strcspn(hold->id, "-"), hold->id);
     if (student->score.status == STATUS_EXCUSED)
         return strcmp(kind, "lms") != 0;
-    return student_adjustment(student, TARGET_TOTAL, ADJUST_SET, NULL) &&
-           names_among(kind, "order|older|lab|zeros|unclear");
+    if (student_adjustment(student, TARGET_TOTAL, ADJUST_SET, NULL))
+        return names_among(kind, "order|older|lab|zeros|unclear|header");
+    return is_another_labs && names_among(kind, "text|file|copy|late|slip|zeros");
 }
 
 void gate_close(ClassRun *run, Student *student, const Result *result)
 {
     StudentStatus status = student->score.status;
+    bool is_another_labs = false;
     if (status == STATUS_GRADED)
         review_maximum(run, student);
     if (status == STATUS_GRADED && result && student->work.digest && !student_is_corrected(student))
-        review_file(run, student, result);
-    if ((status == STATUS_GRADED && !student->score.awaits_gpu) || status == STATUS_EXCUSED)
-        review_lms(run, student);
+        is_another_labs = review_file(run, student, result);
+    review_lms(run, student);
     size_t kept = 0;
     const char *theirs = gate_lms_value(run, student), *ours = gate_our_value(run, student);
     for (const Hold *hold = student->holds; hold < student->holds + student->hold_count; hold++) {
-        if (is_moot(student, hold))
+        if (is_moot(student, hold, is_another_labs))
             continue;
         const Decision *decision = decisions_find(run, student, hold->id);
         student->is_left_alone |= decision && decision->kind == DECIDE_KEEP;

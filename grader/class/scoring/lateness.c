@@ -86,8 +86,11 @@ time_t lateness_time(ClassRun *run, const Student *student, const Attempt *attem
 
 static double extension_days(const Student *student)
 {
-    const Adjustment *row = student_adjustment(student, TARGET_EXTENSION, ADJUST_ADD, NULL);
-    return row ? row->points : 0;
+    double days = 0;
+    for (size_t i = 0; i < student->adjustment_count; i++)
+        days +=
+            student->adjustments[i].target == TARGET_EXTENSION ? student->adjustments[i].points : 0;
+    return days;
 }
 
 static time_t deadline_of(const ClassRun *run, const Student *student)
