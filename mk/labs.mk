@@ -17,10 +17,13 @@ UNLESS_UNGRADED := || { status=$$?; test $$status = 1 || exit $$status; }
 # The student's file, and so the model answer's name: the one .cu file that has a contract beside it.
 lab_file = $(notdir $(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(1)/*.h))))
 
-.PHONY: $(LAB_NAMES) report submit
+.PHONY: $(LAB_NAMES) report submit doctor
 # labN: ## Grade your lab N (FILE=, SEED=, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
 $(LAB_NAMES): labcheck
 	@$(LABCHECK) $@ $(GRADE_FLAGS) $(PICTURE_FLAGS) $(UNLESS_UNGRADED)
+
+doctor: labcheck ## Check the toolkit, the compiler, the sandbox and the GPU
+	@$(LABCHECK) doctor
 
 report: labcheck ## Grade a lab and write a page with pictures (LAB=3)
 	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --html build/$(CHOSEN_LAB).html $(UNLESS_UNGRADED)

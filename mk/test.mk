@@ -33,3 +33,7 @@ test: ## Run every test, then again under ASan and UBSan (one suite: make suite-
 
 $(BUILD)/test-lab: $(LAB_OBJECTS)
 suite-lab: fake-cuda
+
+.PHONY: test-setup
+test-setup: ## As root: try the README's commands on fresh Debian systems (SUITES_TO_TRY=, GOALS=)
+	@sh tests/setup/chroots.sh '$(or $(SUITES_TO_TRY),bookworm trixie sid)' '$(or $(GOALS),demo test)'

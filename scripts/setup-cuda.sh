@@ -44,30 +44,8 @@ install_from_nvidia() {
 
 install_from_distribution() {
     apt_is_usable || return 1
-    if [ "$(apt_major_version nvidia-cuda-toolkit)" -ge 12 ]; then
-        apt_install nvidia-cuda-toolkit
-    else
-        [ "$(apt_major_version micromamba)" -gt 0 ] && apt_install micromamba && conda_install
-    fi
-}
-
-install_toolkit() {
-    find_nvcc >/dev/null && return 0
-    [ -z "${NVCC:-}" ] ||
-        give_up "NVCC is set to $NVCC, which is not the nvcc of CUDA 12 or later." \
-            "Correct it, or unset it and run \`make setup\` again."
-    # Smallest first. A distribution's package is several gigabytes, with parts of a driver in it.
-    for source in install_from_nvidia conda_install install_from_distribution; do
-        $source && find_nvcc >/dev/null && return 0
-    done
-    give_up "the labs need nvcc from CUDA 12 or 13 (but no GPU). Do one of these and try again:" \
-        "  - Install micromamba, mamba or conda. That needs no root, and setup does the rest." \
-        "  - On a cluster: module load cuda" \
-        "  - On Ubuntu 24.04 or later (multiverse), or Debian 13 or later (non-free):" \
-        "        sudo apt-get install nvidia-cuda-toolkit" \
-        "  - Add NVIDIA's repository as the CUDA Installation Guide for Linux says, then:" \
-        "        sudo apt-get install $(nvidia_packages)" \
-        "  - If you have one elsewhere: make setup NVCC=/path/to/nvcc, and keep NVCC in local.mk"
+    [ "$(apt_major_version nvidia-cuda-toolkit)" -ge 12 ] || apt_add_restricted_parts || return 1
+    [ "$(apt_major_version nvidia-cuda-toolkit)" -ge 12 ] && apt_install nvidia-cuda-toolkit
 }
 
 # A toolkit refuses a gcc that is newer than itself. labcheck picks an older one if there is one.
@@ -79,7 +57,38 @@ install_accepted_gcc() {
     for compiler in g++ $(seq -f 'g++-%g' 7 "$newest") "$root"/bin/*-conda-linux-gnu-g++; do
         have "$compiler" && [ "$("$compiler" -dumpversion | cut -d . -f 1)" -le "$newest" ] && return 0
     done
-    apt_install "g++-$newest" ||
-        give_up "this CUDA Toolkit needs gcc $newest or older. Set NVCC_CCBIN to such a g++, or run:" \
-            "    sudo apt-get install g++-$newest"
+    apt_install "g++-$newest"
+}
+
+# The trial is labcheck's own, with the compiler that it will really choose. Its report stays in
+# $trial, which is empty if there is no toolkit.
+toolkit_works() {
+    trial=
+    find_nvcc >/dev/null || return 1
+    install_accepted_gcc || true
+    make -j"$(nproc)" -s labcheck >&2 || give_up "labcheck does not build; the compiler's message is above."
+    trial=$(make -s doctor 2>&1)
+}
+
+install_toolkit() {
+    toolkit_works && return 0
+    if [ -n "${NVCC:-}" ] && [ "$NVCC" != "$PWD/.cuda/bin/nvcc" ]; then
+        give_up "NVCC is set to $NVCC, which does not work as the nvcc of CUDA 12 or later." "$trial" \
+            "Correct it, or unset it and run \`make setup\` again."
+    fi
+    # Smallest first. A distribution's package is several gigabytes, with parts of a driver in it.
+    # It would not take the place of a toolkit that is found already, as conda's does.
+    find_nvcc >/dev/null || { install_from_nvidia && toolkit_works && return 0; }
+    conda_install && toolkit_works && return 0
+    find_nvcc >/dev/null || { install_from_distribution && toolkit_works && return 0; }
+    give_up "the labs need a working nvcc from CUDA 12 or 13 (but no GPU)." ${trial:+"$trial"} \
+        "Do one of these, and run the same command again:" \
+        "  - Install micromamba, which needs no root. Setup does the rest:" \
+        "        mkdir -p ~/.local/bin && export PATH=~/.local/bin:\$PATH" \
+        "        curl -Ls https://micro.mamba.pm/api/micromamba/linux-$(uname -m | sed s/x86_//)/latest |" \
+        "            tar -xj -C ~/.local bin/micromamba" \
+        "  - On a cluster: module load cuda" \
+        "  - Add NVIDIA's repository as the CUDA Installation Guide for Linux says, then:" \
+        "        sudo apt-get install $(nvidia_packages)" \
+        "  - If you have one elsewhere: make setup NVCC=/path/to/nvcc, and keep NVCC in local.mk"
 }

@@ -34,7 +34,7 @@ install_packages() {
     fi
     if have apt-get; then
         give_up "some packages are missing. Run this, or ask an administrator to:" \
-            "    sudo apt-get install $missing"
+            "    sudo apt-get install $(echo "$missing" | tr -d '?')"
     fi
     have g++ || give_up "there is no C++ compiler. Install your system's packages for:" "    $missing"
     say "this is not Debian or Ubuntu. If a later step fails, install your system's packages for:" \
@@ -43,5 +43,4 @@ install_packages() {
 
 install_packages "$@"
 install_toolkit
-install_accepted_gcc
 say "ready, with $(find_nvcc)"

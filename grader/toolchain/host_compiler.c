@@ -96,12 +96,13 @@ static HostState try_choice(Toolkit *toolkit, const char *choice, int newest)
 static HostState try_installed(Toolkit *toolkit, int newest)
 {
     Words names = {0};
+    /* Conda's own has C headers of its own, which suit its toolkit however new the system's are. */
+    words_addf(&names, "%s/bin/" CONDA_TRIPLE "-g++", toolkit->root);
     WORDS_ADD(&names, "g++");
     for (int major = newest; major >= OLDEST_GCC; major--) {
         words_addf(&names, "g++-%d", major);
         words_addf(&names, "/opt/rh/gcc-toolset-%d/root/usr/bin/g++", major);
     }
-    words_addf(&names, "%s/bin/" CONDA_TRIPLE "-g++", toolkit->root);
     HostState best = HOST_MISSING;
     for (size_t i = 0; best != HOST_USABLE && i < names.count; i++) {
         HostState state = try_compiler(toolkit, names.items[i], newest);
