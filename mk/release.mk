@@ -1,3 +1,15 @@
+# The allow-list for everything that leaves the instructor's hands. A file that is not named here
+# is in no bundle, so solutions, test submissions and notes cannot get into one by accident.
+
+# All that `make labcheck` needs, and that labcheck reads when it runs. It holds no .cu file: an
+# instructor's copy of a starter may have been solved in place.
+LABCHECK_FILES = $(sort Makefile LICENSE \
+    $(wildcard $(addprefix mk/,build.mk helpers.mk labs.mk)) \
+    $(shell find $(LAYERS:%=grader/%) grader/cli -name labgrade -prune -o -name '*.[ch]' -print) \
+    $(wildcard labs/course.conf labs/calibration.conf labs/*/check.c labs/*/entry.c labs/*/*.h \
+    labs/row_sums.h) \
+    datasets/README.md $(addprefix datasets/,camera.pgm cat.pgm coffee.pgm))
+
 # What leaves the checkout: the student kit, an installation and the source archive.
 
 PACKAGE := cuda-memory-labs
@@ -13,7 +25,8 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     $(foreach lab,$(KIT_LABS),$(call starter,$(lab)) $(wildcard labs/$(lab)/native.cu)) \
     labs/native.h mk/cuda.mk mk/native.mk mk/setup.mk $(wildcard scripts/setup*.sh) \
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
-    scripts/packages/base.txt docs/students.md \
+    scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/*) labs/colab.ipynb \
+    docs/students.md \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist
@@ -51,7 +64,7 @@ uninstall: ## Remove what make install put in PREFIX, but for settings that were
 	@test ! -d "$$ROOT/share/$(PACKAGE)" || find "$$ROOT/share/$(PACKAGE)" -type d -empty -delete
 
 DIST = build/$(PACKAGE)-$(VERSION).tar.gz
-DIST_FILES := .ci .clang-format .clang-tidy .eslintrc.json .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
+DIST_FILES := .ci .devcontainer .clang-format .clang-tidy .eslintrc.json .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
     docs grader handouts labs mk scripts solutions tests
 
 dist: ## Make the source archive, which holds the solutions too
@@ -61,3 +74,18 @@ dist: ## Make the source archive, which holds the solutions too
 	@echo $(DIST)
 
 suite-release: labgrade
+
+# The autograder that an instructor uploads to Gradescope; see docs/gradescope.md.
+# As for a lab, a setting counts only if it is given on the command line.
+
+.PHONY: gradescope
+gradescope: labcheck ## Build a Gradescope autograder: LAB=3 [SEED=N] [COURSE=FILE] [MINUTES=10]
+	@$(foreach name,SEED COURSE MINUTES ZIP,$(if $(call given,$(name)),,$(name)=)) \
+	    LABCHECK=$(LABCHECK) scripts/gradescope/bundle.sh $(LABCHECK_FILES)
+
+$(BUILD)/test-gradescope: TEST_LIBRARIES := -ljansson
+
+.PHONY: docs
+docs: labcheck labgrade ## Copy the programs' descriptions of their options into docs/
+	@for page in $$(grep -l 'end of options' docs/*.md docs/man/*); do \
+	    sh scripts/fill-options.sh $(BUILD) $$page >$(BUILD)/page && cp $(BUILD)/page $$page || exit; done

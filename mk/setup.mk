@@ -8,7 +8,8 @@ endif
 
 wanted_by = $(if $(filter $(1),$(MAKECMDGOALS)),$(wildcard $(2:%=scripts/packages/%.txt)))
 TESTING_GOALS := test suites suite-% lint format bench audit fuzz
-PACKAGE_LISTS := scripts/packages/base.txt $(call wanted_by,$(TESTING_GOALS),test*) \
+PACKAGE_LISTS := scripts/packages/base.txt $(if $(filter command,$(origin IMAGE)),scripts/packages/pictures.txt) \
+    $(call wanted_by,$(TESTING_GOALS),test*) \
     $(call wanted_by,$(TESTING_GOALS) labgrade grade term demo-class gradescope install,class) \
     $(call wanted_by,$(TESTING_GOALS) handouts student-kit,handouts)
 SETUP := scripts/setup.sh $(PACKAGE_LISTS)

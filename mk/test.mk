@@ -24,12 +24,16 @@ test-programs: $(SUITES:%=$(BUILD)/test-%) labcheck labgrade
 	@:
 
 IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
+test: export SKIPPED_TESTS = $(abspath $(BUILD))/skipped-tests
 # Some tests run make themselves, so all is built before any starts.
 test: ## Run every test, then again under ASan and UBSan (one suite: make suite-sim)
 	@$(MAKE) $(IN_PARALLEL) test-programs
+	@: >"$$SKIPPED_TESTS"
 	@$(MAKE) $(IN_PARALLEL) --output-sync --keep-going suites
 	@$(MAKE) $(IN_PARALLEL) test-programs SANITIZE=1
 	@$(MAKE) $(IN_PARALLEL) --output-sync --keep-going suites SANITIZE=1
+	@sort "$$SKIPPED_TESTS" | uniq -c
+	@echo "All tests passed. Skipped for want of something on this machine: $$(wc -l <"$$SKIPPED_TESTS")."
 
 $(BUILD)/test-lab: $(LAB_OBJECTS)
 suite-lab: fake-cuda

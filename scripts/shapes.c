@@ -9,8 +9,8 @@
 
 int main(int argc, char **argv)
 {
-    Shape starter = {0};
-    puts("#include \"class/scoring/likeness.h\"\nconst Shape known_shapes[] = {");
+    TokenShape starter = {0};
+    puts("#include \"class/scoring/likeness.h\"\nconst TokenShape known_shapes[] = {");
     for (int i = 1; i < argc; i++) {
         Text source = {0}, hashes = {0};
         Error error;
@@ -18,7 +18,7 @@ int main(int argc, char **argv)
             fprintf(stderr, "%s\n", error.message);
             return 1;
         }
-        Shape shape = likeness_shape(text_string(&source));
+        TokenShape shape = likeness_shape(text_string(&source));
         bool is_starter = text_starts_with(argv[i], "labs/");
         size_t count = 0;
         for (size_t k = 0; !is_starter && k < shape.count; k++)

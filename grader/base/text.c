@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/unicode.h"
 
 static void reserve(Text *text, size_t more)
 {
@@ -55,14 +54,43 @@ static bool is_printable(uint32_t code)
 {
     bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return code == '\n' || code == '\t' || !(control || reorders || code == UNICODE_INVALID);
+    return code == '\n' || code == '\t' || !(control || reorders || code == TEXT_NO_CHARACTER);
+}
+
+static bool is_surrogate(uint32_t code)
+{
+    return code >= 0xd800 && code < 0xe000;
+}
+
+size_t text_read_character(const char *bytes, size_t length, uint32_t *code)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *in = (const unsigned char *)bytes;
+    *code = in[0] < 0x80 ? in[0] : TEXT_NO_CHARACTER;
+    size_t needed = in[0] >= 0xf8   ? 0
+                    : in[0] >= 0xf0 ? 4
+                    : in[0] >= 0xe0 ? 3
+                    : in[0] >= 0xc0 ? 2
+                                    : 0;
+    if (needed == 0 || needed > length)
+        return 1;
+    uint32_t value = in[0] & (0x7fU >> needed);
+    for (size_t i = 1; i < needed; i++) {
+        if ((in[i] & 0xc0) != 0x80)
+            return 1;
+        value = value << 6 | (in[i] & 0x3fU);
+    }
+    if (value < smallest[needed] || value > 0x10ffff || is_surrogate(value))
+        return 1;
+    *code = value;
+    return needed;
 }
 
 void text_add_printable(Text *text, const char *bytes, size_t length)
 {
     for (size_t at = 0; at < length;) {
         uint32_t code;
-        size_t used = unicode_decode(bytes + at, length - at, &code);
+        size_t used = text_read_character(bytes + at, length - at, &code);
         if (is_printable(code))
             text_add_bytes(text, bytes + at, used);
         else if (code != '\r')

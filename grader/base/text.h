@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
@@ -30,6 +31,11 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1); /* the caller frees i
 void text_fit(char *field, size_t size, const char *format, ...) PRINTF_LIKE(3);
 void text_vfit(char *field, size_t size, const char *format, va_list arguments);
 #define TEXT_SET(field, ...) text_fit((field), sizeof(field), __VA_ARGS__)
+
+#define TEXT_NO_CHARACTER UINT32_MAX
+/* Reads one UTF-8 character from at least one byte and returns its length. A malformed sequence
+ * counts as one byte with the code TEXT_NO_CHARACTER. */
+size_t text_read_character(const char *bytes, size_t length, uint32_t *code);
 
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);

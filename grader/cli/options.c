@@ -2,52 +2,102 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Takes the option at words[*at], and its value if it has one. */
-static bool take_option(int count, char **words, int *at, const Option *table, Error *error)
-{
-    const char *word = words[*at];
-    size_t length = strcspn(word, "=");
-    const Option *option = table;
-    while (option->name &&
-           (strlen(option->name) != length || strncmp(option->name, word, length) != 0))
-        option++;
-    if (!option->name)
-        return FAIL(error, "unknown option %s; --help lists the options", word);
-    if (option->flag) {
-        *option->flag = true;
-        return !word[length] || FAIL(error, "%s takes no value", option->name);
-    }
-    if (!word[length] && *at + 1 == count)
-        return FAIL(error, "%s needs a value", option->name);
-    *option->value = word[length] ? word + length + 1 : words[++*at];
-    return true;
-}
+enum { MOST_OPTIONS = 32, OPERAND = 1, FIRST_OPTION = 256, HELP_COLUMN = 26, LINE_COLUMNS = 96 };
 
 bool options_parse(int count, char **words, const Option *table, int most_operands,
                    Operands *operands, Error *error)
 {
-    *operands = (Operands){.rest = words + count};
-    for (int at = 0; at < count; at++) {
-        if (strcmp(words[at], "--") == 0) {
-            operands->rest = words + at + 1;
-            operands->rest_count = count - at - 1;
-            break;
-        }
-        if (words[at][0] == '-' && words[at][1]) {
-            if (!take_option(count, words, &at, table, error))
-                return false;
-        } else if (operands->count < most_operands) {
-            operands->items[operands->count++] = words[at];
+    struct option known[MOST_OPTIONS + 2] = {{"help", optional_argument, NULL, 'h'}};
+    for (int i = 0; i < MOST_OPTIONS && table[i].name; i++)
+        known[i + 1] =
+            (struct option){table[i].name + 2, table[i].flag ? no_argument : required_argument,
+                            NULL, FIRST_OPTION + i};
+    *operands = (Operands){0};
+    optind = opterr = 0;
+    for (int found; (found = getopt_long(count + 1, words - 1, "-:h", known, NULL)) != -1;) {
+        if (found == 'h')
+            operands->help = optarg ? optarg : "";
+        else if (found == OPERAND && operands->count < most_operands)
+            operands->items[operands->count++] = optarg;
+        else if (found == OPERAND)
+            return FAIL(error, "unexpected argument '%s'; --help shows the usage", optarg);
+        else if (found < FIRST_OPTION && optopt >= FIRST_OPTION)
+            return FAIL(error, found == ':' ? "%s needs a value" : "%s takes no value",
+                        table[optopt - FIRST_OPTION].name);
+        else if (found < FIRST_OPTION && optopt)
+            return FAIL(error, "unknown option -%c; --help lists the options", optopt);
+        else if (found < FIRST_OPTION)
+            return FAIL(error, "unknown option %s; --help lists the options", words[optind - 2]);
+        else if (table[found - FIRST_OPTION].flag)
+            *table[found - FIRST_OPTION].flag = true;
+        else
+            *table[found - FIRST_OPTION].value = optarg;
+    }
+    operands->rest = words + optind - 1;
+    operands->rest_count = count + 1 - optind;
+    return true;
+}
+
+static void print_escaped(const char *text, char special)
+{
+    for (; *text; text++)
+        printf(*text == special ? "\\%c" : "%c", *text);
+}
+
+static void print_plain(const char *call, const char *help)
+{
+    int column = printf("  %-*s", HELP_COLUMN - 3, call);
+    for (size_t length; *help; help += length + (help[length] == ' ')) {
+        length = strcspn(help, " ");
+        if (column + (int)length >= LINE_COLUMNS)
+            column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+        column += printf(" %.*s", (int)length, help);
+    }
+    putchar('\n');
+}
+
+void options_print_help(const char *form, const char *before, const Option *table,
+                        const char *after)
+{
+    bool is_man = strcmp(form, "man") == 0, is_markdown = strcmp(form, "markdown") == 0,
+         has_variables = false;
+    for (const Option *option = table; option->name; option++)
+        has_variables |= option->variable != NULL;
+    if (is_markdown)
+        fputs(has_variables ? "| Option | After `make` | Meaning |\n|---|---|---|\n"
+                            : "| Option | Meaning |\n|---|---|\n",
+              stdout);
+    else if (!is_man)
+        fputs(before, stdout);
+    for (const Option *option = table; option->name; option++) {
+        char call[64];
+        TEXT_SET(call, "%s%s%s", option->name, option->argument ? " " : "",
+                 option->argument ? option->argument : "");
+        if (is_man) {
+            fputs(".TP\n.B ", stdout);
+            print_escaped(call, '-');
+            putchar('\n');
+            print_escaped(option->help, '-');
+            putchar('\n');
+        } else if (is_markdown) {
+            fputs("| `", stdout);
+            print_escaped(call, '|');
+            fputs("` |", stdout);
+            if (has_variables)
+                printf(option->variable ? " `%s` |" : " |", option->variable);
+            printf(" %s |\n", option->help);
         } else {
-            return FAIL(error, "unexpected argument '%s'; --help shows the usage", words[at]);
+            print_plain(call, option->help);
         }
     }
-    return true;
+    if (!is_man && !is_markdown)
+        fputs(after, stdout);
 }
 
 bool options_number(const char *name, const char *value, uint64_t least, uint64_t most,

@@ -38,7 +38,7 @@ void card_share(Gpu *gpu)
 
 static bool ask(Gpu *gpu, RequestKind kind, Reply *reply, Error *error)
 {
-    Request request = {.kind = kind};
+    WorkerRequest request = {.kind = kind};
     return worker_call(&gpu->worker, &request, (DeviceOutput){0}, reply, error) == WORKER_REPLIED;
 }
 

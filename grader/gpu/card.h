@@ -36,6 +36,6 @@ void card_share(Gpu *gpu);
 void card_explain(const Reply *reply, Error *error);
 
 /* One request on a device's behalf. */
-DeviceStatus card_request(GpuDevice *self, const Request *request, Reply *reply);
+DeviceStatus card_request(GpuDevice *self, const WorkerRequest *request, Reply *reply);
 
 #endif

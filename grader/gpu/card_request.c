@@ -41,7 +41,7 @@ static void print_up_to_limit(void *context, const char *bytes, size_t length)
         output->write(output->context, notice, strlen(notice));
 }
 
-static DeviceStatus judge(GpuDevice *self, const Request *request, const Reply *reply)
+static DeviceStatus judge(GpuDevice *self, const WorkerRequest *request, const Reply *reply)
 {
     if (reply->result == RESULT_OK)
         return DEVICE_OK;
@@ -58,7 +58,7 @@ static DeviceStatus judge(GpuDevice *self, const Request *request, const Reply *
     return self->fatal = DEVICE_UNKNOWN;
 }
 
-DeviceStatus card_request(GpuDevice *self, const Request *request, Reply *reply)
+DeviceStatus card_request(GpuDevice *self, const WorkerRequest *request, Reply *reply)
 {
     *reply = (Reply){0};
     if (self->fatal)

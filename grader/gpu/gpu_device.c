@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "gpu/card.h"
 
-static DeviceStatus request_only(Device *device, Request request)
+static DeviceStatus request_only(Device *device, WorkerRequest request)
 {
     Reply reply;
     return card_request((GpuDevice *)device, &request, &reply);
@@ -28,7 +28,7 @@ static DeviceStatus allocate(Device *device, size_t bytes, DeviceAddress *addres
 {
     if (bytes > device->info.memory_bytes)
         return DEVICE_OUT_OF_MEMORY;
-    Request request = {.kind = REQUEST_ALLOCATE, .bytes = bytes};
+    WorkerRequest request = {.kind = REQUEST_ALLOCATE, .bytes = bytes};
     Reply reply;
     DeviceStatus status = card_request((GpuDevice *)device, &request, &reply);
     *address = reply.address;
@@ -37,13 +37,13 @@ static DeviceStatus allocate(Device *device, size_t bytes, DeviceAddress *addres
 
 static DeviceStatus release(Device *device, DeviceAddress address)
 {
-    return request_only(device, (Request){.kind = REQUEST_RELEASE, .address = address});
+    return request_only(device, (WorkerRequest){.kind = REQUEST_RELEASE, .address = address});
 }
 
-static Request next_piece(RequestKind kind, DeviceAddress start, size_t done, size_t bytes)
+static WorkerRequest next_piece(RequestKind kind, DeviceAddress start, size_t done, size_t bytes)
 {
     size_t piece = bytes - done < WINDOW_BYTES ? bytes - done : WINDOW_BYTES;
-    return (Request){.kind = kind, .address = start + done, .bytes = piece};
+    return (WorkerRequest){.kind = kind, .address = start + done, .bytes = piece};
 }
 
 static DeviceStatus write_bytes(Device *device, DeviceAddress to, const void *data, size_t bytes)
@@ -52,7 +52,7 @@ static DeviceStatus write_bytes(Device *device, DeviceAddress to, const void *da
     DeviceStatus status = DEVICE_OK;
     card_share(gpu); /* once, so that other graders' timings do not come between the pieces */
     for (size_t done = 0; status == DEVICE_OK && done < bytes; done += WINDOW_BYTES) {
-        Request piece = next_piece(REQUEST_WRITE, to, done, bytes);
+        WorkerRequest piece = next_piece(REQUEST_WRITE, to, done, bytes);
         status = put_in_window(device, (const char *)data + done, piece.bytes);
         if (status == DEVICE_OK)
             status = request_only(device, piece);
@@ -67,7 +67,7 @@ static DeviceStatus read_bytes(Device *device, DeviceAddress from, void *data, s
     DeviceStatus status = DEVICE_OK;
     card_share(gpu);
     for (size_t done = 0; status == DEVICE_OK && done < bytes; done += WINDOW_BYTES) {
-        Request piece = next_piece(REQUEST_READ, from, done, bytes);
+        WorkerRequest piece = next_piece(REQUEST_READ, from, done, bytes);
         status = request_only(device, piece);
         if (status == DEVICE_OK)
             memcpy((char *)data + done, gpu->worker.window, piece.bytes);
@@ -79,12 +79,13 @@ static DeviceStatus read_bytes(Device *device, DeviceAddress from, void *data, s
 static DeviceStatus copy(Device *device, DeviceRows to, DeviceAddress from, size_t from_pitch)
 {
     return request_only(
-        device, (Request){.kind = REQUEST_COPY, .rows = to, .address = from, .bytes = from_pitch});
+        device,
+        (WorkerRequest){.kind = REQUEST_COPY, .rows = to, .address = from, .bytes = from_pitch});
 }
 
 static DeviceStatus fill(Device *device, DeviceRows to, uint8_t value)
 {
-    return request_only(device, (Request){.kind = REQUEST_FILL, .rows = to, .value = value});
+    return request_only(device, (WorkerRequest){.kind = REQUEST_FILL, .rows = to, .value = value});
 }
 
 static DeviceStatus find_symbol(Device *device, const char *name, DeviceAddress *address,
@@ -93,13 +94,13 @@ static DeviceStatus find_symbol(Device *device, const char *name, DeviceAddress 
     Reply reply = {0};
     DeviceStatus status = put_in_window(device, name, strlen(name) + 1);
     if (status == DEVICE_OK)
-        status = card_request((GpuDevice *)device, &(Request){.kind = REQUEST_FIND}, &reply);
+        status = card_request((GpuDevice *)device, &(WorkerRequest){.kind = REQUEST_FIND}, &reply);
     *address = reply.address;
     *bytes = reply.bytes;
     return status;
 }
 
-static DeviceStatus describe_launch(GpuDevice *self, const Launch *launch, Request *request)
+static DeviceStatus describe_launch(GpuDevice *self, const Launch *launch, WorkerRequest *request)
 {
     const PtxKernel *kernel = ptx_find_kernel(self->options.module, launch->kernel);
     if (!kernel || launch->parameter_bytes < kernel->parameter_bytes)
@@ -110,13 +111,13 @@ static DeviceStatus describe_launch(GpuDevice *self, const Launch *launch, Reque
     if (kernel->parameter_bytes > 0)
         text_add_bytes(&payload, launch->parameters, kernel->parameter_bytes);
     text_add_bytes(&payload, kernel->name, strlen(kernel->name) + 1);
-    *request = (Request){.kind = REQUEST_LAUNCH,
-                         .bytes = payload.length,
-                         .grid = launch->grid,
-                         .block = launch->block,
-                         .shared_bytes = launch->dynamic_shared_bytes,
-                         .parameter_count = (uint32_t)kernel->parameter_count,
-                         .parameter_bytes = kernel->parameter_bytes};
+    *request = (WorkerRequest){.kind = REQUEST_LAUNCH,
+                               .bytes = payload.length,
+                               .grid = launch->grid,
+                               .block = launch->block,
+                               .shared_bytes = launch->dynamic_shared_bytes,
+                               .parameter_count = (uint32_t)kernel->parameter_count,
+                               .parameter_bytes = kernel->parameter_bytes};
     DeviceStatus status = put_in_window(&self->device, payload.data, payload.length);
     text_free(&payload);
     return status;
@@ -126,7 +127,7 @@ static DeviceStatus launch_kernel(Device *device, const Launch *launch, double *
 {
     GpuDevice *self = (GpuDevice *)device;
     double limit_s = self->options.kernel_limit_s;
-    Request request;
+    WorkerRequest request;
     Reply reply;
     *seconds = 0;
     DeviceStatus status = describe_launch(self, launch, &request);
@@ -145,7 +146,7 @@ static DeviceStatus launch_kernel(Device *device, const Launch *launch, double *
 
 static void close_device(Device *device)
 {
-    if (request_only(device, (Request){.kind = REQUEST_UNLOAD}) != DEVICE_OK)
+    if (request_only(device, (WorkerRequest){.kind = REQUEST_UNLOAD}) != DEVICE_OK)
         card_stop_worker(((GpuDevice *)device)->gpu);
     free(device);
 }
@@ -168,7 +169,7 @@ static bool load_module(GpuDevice *self, Error *error)
     if (put_in_window(&self->device, cubin->data, cubin->length) != DEVICE_OK)
         return FAIL(error, "the program's GPU code is larger than the limit of %zu MiB",
                     WINDOW_BYTES >> 20);
-    return request_only(&self->device, (Request){.kind = REQUEST_LOAD}) == DEVICE_OK ||
+    return request_only(&self->device, (WorkerRequest){.kind = REQUEST_LOAD}) == DEVICE_OK ||
            FAIL(error,
                 "cannot load the program on the %s: %s. The driver supports CUDA %s; is the "
                 "toolkit newer than that?",
@@ -197,11 +198,11 @@ const char *gpu_failure(const Device *device)
 /* These two report nothing: a failure is fatal to the device, so gpu_time meets it. */
 void gpu_start_recording(Device *device)
 {
-    request_only(device, (Request){.kind = REQUEST_RECORD});
+    request_only(device, (WorkerRequest){.kind = REQUEST_RECORD});
     size_t count;
     const PtxSymbol *symbols = ptx_symbols(((GpuDevice *)device)->options.module, &count);
     for (size_t i = 0; i < count; i++) {
-        Request keep = {.kind = REQUEST_KEEP};
+        WorkerRequest keep = {.kind = REQUEST_KEEP};
         if (find_symbol(device, symbols[i].name, &keep.address, &keep.bytes) == DEVICE_OK)
             request_only(device, keep);
     }
@@ -209,5 +210,5 @@ void gpu_start_recording(Device *device)
 
 void gpu_stop_recording(Device *device)
 {
-    request_only(device, (Request){.kind = REQUEST_STOP_RECORDING});
+    request_only(device, (WorkerRequest){.kind = REQUEST_STOP_RECORDING});
 }

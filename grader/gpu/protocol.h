@@ -1,7 +1,7 @@
 /* protocol.h: what labcheck and its GPU worker say to each other.
  *
- * Each Request gets one Reply, as packets on a socket. Anything larger lies at the start of the
- * window, a piece of memory that both processes map. The worker's standard output is a pipe. */
+ * Each WorkerRequest gets one Reply, as packets on a socket. Anything larger lies at the start of
+ * the window, a piece of memory that both processes map. The worker's standard output is a pipe. */
 #ifndef GPU_PROTOCOL_H
 #define GPU_PROTOCOL_H
 #include "device/device.h"
@@ -46,7 +46,7 @@ typedef struct {
     uint32_t shared_bytes, parameter_count, parameter_bytes;
     size_t input_count, output_count;
     double limit_s; /* kernels that run longer end the worker; 0: no limit */
-} Request;
+} WorkerRequest;
 
 /* The driver's results that we tell apart, and some of the worker's own below zero. */
 enum {

@@ -54,10 +54,10 @@ static GpuTimingStatus prepare(const Timer *timer)
         *listed++ = plan->inputs[i];
     for (size_t i = 0; i < plan->output_count; i++)
         *listed++ = plan->outputs[i];
-    Request request = {.kind = REQUEST_PREPARE,
-                       .bytes = (plan->moved_bytes + 1) / 2,
-                       .input_count = plan->input_count,
-                       .output_count = plan->output_count};
+    WorkerRequest request = {.kind = REQUEST_PREPARE,
+                             .bytes = (plan->moved_bytes + 1) / 2,
+                             .input_count = plan->input_count,
+                             .output_count = plan->output_count};
     Reply reply;
     if (card_request(device, &request, &reply) == DEVICE_OK)
         return GPU_TIMED;
@@ -87,8 +87,9 @@ static GpuTimingStatus check_replay(Timer *timer, const Reply *replay)
 static GpuTimingStatus run_round(Timer *timer, Round *round)
 {
     GpuDevice *device = timer->device;
-    Request replay = {.kind = REQUEST_TIME_REPLAY, .limit_s = device->options.kernel_limit_s};
-    DeviceStatus status = card_request(device, &(Request){.kind = REQUEST_TIME_COPY}, &round->copy);
+    WorkerRequest replay = {.kind = REQUEST_TIME_REPLAY, .limit_s = device->options.kernel_limit_s};
+    DeviceStatus status =
+        card_request(device, &(WorkerRequest){.kind = REQUEST_TIME_COPY}, &round->copy);
     if (status == DEVICE_OK)
         status = card_request(device, &replay, &round->replay);
     return status == DEVICE_OK ? check_replay(timer, &round->replay) : blame(timer, status);

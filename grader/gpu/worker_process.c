@@ -117,7 +117,7 @@ static void pass_on_printed(const Worker *worker, DeviceOutput output)
 }
 
 /* False if the socket stays silent for too long. */
-static bool await_reply(const Worker *worker, const Request *request, DeviceOutput output)
+static bool await_reply(const Worker *worker, const WorkerRequest *request, DeviceOutput output)
 {
     bool runs_kernels = request->kind == REQUEST_LAUNCH || request->kind == REQUEST_TIME_REPLAY;
     bool is_unlimited = runs_kernels && request->limit_s == 0;
@@ -132,8 +132,8 @@ static bool await_reply(const Worker *worker, const Request *request, DeviceOutp
     return false;
 }
 
-WorkerOutcome worker_call(Worker *worker, const Request *request, DeviceOutput output, Reply *reply,
-                          Error *error)
+WorkerOutcome worker_call(Worker *worker, const WorkerRequest *request, DeviceOutput output,
+                          Reply *reply, Error *error)
 {
     bool sent = send(worker->socket, request, sizeof *request, MSG_NOSIGNAL) == sizeof *request;
     if (sent && !await_reply(worker, request, output)) {

@@ -21,8 +21,8 @@ typedef enum {
 
 bool worker_start(Worker *worker, Error *error);
 /* What the worker prints meanwhile goes to `output`. Unless it replied, it has been stopped. */
-WorkerOutcome worker_call(Worker *worker, const Request *request, DeviceOutput output, Reply *reply,
-                          Error *error);
+WorkerOutcome worker_call(Worker *worker, const WorkerRequest *request, DeviceOutput output,
+                          Reply *reply, Error *error);
 /* Returns once the process, and so its work on the card, is gone. Accepts a stopped worker. */
 void worker_stop(Worker *worker);
 

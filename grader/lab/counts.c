@@ -87,11 +87,6 @@ static Culprit worst_line(const Trial *trial, AccessKind first, AccessKind last,
     return advice_worst_line(&trial->lines, first, last, measure);
 }
 
-int counts_busiest_line(const Trial *trial, AccessKind kind)
-{
-    return worst_line(trial, kind, kind, cost).line;
-}
-
 static double per_request(const Culprit *culprit, uint64_t count)
 {
     return (double)count / (double)culprit->counts.requests;

@@ -21,8 +21,6 @@ double counts_replays(const Trial *trial, AccessKind kind);
 double counts_active_lanes(const Trial *trial, AccessKind kind); /* of an average request */
 double counts_per_warp_of_outputs(const Trial *trial, double count);
 
-int counts_busiest_line(const Trial *trial, AccessKind kind); /* 0 if there is none */
-
 /* Each adds a finding on the line that wastes most. */
 void blame_idle_lanes(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_loads(Marking *marking, const Trial *trial);  /* serial, scattered or repeated */

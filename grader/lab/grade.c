@@ -9,11 +9,8 @@
 #include "base/version.h"
 #include "lab/answers.h"
 #include "lab/marking.h"
-#include "lab/pictures.h"
 #include "lab/problem.h"
-#include "lab/simulation.h"
-#include "lab/summary.h"
-#include "lab/sweep.h"
+#include "lab/steps.h"
 
 static char *printable(const char *bytes, size_t length)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "lab/counts.h"
+#include "lab/problem.h"
 
 void marking_award(Marking *marking, double share, const char *format, ...)
 {
@@ -160,7 +160,7 @@ bool marking_through_shared(Marking *marking, const Trial *trial)
         return true;
     marking_award(marking, 0, "the data does not pass through shared memory");
     marking_finding(marking, trial, FINDING_SHARED_BYPASSED,
-                    counts_busiest_line(trial, ACCESS_GLOBAL_STORE),
+                    trial_busiest_line(trial, ACCESS_GLOBAL_STORE),
                     "%.0f%% of the output comes from values that were in shared memory",
                     100 * (double)trial->stored_via_shared_bytes / bytes);
     return false;

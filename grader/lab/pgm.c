@@ -1,10 +1,12 @@
 #include "lab/pgm.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/unicode.h"
+#include "toolchain/probe.h"
 
 enum { LARGEST_FILE_BYTES = 256 << 20, DEEPEST_SAMPLE = 65535 };
 
@@ -135,11 +137,35 @@ bool pgm_parse(const char *bytes, size_t length, Array *image, Error *error)
     return parsed;
 }
 
+/* Netpbm's programs turn a PNG or a JPEG into a picture of our kind. Other files stay as they are.
+ */
+static bool decode(const char *path, Text *file, Error *error)
+{
+    const char *start = text_string(file);
+    const char *decoder = text_starts_with(start, "\x89PNG") ? "pngtopnm -mix -background=white"
+                          : text_starts_with(start, "\xff\xd8\xff") ? "jpegtopnm"
+                                                                    : NULL;
+    if (!decoder)
+        return true;
+    char *script = text_format("ulimit -v 2000000; command -v %.*s >/dev/null || exit 1; %s -quiet "
+                               "<\"$1\" 2>/dev/null | head -c %d",
+                               (int)strcspn(decoder, " "), decoder, decoder, LARGEST_FILE_BYTES);
+    text_free(file);
+    bool is_installed = PROBE(file, "/bin/sh", "-c", script, "sh", path);
+    free(script);
+    if (!is_installed)
+        return FAIL(
+            error,
+            "%s: a PNG or JPEG needs the package netpbm. Install that, or save the picture as PGM",
+            path);
+    return file->length > 0 || FAIL(error, "%s is damaged, or too large to decode", path);
+}
+
 bool pgm_read(const char *path, Array *image, Error *error)
 {
     Text file = {0};
     Error reason;
-    bool read = file_read(path, LARGEST_FILE_BYTES, &file, error) &&
+    bool read = file_read(path, LARGEST_FILE_BYTES, &file, error) && decode(path, &file, error) &&
                 (pgm_parse(text_string(&file), file.length, image, &reason) ||
                  FAIL(error, "%s: %s", path, reason.message));
     text_free(&file);

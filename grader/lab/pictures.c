@@ -1,4 +1,4 @@
-#include "lab/pictures.h"
+#include "lab/steps.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* score_speed.c: marks speed, which only a GPU can measure and only sound code can earn. */
 #include "base/memory.h"
-#include "lab/card.h"
 #include "lab/marking.h"
+#include "lab/on_gpu.h"
 
 static TimingResult *add_timing(const Marking *marking, const Trial *timed)
 {
@@ -55,20 +55,20 @@ static bool may_be_timed(Marking *marking, const Trial *timed)
 }
 
 /* Whether the run went right. If not, marks the check. */
-static bool accept(Marking *marking, const Trial *trial, CardStatus status, const Error *error)
+static bool accept(Marking *marking, const Trial *trial, GpuVerdict status, const Error *error)
 {
     const Grading *grading = marking->grading;
-    if (status == CARD_WRONG) {
+    if (status == ON_GPU_WRONG) {
         marking_award(marking, 0, "wrong on the GPU on %s", trial->problem.name);
         marking_finding(marking, trial, FINDING_GPU_MISMATCH, 0, "on the %s: %s",
                         gpu_info(grading->gpu)->name, error->message);
-    } else if (status == CARD_FAILED && grading->gpu_is_required) {
+    } else if (status == ON_GPU_FAILED && grading->gpu_is_required) {
         marking_withhold(marking, error->message);
-    } else if (status != CARD_RIGHT) {
+    } else if (status != ON_GPU_RIGHT) {
         leave_pending(marking, "could not be measured this time");
         result_add_note(grading->result, "Speed is pending: %s", error->message);
     }
-    return status == CARD_RIGHT;
+    return status == ON_GPU_RIGHT;
 }
 
 /* The photographs and the counted case run on the card too. A fault that the simulator found has
@@ -82,7 +82,7 @@ static bool outputs_agree(Marking *marking, const Entry *entry)
             trial->status != TRIAL_RIGHT || findings_have_error(&trial->findings))
             continue;
         Error error;
-        if (!accept(marking, trial, card_check(grading, trial, &error), &error))
+        if (!accept(marking, trial, on_gpu_check(grading, trial, &error), &error))
             return false;
     }
     return true;
@@ -107,7 +107,7 @@ static void measure(Marking *marking, Trial *timed, TimingResult *timing)
     const Grading *grading = marking->grading;
     GpuTiming measured;
     Error error;
-    CardStatus status = card_time(grading, timed, &grading->gpu_assembly, &measured, &error);
+    GpuVerdict status = on_gpu_time(grading, timed, &grading->gpu_assembly, &measured, &error);
     if (!accept(marking, timed, status, &error))
         return;
     timing->milliseconds = 1e3 * measured.seconds;

@@ -1,4 +1,4 @@
-#include "lab/simulation.h"
+#include "lab/steps.h"
 
 #include <stdlib.h>
 

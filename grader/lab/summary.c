@@ -1,9 +1,8 @@
-#include "lab/summary.h"
+#include "lab/steps.h"
 
 #include "analysis/advice.h"
 #include "analysis/kernels.h"
 #include "lab/mismatch.h"
-#include "lab/pictures.h"
 
 /* A kernel's block is the one of a counted case if it has one, else of the last case that has. */
 static void add_kernels(const Grading *grading)

@@ -1,8 +1,8 @@
-#include "lab/sweep.h"
+#include "lab/steps.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "lab/card.h"
+#include "lab/on_gpu.h"
 
 typedef struct {
     const Grading *grading;
@@ -39,7 +39,7 @@ static void time_row(const Grading *grading, Trial *timed, SweepRow *row)
     GpuTiming timing;
     Error error;
     if (program_assemble(grading->program, architecture, row->limit, &assembly, &error) &&
-        card_time(grading, timed, &assembly, &timing, &error) == CARD_RIGHT)
+        on_gpu_time(grading, timed, &assembly, &timing, &error) == ON_GPU_RIGHT)
         row->milliseconds = 1e3 * timing.seconds;
     else
         result_add_note(grading->result, "Part of the sweep has no time: %s", error.message);

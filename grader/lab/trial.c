@@ -1,5 +1,7 @@
 #include "lab/trial.h"
 
+#include "analysis/advice.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -115,4 +117,14 @@ bool trial_counts(const Trial *trial)
 {
     return (!trial->test->is_sampled && !trial->test->is_far) || trial->status == TRIAL_WRONG ||
            trial->status == TRIAL_NOT_GRADED;
+}
+
+static double cost(const AccessCounts *counts)
+{
+    return (double)counts->cost;
+}
+
+Position trial_busiest_line(const Trial *trial, AccessKind kind)
+{
+    return advice_worst_line(&trial->lines, kind, kind, cost).line;
 }

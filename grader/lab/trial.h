@@ -54,5 +54,6 @@ uint64_t launch_block_threads(const LaunchRecord *launch);
 double launch_blocks(const LaunchRecord *launch); /* 0 if it was refused */
 /* If the launch's shape alone keeps this card from its speed, adds a sentence that says how. */
 bool launch_explain_slowness(const LaunchRecord *launch, const DeviceInfo *card, Text *why);
+Position trial_busiest_line(const Trial *trial, AccessKind kind); /* 0 if there is none */
 
 #endif

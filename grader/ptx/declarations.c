@@ -138,8 +138,8 @@ static bool parse_variable(Parser *parser, const Specifiers *specifiers, bool is
         return parser_fail(parser, "a name");
     Token name = parser_take(parser);
     PtxModule *module = parser->module;
-    names_define(&parser->names, parser_key(parser, name), NAME_VARIABLE,
-                 (uint32_t)module->variable_count);
+    scopes_define(&parser->names, parser_key(parser, name), NAME_VARIABLE,
+                  (uint32_t)module->variable_count);
     uint64_t element_bytes = ptx_types[specifiers->type].bytes * specifiers->vector_length;
     uint64_t alignment = specifiers->alignment ? specifiers->alignment : element_bytes;
     PtxVariable *variable = APPEND(module->variables, module->variable_count);
@@ -199,8 +199,8 @@ bool parse_registers(Parser *parser)
         uint64_t count = PTX_NONE;
         if (is_range && (!parser_expect_integer(parser, &count) || !parser_expect(parser, ">")))
             return false;
-        Name *name = names_define(&parser->names, key, is_range ? NAME_RANGE : NAME_REGISTER,
-                                  (uint32_t)count);
+        Name *name = scopes_define(&parser->names, key, is_range ? NAME_RANGE : NAME_REGISTER,
+                                   (uint32_t)count);
         name->type = specifiers.vector_length == 1 ? specifiers.type : PTX_NO_TYPE;
     } while (parser_accept(parser, ","));
     return parser_expect(parser, ";");

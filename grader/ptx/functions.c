@@ -105,8 +105,8 @@ static bool parse_label(Parser *parser, Token name)
     if (parser_accept(parser, ".callprototype") || parser_accept(parser, ".calltargets") ||
         parser_accept(parser, ".branchtargets"))
         return parser_skip_past(parser, ";");
-    names_define(&parser->names, parser_key(parser, name), NAME_LABEL,
-                 (uint32_t)current(parser)->instruction_count);
+    scopes_define(&parser->names, parser_key(parser, name), NAME_LABEL,
+                  (uint32_t)current(parser)->instruction_count);
     return true;
 }
 
@@ -194,14 +194,14 @@ static bool declare_function(Parser *parser)
     if (parser->token.kind != TOKEN_WORD)
         return parser_fail(parser, "a function's name");
     NameKey key = {MODULE_SCOPE, parser->token.start, parser->token.length};
-    const Name *earlier = names_find(&parser->names, key);
+    const Name *earlier = scopes_find(&parser->names, key);
     if (earlier && (earlier->kind != NAME_FUNCTION || module->functions[earlier->index].is_defined))
         return parser_fail(parser, "a name that is not yet defined");
     if (module->function_count == MOST_FUNCTIONS)
         return parser_fail(parser, "fewer functions");
     parser->function = earlier ? earlier->index : (uint32_t)module->function_count;
     if (!earlier) {
-        names_define(&parser->names, key, NAME_FUNCTION, parser->function);
+        scopes_define(&parser->names, key, NAME_FUNCTION, parser->function);
         const char *name = parser_keep(parser, key.text, key.length);
         APPEND(module->functions, module->function_count)->name = name;
     }

@@ -36,7 +36,7 @@ static bool parse_caller(Parser *parser, uint32_t *index)
     NameKey key;
     if (!parser_skip_past(parser, "inlined_at") || !parse_position(parser, &caller, &key))
         return false;
-    const Name *known = names_find(&parser->names, key);
+    const Name *known = scopes_find(&parser->names, key);
     *index = known ? known->index : add_location(parser, caller);
     return true;
 }
@@ -51,7 +51,7 @@ bool parse_location(Parser *parser)
         (parser_accept(parser, ",") && !parse_caller(parser, &location.caller)))
         return false;
     parser->location = add_location(parser, location);
-    names_define(&parser->names, key, NAME_LOCATION, parser->location);
+    scopes_define(&parser->names, key, NAME_LOCATION, parser->location);
     PtxFunction *function = &parser->module->functions[parser->function];
     if (function->line == 0)
         function->line = (int)parser->location + 1;

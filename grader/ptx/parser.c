@@ -95,10 +95,10 @@ static Name *find_in_range(Parser *parser, NameKey key)
         if (digit < '0' || digit > '9')
             break;
         number += scale * (uint64_t)(digit - '0');
-        const Name *range = names_find(&parser->names, stem);
+        const Name *range = scopes_find(&parser->names, stem);
         if (range && range->kind == NAME_RANGE && number < range->index) {
             uint8_t type = range->type;
-            Name *name = names_define(&parser->names, key, NAME_REGISTER, PTX_NONE);
+            Name *name = scopes_define(&parser->names, key, NAME_REGISTER, PTX_NONE);
             name->type = type;
             return name;
         }
@@ -109,7 +109,7 @@ static Name *find_in_range(Parser *parser, NameKey key)
 Name *parser_look_up(Parser *parser, NameKey key)
 {
     for (;; key.scope = parser->scope_parents[key.scope]) {
-        Name *name = names_find(&parser->names, key);
+        Name *name = scopes_find(&parser->names, key);
         if (!name || name->kind == NAME_RANGE)
             name = find_in_range(parser, key);
         if (name || key.scope == MODULE_SCOPE)

@@ -3,7 +3,7 @@
 #define PTX_PARSER_H
 #include "ptx/lexer.h"
 #include "ptx/module.h"
-#include "ptx/names.h"
+#include "ptx/scopes.h"
 
 enum { MODULE_SCOPE = 0 };
 

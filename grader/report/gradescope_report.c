@@ -1,4 +1,4 @@
-#include "report/gradescope_report.h"
+#include "report/reports.h"
 
 #include <stdlib.h>
 

@@ -16,14 +16,14 @@ static void add_quoted(Text *out, const char *string)
     text_add(out, "\"");
     for (size_t left = strlen(string); left > 0;) {
         uint32_t code;
-        size_t used = unicode_decode(string, left, &code);
+        size_t used = text_read_character(string, left, &code);
         if (code == '"' || code == '\\')
             text_addf(out, "\\%c", (char)code);
         else if (code == '\n' || code == '\t')
             text_add(out, code == '\n' ? "\\n" : "\\t");
         else if (code < 0x20 || (code >= 0x7f && code < 0xa0))
             text_addf(out, "\\u%04" PRIx32, code);
-        else if (code == UNICODE_INVALID)
+        else if (code == TEXT_NO_CHARACTER)
             text_add(out, "\\ufffd");
         else
             text_add_bytes(out, string, used);

@@ -1,4 +1,4 @@
-#include "report/json_report.h"
+#include "report/reports.h"
 
 #include "base/base64.h"
 #include "base/memory.h"

@@ -1,7 +1,6 @@
 /* run_json.c: a run as the JSON that docs/run.md describes. */
 #include "base/version.h"
-#include "report/json_report.h"
-#include "report/run_report.h"
+#include "report/reports.h"
 
 static const char *const status_names[RUN_STATUS_COUNT] = {
     [RUN_SUCCEEDED] = "succeeded",

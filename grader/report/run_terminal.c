@@ -1,7 +1,7 @@
 /* run_terminal.c: a run as text: ptxas's figures, each kernel's lines, then the findings. */
 #include <inttypes.h>
 
-#include "report/run_report.h"
+#include "report/reports.h"
 #include "report/terminal_tables.h"
 
 static const char *plural(uint64_t count)

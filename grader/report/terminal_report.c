@@ -1,4 +1,4 @@
-#include "report/terminal_report.h"
+#include "report/reports.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "runtime/calls.h"
+#include "runtime/failures.h"
 #include "runtime/mirror.h"
-#include "runtime/verdict.h"
 
 static bool within_limits(Session *session, size_t bytes)
 {
@@ -12,14 +12,14 @@ static bool within_limits(Session *session, size_t bytes)
     if (!session->is_lab)
         return true;
     if (bytes > most_bytes - session->held_bytes)
-        verdict_stop(session, FINDING_RESOURCE_LIMIT,
+        failure_stop(session, FINDING_RESOURCE_LIMIT,
                      "%s asks for %zu bytes on top of %" PRIu64 "; an entry may hold %d MB.",
                      call_name(session->request.call), bytes, session->held_bytes,
                      SESSION_MOST_HELD_MB);
     else if (session->regions.count >= SESSION_MOST_ALLOCATIONS)
-        verdict_stop(session, FINDING_RESOURCE_LIMIT, "The entry holds more than %d allocations.",
+        failure_stop(session, FINDING_RESOURCE_LIMIT, "The entry holds more than %d allocations.",
                      SESSION_MOST_ALLOCATIONS);
-    return !session->is_over && verdict_allow_work(session, bytes);
+    return !session->is_over && failure_allow_work(session, bytes);
 }
 
 /* The host's memory is none of the device's, but an entry's limit covers both. */
@@ -53,7 +53,7 @@ static DeviceStatus place(Session *session, Region *region, int tries_left)
                               ? sim_add_host_memory(device, &address, region->bytes)
                               : device->ops->allocate(device, region->bytes, &address);
     if (status != DEVICE_OK)
-        return verdict_from_device(session, status);
+        return failure_from_device(session, status);
     region->address = region->twin = address;
     if (!region_is_on_host(region) || mirror_map(session, region))
         return DEVICE_OK;
@@ -61,7 +61,7 @@ static DeviceStatus place(Session *session, Region *region, int tries_left)
     status =
         tries_left > 0
             ? place(session, region, tries_left - 1)
-            : verdict_stop(session, session->is_lab ? FINDING_RESOURCE_LIMIT : FINDING_UNSUPPORTED,
+            : failure_stop(session, session->is_lab ? FINDING_RESOURCE_LIMIT : FINDING_UNSUPPORTED,
                            "This machine has no room for the %zu bytes that %s asks for.",
                            region->bytes, call_name(session->request.call));
     device->ops->release(device, address);
@@ -71,7 +71,7 @@ static DeviceStatus place(Session *session, Region *region, int tries_left)
 static void list_region(Session *session, Region *region)
 {
     region->made_by = (uint32_t)session->request.call;
-    region->made_at = verdict_note_site(session);
+    region->made_at = failure_note_site(session);
     session->held_bytes += held_by(session, region);
     regions_add(&session->regions, *region);
 }
@@ -82,7 +82,7 @@ static DeviceStatus add_region(Session *session, Region *region)
     if (!within_limits(session, region->bytes))
         return CALL_LOST;
     if (region->bytes > device->info.memory_bytes && !region_is_on_host(region))
-        return verdict_fail(session, DEVICE_OUT_OF_MEMORY,
+        return failure_fail(session, DEVICE_OUT_OF_MEMORY,
                             "it asks for %zu bytes, and the device has %zu", region->bytes,
                             device->info.memory_bytes);
     DeviceStatus status = place(session, region, device->is_simulated ? 0 : 2);
@@ -131,7 +131,7 @@ DeviceStatus serve_malloc_pitch(Session *session, const uint64_t *arguments)
 DeviceStatus serve_malloc_managed(Session *session, const uint64_t *arguments)
 {
     if (session->is_lab)
-        return mirror_forbid(session, "managed memory");
+        return transfer_forbid(session, "managed memory");
     return allocate(session, arguments[0], arguments[1], REGION_MANAGED, true);
 }
 
@@ -154,7 +154,7 @@ DeviceStatus serve_host_alloc(Session *session, const uint64_t *arguments)
     enum { FLAG_MAPPED = 2 };
     bool is_mapped = arguments[2] & FLAG_MAPPED;
     if (is_mapped && session->is_lab)
-        return mirror_forbid(session, "mapped host memory");
+        return transfer_forbid(session, "mapped host memory");
     return allocate(session, arguments[0], arguments[1], REGION_PINNED,
                     is_mapped || is_shared_at_once(session, arguments[1]));
 }
@@ -163,10 +163,10 @@ DeviceStatus serve_host_register(Session *session, const uint64_t *arguments)
 {
     uint64_t address = arguments[0], bytes = arguments[1];
     if (!address || bytes == 0 || address + bytes < address)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the range is empty or impossible");
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the range is empty or impossible");
     const Region *other = regions_before(&session->regions, address + bytes - 1);
     if (other && other->address + other->bytes > address)
-        return verdict_fail(session,
+        return failure_fail(session,
                             other->kind == REGION_REGISTERED ? DEVICE_ALREADY_REGISTERED
                                                              : DEVICE_INVALID_VALUE,
                             "the range overlaps a %s", region_noun(other));
@@ -181,25 +181,25 @@ DeviceStatus serve_host_register(Session *session, const uint64_t *arguments)
     }
     if (status == DEVICE_OK)
         list_region(session, &region);
-    return verdict_from_device(session, status);
+    return failure_from_device(session, status);
 }
 
 DeviceStatus serve_host_unregister(Session *session, const uint64_t *arguments)
 {
     const Region *region = regions_find(&session->regions, arguments[0]);
     if (!region || region->kind != REGION_REGISTERED || region->address != arguments[0])
-        return verdict_fail(session, DEVICE_NOT_REGISTERED,
+        return failure_fail(session, DEVICE_NOT_REGISTERED,
                             "no range that cudaHostRegister was given starts at this pointer");
     ordering_wait_for_all(&session->ordering);
-    return verdict_from_device(session, release(session, region));
+    return failure_from_device(session, release(session, region));
 }
 
 DeviceStatus serve_host_device_pointer(Session *session, const uint64_t *arguments)
 {
     Region *region = regions_find(&session->regions, arguments[1]);
     if (!region || !region_is_on_host(region))
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the pointer is not to pinned memory");
-    DeviceStatus status = mirror_share(session, region);
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the pointer is not to pinned memory");
+    DeviceStatus status = transfer_share(session, region);
     return status != DEVICE_OK ? status : call_result_word(session, arguments[0], arguments[1]);
 }
 
@@ -207,20 +207,20 @@ static DeviceStatus refuse_to_free(Session *session, uint64_t address)
 {
     const Region *region = regions_find(&session->regions, address);
     if (region && region->kind == REGION_GRADERS)
-        return verdict_stop(session, FINDING_FORBIDDEN_CALL,
+        return failure_stop(session, FINDING_FORBIDDEN_CALL,
                             "%s was given one of the entry's arguments. Those buffers belong to "
                             "the caller, who still needs them.",
                             call_name(session->request.call));
     if (region && region->address != address)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the pointer is %" PRIu64 " bytes into a %s, not at its start",
                             address - region->address, region_noun(region));
     if (region)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "it cannot free a %s",
+        return failure_fail(session, DEVICE_INVALID_VALUE, "it cannot free a %s",
                             region_noun(region));
     if (regions_find_removed(&session->regions, address))
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "this memory has been freed already");
-    return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE, "this memory has been freed already");
+    return failure_fail(session, DEVICE_INVALID_VALUE,
                         "the runtime did not allocate this pointer; is it from malloc or new?");
 }
 
@@ -236,7 +236,7 @@ static DeviceStatus free_either(Session *session, uint64_t address, RegionKind o
         claims_add_rows(session, (DeviceRows){address, 0, region->bytes, 1}, TOUCH_WRITE);
     else
         ordering_wait_for_all(&session->ordering);
-    return verdict_from_device(session, unmap_and_release(session, region));
+    return failure_from_device(session, unmap_and_release(session, region));
 }
 
 DeviceStatus serve_free(Session *session, const uint64_t *arguments)
@@ -284,7 +284,7 @@ DeviceStatus serve_reset(Session *session, const uint64_t *arguments)
 {
     (void)arguments;
     if (session->is_lab)
-        return verdict_stop(session, FINDING_FORBIDDEN_CALL,
+        return failure_stop(session, FINDING_FORBIDDEN_CALL,
                             "%s would free the caller's buffers, and the output with them.",
                             call_name(session->request.call));
     /* A card that has faulted refuses even to free, which no longer matters. */
@@ -310,7 +310,7 @@ DeviceStatus serve_reset(Session *session, const uint64_t *arguments)
 
 static void name_region(Session *session, const Region *region, char *name, size_t size)
 {
-    Position line = verdict_line_of(session, region->made_at);
+    Position line = failure_line_of(session, region->made_at);
     if (line)
         text_fit(name, size, "the %s from %s",
                  region->kind == REGION_PINNED ? region_noun(region) : call_name(region->made_by),
@@ -326,7 +326,7 @@ bool region_history(void *context, DeviceAddress allocation, SimHistory *history
     if (!region && !(region = regions_find_removed(&session->regions, allocation)))
         return false;
     *history = (SimHistory){.filled_by = call_name(region->filled_by),
-                            .filled_on = verdict_line_of(session, region->filled_at),
+                            .filled_on = failure_line_of(session, region->filled_at),
                             .filled_row_bytes = region->filled_row_bytes};
     name_region(session, region, history->name, sizeof history->name);
     return true;

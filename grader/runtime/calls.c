@@ -1,7 +1,7 @@
 /* calls.c: the table of calls, and the rules that hold for all of them. */
 #include "runtime/calls.h"
 
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 typedef enum {
     NO_DEVICE, /* works even after a kernel's fault */
@@ -119,16 +119,6 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags] = {serve_occupancy, WORKS, 0},
 };
 
-#define AS_NAME(name, ...) [CALL_##name] = #name,
-static const char *const names[CALL_COUNT] = {[CALL_LAUNCH] = "the launch",
-                                              [CALL_DEVICE_NAME] = "cudaGetDeviceProperties",
-                                              FORWARDED_CALLS(AS_NAME)};
-
-const char *call_name(uint64_t call)
-{
-    return call < CALL_COUNT && names[call] ? names[call] : "the runtime";
-}
-
 bool call_is_async(const Session *session)
 {
     return rules[session->request.call].stream_position > 0;
@@ -137,7 +127,7 @@ bool call_is_async(const Session *session)
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes)
 {
     if (!pointer)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the pointer for its result is null; it needs a variable's address");
     channel_store(&session->channel, (HostRows){pointer, bytes, bytes, 1}, value);
     return DEVICE_OK;
@@ -183,13 +173,13 @@ void call_serve(Session *session)
     const Request *request = &session->request;
     if (request->call <= CALL_DATA || request->call >= CALL_COUNT) {
         session->request = (Request){0}; /* its frames mean nothing either */
-        verdict_stop(session, FINDING_FORBIDDEN_CALL,
+        failure_stop(session, FINDING_FORBIDDEN_CALL,
                      "The host code wrote to descriptor %d, which only the CUDA runtime may use.",
                      PROTOCOL_SOCKET);
         return;
     }
     if (session->is_lab && ++session->call_count > SESSION_MOST_CALLS) {
-        verdict_stop(session, FINDING_RESOURCE_LIMIT, "The entry made more than %d runtime calls.",
+        failure_stop(session, FINDING_RESOURCE_LIMIT, "The entry made more than %d runtime calls.",
                      SESSION_MOST_CALLS);
         return;
     }

@@ -6,16 +6,12 @@
 
 /* Serves session->request and answers it, unless that ends the session. */
 void call_serve(Session *session);
-const char *call_name(uint64_t call);       /* never NULL */
 bool call_is_async(const Session *session); /* whether the one being served names a stream */
 
 /* Puts a result where the caller's pointer says. A null pointer fails the call. */
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes);
 DeviceStatus call_result_int(Session *session, uint64_t pointer, int value);
 DeviceStatus call_result_word(Session *session, uint64_t pointer, uint64_t value);
-
-/* The status of a call whose process has gone; nobody receives it. */
-#define CALL_LOST DEVICE_INITIALIZATION
 
 /* `arguments` are the caller's, in the order of the runtime's own declaration or as protocol.h
  * lists them. A handler returns what the call returns. */

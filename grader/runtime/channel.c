@@ -11,8 +11,8 @@ _Static_assert((int)PROTOCOL_SOCKET == (int)PROCESS_SOCKET, "both ends must mean
 
 enum {
     MOST_NAME_BYTES = 65536,
-    /* Commands sent before their answers are read. So few always fit the socket's buffer, so the
-     * two ends cannot both be stuck sending. */
+    /* SessionCommands sent before their answers are read. So few always fit the socket's buffer, so
+     * the two ends cannot both be stuck sending. */
     MOST_COMMANDS_AHEAD = 64,
 };
 
@@ -81,7 +81,7 @@ static bool receive_data(Channel *channel, void *data, size_t bytes)
 
 static void command(Channel *channel, CommandKind kind, HostRows rows)
 {
-    Command command = {kind, 0, rows.address, rows.pitch, rows.row_bytes, rows.rows};
+    SessionCommand command = {kind, 0, rows.address, rows.pitch, rows.row_bytes, rows.rows};
     text_add_bytes(&channel->unsent, &command, sizeof command);
 }
 
@@ -102,7 +102,7 @@ bool channel_next(Channel *channel, Request *request)
 
 void channel_return(Channel *channel, DeviceStatus status, DeviceStatus last_error)
 {
-    Command command = {.kind = COMMAND_RETURN, .status = status, .address = last_error};
+    SessionCommand command = {.kind = COMMAND_RETURN, .status = status, .address = last_error};
     text_add_bytes(&channel->unsent, &command, sizeof command);
     flush(channel);
 }

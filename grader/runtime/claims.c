@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "runtime/calls.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 /* Past these limits a race may be missed. None is ever made up. */
 enum {
@@ -84,7 +84,7 @@ static bool covers(const Touched *later, const Touched *earlier)
 static void add_deed(Text *out, Session *session, const Work *work, const Touched *touched,
                      const char *what)
 {
-    PositionWords called = position_words(verdict_line_of(session, work->site));
+    PositionWords called = position_words(failure_line_of(session, work->site));
     if (touched->line)
         text_addf(out, "%s (%s, launched on %s)", work->name, position_words(touched->line).text,
                   called.text);
@@ -98,7 +98,7 @@ static void report(Session *session, const Claim *claim, const Touched *later, i
 {
     const Work *work = &session->ordering.current;
     FindingId id = by_host ? FINDING_RACE_HOST : FINDING_RACE_STREAMS;
-    Position line = verdict_line_of(session, by_host ? verdict_note_site(session) : work->site);
+    Position line = failure_line_of(session, by_host ? failure_note_site(session) : work->site);
     if (findings_find(session->options.findings, id, line))
         return;
     Text place = {0}, message = {0};

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "runtime/calls.h"
+#include "runtime/failures.h"
 #include "runtime/mirror.h"
 #include "runtime/transfer.h"
-#include "runtime/verdict.h"
 
 /* The values of enum cudaMemcpyKind. */
 typedef enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, INFERRED } Direction;
@@ -36,22 +36,22 @@ static DeviceStatus check_stranger(Session *session, const Side *side, const cha
     const Region *freed = regions_find_removed(&session->regions, address);
     const Region *overrun = regions_overrun(&session->regions, address);
     if (!address)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the %s is a null pointer", side->role);
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the %s is a null pointer", side->role);
     if (!needer)
         return DEVICE_OK;
     if (freed)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the %s is in a %s that was freed",
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the %s is in a %s that was freed",
                             side->role, region_noun(freed));
     if (overrun)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the %s starts at byte %" PRIu64 " of a %s of %zu bytes", side->role,
                             address - overrun->address, region_noun(overrun), overrun->bytes);
     if (variable_is_at(session, address))
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the %s is a __device__ or __constant__ variable, whose name is no "
                             "device pointer in host code; the calls for symbols take it",
                             side->role);
-    return verdict_fail(session, DEVICE_INVALID_VALUE,
+    return failure_fail(session, DEVICE_INVALID_VALUE,
                         "%s needs a device pointer as the %s, and this is not one", needer,
                         side->role);
 }
@@ -62,7 +62,7 @@ static DeviceStatus check_side(Session *session, const Side *side, Extent extent
     uint64_t span;
     if (__builtin_mul_overflow(side->place.pitch, extent.rows - 1, &span) ||
         __builtin_add_overflow(span, extent.row_bytes, &span) || span > INT64_MAX)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the size is impossibly large; was it a negative number?");
     const Region *region = side->region;
     if (!region)
@@ -71,10 +71,10 @@ static DeviceStatus check_side(Session *session, const Side *side, Extent extent
     if (span <= region->bytes - offset)
         return DEVICE_OK;
     if (offset == 0)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "it spans %" PRIu64 " bytes, but the %s is a %s of %zu bytes", span,
                             side->role, region_noun(region), region->bytes);
-    return verdict_fail(session, DEVICE_INVALID_VALUE,
+    return failure_fail(session, DEVICE_INVALID_VALUE,
                         "it spans %" PRIu64 " bytes, but the %s starts at byte %" PRIu64
                         " of a %s of %zu bytes",
                         span, side->role, offset, region_noun(region), region->bytes);
@@ -85,7 +85,7 @@ static DeviceStatus check_pitch(Session *session, const Side *side, Extent exten
 {
     if (extent.row_bytes <= side->place.pitch)
         return DEVICE_OK;
-    return verdict_fail(session, error,
+    return failure_fail(session, error,
                         "a row has %zu bytes, but the %s's pitch is %zu; both count bytes",
                         extent.row_bytes, side->role, side->place.pitch);
 }
@@ -129,7 +129,7 @@ static DeviceStatus check_copy(Session *session, const Side *to, const Side *fro
 {
     const char *name = direction_names[direction];
     if (is_reversed(to, from, direction))
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "the destination is on the %s and the source on the %s, but the "
                             "direction is %s; the destination comes first",
                             where(to), where(from), name);
@@ -169,7 +169,7 @@ static void check_host_block(Session *session, const Side *side, Extent extent)
     else
         TEXT_SET(room, "starts at byte %" PRIu64 " of a %s that has %" PRIu64 " bytes", offset,
                  nouns[block.kind], block.bytes);
-    Finding *finding = verdict_add(session, FINDING_OUT_OF_BOUNDS_HOST, SEVERITY_ERROR,
+    Finding *finding = failure_add(session, FINDING_OUT_OF_BOUNDS_HOST, SEVERITY_ERROR,
                                    "%s spans %" PRIu64 " bytes, but the %s %s.",
                                    call_name(session->request.call), span, side->role, room);
     if (side->place.pitch > extent.row_bytes &&
@@ -215,7 +215,7 @@ static void check_for_junk(Session *session, DeviceRows rows)
         if (!sim_blame_junk(device, start, rows.row_bytes, NULL))
             continue;
         TEXT_SET(where, "reaches the host through the %s on %s", call,
-                 position_words(verdict_line_of(session, verdict_note_site(session))).text);
+                 position_words(failure_line_of(session, failure_note_site(session))).text);
         sim_blame_junk(device, start, rows.row_bytes, where);
     }
     DeviceAddress first;
@@ -225,7 +225,7 @@ static void check_for_junk(Session *session, DeviceRows rows)
         return;
     Text place = {0};
     region_describe_byte(session, first, &place);
-    verdict_add(session, FINDING_UNINITIALIZED_GLOBAL,
+    failure_add(session, FINDING_UNINITIALIZED_GLOBAL,
                 unwritten == all ? SEVERITY_ERROR : SEVERITY_WARNING,
                 "%s brings %" PRIu64 " bytes to the host, and nothing wrote %" PRIu64
                 " of them. The first is %s.",
@@ -240,7 +240,7 @@ DeviceStatus serve_unset_read(Session *session, const uint64_t *arguments)
         findings_have_error(session->options.findings))
         return DEVICE_OK;
     region_describe_byte(session, arguments[0], &place);
-    verdict_add(session, FINDING_UNINITIALIZED_GLOBAL, SEVERITY_ERROR,
+    failure_add(session, FINDING_UNINITIALIZED_GLOBAL, SEVERITY_ERROR,
                 "The host reads %s, and nothing had written it.", place.data);
     text_free(&place);
     return DEVICE_OK;
@@ -249,7 +249,7 @@ DeviceStatus serve_unset_read(Session *session, const uint64_t *arguments)
 static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, int kind)
 {
     if (kind < HOST_TO_HOST || kind > INFERRED)
-        return verdict_fail(session, DEVICE_INVALID_DIRECTION, "%d is not a cudaMemcpyKind", kind);
+        return failure_fail(session, DEVICE_INVALID_DIRECTION, "%d is not a cudaMemcpyKind", kind);
     if (extent.row_bytes == 0 || extent.rows == 0)
         return DEVICE_OK;
     Direction direction = (Direction)kind;
@@ -261,13 +261,13 @@ static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, in
     if (status != DEVICE_OK)
         return status;
     if (session->is_lab && from.place.is_device && !to.place.is_device)
-        return verdict_stop(session, FINDING_FORBIDDEN_CALL,
+        return failure_stop(session, FINDING_FORBIDDEN_CALL,
                             "%s copies device data to the host. An entry does its work on the "
                             "device, and leaves the result there.",
                             call_name(session->request.call));
     if (direction != INFERRED && ((to.place.is_device && !writes_device(direction)) ||
                                   (from.place.is_device && !reads_device(direction))))
-        verdict_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
+        failure_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
                     "%s says %s, but copies from the %s to the %s. Today's runtime goes by the "
                     "pointers; its manual does not promise to.",
                     call_name(session->request.call), direction_names[direction], where(&from),
@@ -310,11 +310,11 @@ static DeviceStatus copy_symbol(Session *session, const uint64_t *arguments, boo
     if (status != DEVICE_OK)
         return status;
     if (offset > variable.bytes || bytes > variable.bytes - offset)
-        return verdict_fail(session, DEVICE_INVALID_VALUE,
+        return failure_fail(session, DEVICE_INVALID_VALUE,
                             "it copies %zu bytes at offset %zu, but the variable has %zu bytes",
                             bytes, offset, variable.bytes);
     if (kind == HOST_TO_HOST || kind == (is_destination ? DEVICE_TO_HOST : HOST_TO_DEVICE))
-        return verdict_fail(session, DEVICE_INVALID_DIRECTION,
+        return failure_fail(session, DEVICE_INVALID_DIRECTION,
                             "the direction is %s, but the variable is on the device",
                             direction_names[kind]);
     uint64_t address = variable.address + offset;

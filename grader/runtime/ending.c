@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/calls.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 DeviceStatus serve_which_entry(Session *session, const uint64_t *arguments)
 {
@@ -14,14 +14,14 @@ DeviceStatus serve_which_entry(Session *session, const uint64_t *arguments)
 DeviceStatus serve_entry_returned(Session *session, const uint64_t *arguments)
 {
     session->outcome.value = (int)arguments[1];
-    verdict_end(session, arguments[0] ? SESSION_RETURNED : SESSION_NO_ENTRY);
+    failure_end(session, arguments[0] ? SESSION_RETURNED : SESSION_NO_ENTRY);
     return DEVICE_OK;
 }
 
 DeviceStatus serve_exiting(Session *session, const uint64_t *arguments)
 {
     (void)arguments;
-    session->outcome.site = verdict_site(session);
+    session->outcome.site = failure_site(session);
     return DEVICE_OK;
 }
 
@@ -31,7 +31,7 @@ DeviceStatus serve_unsupported(Session *session, const uint64_t *arguments)
     if (!name)
         return CALL_LOST;
     DeviceStatus status =
-        verdict_stop(session, FINDING_UNSUPPORTED, "labcheck's runtime lacks %.120s.", name);
+        failure_stop(session, FINDING_UNSUPPORTED, "labcheck's runtime lacks %.120s.", name);
     free(name);
     return status;
 }

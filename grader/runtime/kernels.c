@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/calls.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 DeviceStatus serve_register_kernel(Session *session, const uint64_t *arguments)
 {
@@ -38,7 +38,7 @@ DeviceStatus kernel_find(Session *session, uint64_t function, Kernel *kernel)
                                                    : default_shared_limit(resources)};
         return DEVICE_OK;
     }
-    verdict_fail(session, DEVICE_INVALID_HANDLE,
+    failure_fail(session, DEVICE_INVALID_HANDLE,
                  "the function is not a __global__ function of this file");
     return DEVICE_INVALID_HANDLE;
 }
@@ -90,7 +90,7 @@ static DeviceStatus set_shared_limit(Session *session, const Kernel *kernel, int
 {
     const Architecture *architecture = &session->options.device->info.architecture;
     if (bytes < 0 || bytes > architecture->shared_bytes_opt_in - kernel->resources->shared_bytes)
-        return verdict_refuse(
+        return failure_refuse(
             session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
             "cudaFuncSetAttribute asks for %d dynamic bytes of shared memory on top of the %d "
             "static bytes of %s. On %s a block can have at most %d in all.",
@@ -112,14 +112,14 @@ DeviceStatus serve_set_function_attribute(Session *session, const uint64_t *argu
     if (attribute == DYNAMIC_SHARED_BYTES)
         return set_shared_limit(session, &kernel, value);
     if (attribute == CARVE_OUT && (value < -1 || value > 100))
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "a carve-out is a percentage, not %d",
+        return failure_fail(session, DEVICE_INVALID_VALUE, "a carve-out is a percentage, not %d",
                             value);
     if (attribute == CARVE_OUT)
         return DEVICE_OK;
     if (attribute > CARVE_OUT && attribute <= LAST_CLUSTER_SETTING)
-        return verdict_stop(session, FINDING_UNSUPPORTED,
+        return failure_stop(session, FINDING_UNSUPPORTED,
                             "labcheck's runtime lacks cudaFuncSetAttribute for clusters.");
-    return verdict_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaFuncAttribute", attribute);
+    return failure_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaFuncAttribute", attribute);
 }
 
 DeviceStatus serve_occupancy(Session *session, const uint64_t *arguments)
@@ -131,7 +131,7 @@ DeviceStatus serve_occupancy(Session *session, const uint64_t *arguments)
     if (status != DEVICE_OK)
         return status;
     if (threads < 1)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "a block cannot have %d threads",
+        return failure_fail(session, DEVICE_INVALID_VALUE, "a block cannot have %d threads",
                             threads);
     if (dynamic_bytes <= kernel.dynamic_shared_limit_bytes)
         blocks = architecture_blocks_per_sm(&session->options.device->info.architecture,

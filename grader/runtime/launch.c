@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "runtime/calls.h"
+#include "runtime/failures.h"
 #include "runtime/mirror.h"
-#include "runtime/verdict.h"
 
 enum { MOST_PARAMETER_BYTES = 32764 };
 
@@ -53,11 +53,11 @@ static DeviceStatus check_shape(Session *session, const LaunchRecord *launch)
     DeviceStatus status = DEVICE_OK;
     Text why = {0};
     if (explain_bad_block(launch->block, launch->kernel->max_threads, &why))
-        status = verdict_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_INVALID_VALUE,
+        status = failure_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_INVALID_VALUE,
                                 "%s was launched with a block of " SHAPE " = %.0f threads; %s.",
                                 name, SIDES(launch->block), threads_in(launch->block), why.data);
     else if (explain_bad_grid(launch->grid, &why))
-        status = verdict_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_INVALID_VALUE,
+        status = failure_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_INVALID_VALUE,
                                 "%s was launched with a grid of " SHAPE " blocks; %s.", name,
                                 SIDES(launch->grid), why.data);
     text_free(&why);
@@ -71,10 +71,10 @@ static DeviceStatus check_shared_memory(Session *session, const Kernel *kernel, 
     if (bytes <= kernel->dynamic_shared_limit_bytes)
         return DEVICE_OK;
     if (bytes > INT64_MAX)
-        return verdict_refuse(session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
+        return failure_refuse(session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
                               "%s was launched with %" PRId64 " bytes of dynamic shared memory.",
                               name, (int64_t)bytes);
-    verdict_refuse(
+    failure_refuse(
         session, FINDING_LAUNCH_SHARED_SIZE, DEVICE_INVALID_VALUE,
         "Each block of %s asks for %zu static + %zu dynamic = %zu bytes of shared memory; the "
         "limit%s is %zu.",
@@ -83,7 +83,7 @@ static DeviceStatus check_shared_memory(Session *session, const Kernel *kernel, 
         static_bytes + kernel->dynamic_shared_limit_bytes);
     int most = session->options.device->info.architecture.shared_bytes_opt_in;
     Finding *finding = findings_find(session->options.findings, FINDING_LAUNCH_SHARED_SIZE,
-                                     verdict_line_of(session, verdict_note_site(session)));
+                                     failure_line_of(session, failure_note_site(session)));
     /* No lab needs that much, so there the size itself is the mistake. */
     if (finding && !session->is_lab && static_bytes + bytes <= (size_t)most)
         TEXT_SET(finding->hint,
@@ -100,7 +100,7 @@ static DeviceStatus check_registers(Session *session, const LaunchRecord *launch
     if (threads <= most_threads)
         return DEVICE_OK;
     int64_t needed = (int64_t)registers * threads;
-    return verdict_refuse(
+    return failure_refuse(
         session, FINDING_LAUNCH_RESOURCES, DEVICE_OUT_OF_RESOURCES,
         "A block of %s needs %d registers x %d threads = %" PRId64 "%s; an SM has %d. At most %d "
         "such threads fit.",
@@ -129,17 +129,17 @@ static void report_fault(Session *session, const LaunchRecord *launch)
     session->fault = launch->fault;
     if (launch->fault == DEVICE_LAUNCH_TIMEOUT) {
         if (!is_simulated)
-            verdict_stop(session, FINDING_TIMEOUT, "%s was stopped on the GPU's time limit.", name);
-        verdict_end(session, SESSION_STOPPED);
+            failure_stop(session, FINDING_TIMEOUT, "%s was stopped on the GPU's time limit.", name);
+        failure_end(session, SESSION_STOPPED);
     } else if (!is_simulated && launch->fault == DEVICE_ILLEGAL_ADDRESS &&
                mirror_has_moved_any(session)) {
-        verdict_stop(session, FINDING_UNSUPPORTED,
+        failure_stop(session, FINDING_UNSUPPORTED,
                      "%s failed on the GPU with an illegal address. There, labcheck supports "
                      "registered memory only through a kernel's own arguments; the simulator has "
                      "no such limit.",
                      name);
     } else if (!is_simulated) {
-        verdict_refuse(session, FINDING_RUNTIME_ERROR, DEVICE_OK,
+        failure_refuse(session, FINDING_RUNTIME_ERROR, DEVICE_OK,
                        "%s failed on the GPU with %s (%s). The simulator can tell where.", name,
                        device_status_name(launch->fault), device_status_text(launch->fault));
     }
@@ -186,7 +186,7 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
     case DEVICE_NOT_SUPPORTED:
     case DEVICE_OUT_OF_MEMORY:
     case DEVICE_OUT_OF_RESOURCES:
-    case DEVICE_INVALID_VALUE: return verdict_from_device(session, record.fault);
+    case DEVICE_INVALID_VALUE: return failure_from_device(session, record.fault);
     default: report_fault(session, &record); return DEVICE_OK;
     }
 }
@@ -195,10 +195,10 @@ static DeviceStatus prepare_and_run(Session *session, const LaunchRecord *record
 {
     const PtxKernel *kernel = record->kernel;
     if (kernel->parameter_bytes > MOST_PARAMETER_BYTES)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the parameters take more than %d bytes",
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the parameters take more than %d bytes",
                             MOST_PARAMETER_BYTES);
     if (kernel->parameter_count > 0 && !pointers)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "the array of arguments is missing");
+        return failure_fail(session, DEVICE_INVALID_VALUE, "the array of arguments is missing");
     char *parameters = memory_zeroed(kernel->parameter_bytes + 1, 1);
     DeviceStatus status = CALL_LOST;
     if (channel_fetch_parameters(&session->channel, pointers, kernel, parameters))
@@ -219,7 +219,7 @@ static Dim3 shape_at(const uint64_t *sides)
 DeviceStatus serve_launch(Session *session, const uint64_t *arguments)
 {
     if (session->is_lab && session->launch_count >= SESSION_MOST_LAUNCHES)
-        return verdict_stop(session, FINDING_RESOURCE_LIMIT,
+        return failure_stop(session, FINDING_RESOURCE_LIMIT,
                             "The entry made more than %d launches.", SESSION_MOST_LAUNCHES);
     Kernel kernel;
     DeviceStatus status = kernel_find(session, arguments[0], &kernel);
@@ -230,7 +230,7 @@ DeviceStatus serve_launch(Session *session, const uint64_t *arguments)
                            .grid = shape_at(&arguments[1]),
                            .block = shape_at(&arguments[4]),
                            .dynamic_shared_bytes = arguments[8],
-                           .site = verdict_site(session)};
+                           .site = failure_site(session)};
     record.refusal = check(session, &kernel, &record);
     if (record.refusal == DEVICE_OK)
         return prepare_and_run(session, &record, arguments[7]);

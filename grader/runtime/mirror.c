@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/calls.h"
+#include "runtime/failures.h"
 #include "runtime/transfer.h"
-#include "runtime/verdict.h"
+#include "sim/sim.h"
 
 typedef struct {
     uint64_t start, end;
@@ -62,31 +62,6 @@ bool mirror_is_taken(Session *session, uint64_t address)
     return false;
 }
 
-DeviceStatus mirror_forbid(Session *session, const char *what)
-{
-    return verdict_stop(session, FINDING_FORBIDDEN_CALL,
-                        "An entry may not use %s, through which the host could read device data. "
-                        "cudaMalloc gives scratch space, and cudaMemcpy fills it.",
-                        what);
-}
-
-DeviceStatus mirror_share(Session *session, Region *region)
-{
-    Device *device = session->options.device;
-    if (session->is_lab)
-        return mirror_forbid(session, "host memory that is mapped to the device");
-    if (device->is_simulated)
-        return DEVICE_OK;
-    DeviceStatus status = DEVICE_OK;
-    if (!region->twin)
-        status = device->ops->allocate(device, region->bytes, &region->twin);
-    if (status == DEVICE_OK && !region->is_mirrored) {
-        region->is_mirrored = true;
-        session->regions.mirrored_count++;
-    }
-    return verdict_from_device(session, status);
-}
-
 static DeviceStatus share_pointer(Session *session, char *slot)
 {
     uint64_t pointer;
@@ -94,7 +69,7 @@ static DeviceStatus share_pointer(Session *session, char *slot)
     Region *region = regions_before(&session->regions, pointer);
     if (!region || !region_is_on_host(region) || pointer > region->address + region->bytes)
         return DEVICE_OK;
-    DeviceStatus status = mirror_share(session, region);
+    DeviceStatus status = transfer_share(session, region);
     if (!session->options.device->is_simulated)
         pointer = region->twin + (pointer - region->address);
     memcpy(slot, &pointer, sizeof pointer);
@@ -122,21 +97,6 @@ DeviceStatus mirror_copy(Session *session, const Region *region, bool to_device)
         transfer_copy(session, to_device ? twin : host, to_device ? host : twin, region->bytes, 1);
     session->device_seconds = device_seconds; /* the program asked for no such copy */
     return status;
-}
-
-void mirror_notice_pointers(Session *session, const char *data, size_t bytes)
-{
-    Regions *regions = &session->regions;
-    for (Region *region = regions->items; region < regions->items + regions->count; region++) {
-        for (size_t at = 0; region->kind == REGION_PINNED && !region->is_mirrored &&
-                            at + sizeof(uint64_t) <= bytes;
-             at += sizeof(uint64_t)) {
-            uint64_t word;
-            memcpy(&word, data + at, sizeof word);
-            if (word - region->address <= region->bytes)
-                mirror_share(session, region);
-        }
-    }
 }
 
 bool mirror_has_moved_any(const Session *session)
@@ -174,7 +134,7 @@ bool mirror_fetch(void *context, DeviceAddress from, void *to, size_t bytes)
 {
     Session *session = context;
     if (session->is_lab)
-        mirror_forbid(session, "host memory that is mapped to the device");
+        transfer_forbid(session, "host memory that is mapped to the device");
     return !session->is_lab &&
            channel_fetch(&session->channel, (HostRows){from, bytes, bytes, 1}, to);
 }

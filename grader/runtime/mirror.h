@@ -9,7 +9,7 @@
  * that no kernel sees. */
 #ifndef RUNTIME_MIRROR_H
 #define RUNTIME_MIRROR_H
-#include "runtime/state.h"
+#include "runtime/transfer.h"
 
 /* Give a region its pages in the process, and take them away. */
 bool mirror_map(Session *session, const Region *region);
@@ -17,9 +17,6 @@ void mirror_unmap(Session *session, const Region *region);
 /* Whether the process has memory of its own at this address. */
 bool mirror_is_taken(Session *session, uint64_t address);
 
-DeviceStatus mirror_forbid(Session *session, const char *what); /* ends an entry that uses `what` */
-/* From now on, kernels may use this region of the host's. */
-DeviceStatus mirror_share(Session *session, Region *region);
 /* Shares the host's regions that a launch's parameters point into, and aims those at the twins. */
 DeviceStatus mirror_share_parameters(Session *session, const PtxKernel *kernel, char *parameters);
 
@@ -27,8 +24,6 @@ DeviceStatus mirror_copy(Session *session, const Region *region, bool to_device)
 DeviceStatus mirror_before_launch(Session *session);
 DeviceStatus mirror_after_launch(Session *session);
 bool mirror_fetch(void *session, DeviceAddress from, void *to, size_t bytes); /* see SimHost */
-/* For data on its way to a GPU: shares the pinned regions that any word of it points into. */
-void mirror_notice_pointers(Session *session, const char *data, size_t bytes);
 bool mirror_has_moved_any(const Session *session); /* to a twin at another address */
 
 #endif

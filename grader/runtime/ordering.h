@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const char *name; /* of the kernel, or the call */
     uint64_t number;
-    uint32_t queue, site; /* see verdict_note_site */
+    uint32_t queue, site; /* see failure_note_site */
 } Work;
 
 typedef struct Claim Claim;

@@ -1,8 +1,9 @@
 /* protocol.h: what the stand-in for libcudart and the session say to each other.
  *
  * The stand-in decides nothing. It sends a Request with a call's raw arguments, then carries out
- * the session's Commands on its own memory until one says to return. So results, host buffers and
- * kernel arguments all travel the same way, and only what the session asks for ever moves. */
+ * the session's SessionCommands on its own memory until one says to return. So results, host
+ * buffers and kernel arguments all travel the same way, and only what the session asks for ever
+ * moves. */
 #ifndef RUNTIME_PROTOCOL_H
 #define RUNTIME_PROTOCOL_H
 #include <stdint.h>
@@ -103,7 +104,7 @@ typedef struct {
     uint32_t kind;
     int32_t status;
     uint64_t address, pitch, row_bytes, rows;
-} Command;
+} SessionCommand;
 
 typedef enum { BLOCK_UNKNOWN, BLOCK_HEAP, BLOCK_GLOBAL, BLOCK_STACK } HostBlockKind;
 

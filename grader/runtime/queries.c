@@ -3,13 +3,13 @@
 
 #include "base/memory.h"
 #include "runtime/calls.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 static DeviceStatus check_ordinal(Session *session, int ordinal)
 {
     if (ordinal == 0)
         return DEVICE_OK;
-    return verdict_fail(session, DEVICE_INVALID_DEVICE, "the only device is number 0, not %d",
+    return failure_fail(session, DEVICE_INVALID_DEVICE, "the only device is number 0, not %d",
                         ordinal);
 }
 
@@ -101,7 +101,7 @@ DeviceStatus serve_attribute(Session *session, const uint64_t *arguments)
     if (status != DEVICE_OK)
         return status;
     if (attribute < 1 || attribute >= BEYOND_ALL_ATTRIBUTES)
-        return verdict_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaDeviceAttr", attribute);
+        return failure_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaDeviceAttr", attribute);
     return call_result_int(session, arguments[0],
                            attribute_value(&session->options.device->info, attribute));
 }
@@ -110,7 +110,7 @@ static DeviceStatus check_limit(Session *session, int limit)
 {
     if (limit >= 0 && limit < SESSION_DEVICE_LIMITS)
         return DEVICE_OK;
-    return verdict_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaLimit", limit);
+    return failure_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaLimit", limit);
 }
 
 /* The value is only kept for cudaDeviceGetLimit: the back ends size these things themselves. */
@@ -182,7 +182,7 @@ DeviceStatus serve_version(Session *session, const uint64_t *arguments)
 DeviceStatus serve_peek_last_error(Session *session, const uint64_t *arguments)
 {
     (void)arguments;
-    verdict_noticed(session, session->last_error);
+    failure_noticed(session, session->last_error);
     return session->last_error;
 }
 
@@ -198,6 +198,6 @@ DeviceStatus serve_error_text(Session *session, const uint64_t *arguments)
     int code = (int)arguments[0];
     char text[PROTOCOL_TEXT_BYTES];
     TEXT_SET(text, "%s", arguments[1] ? device_status_name(code) : device_status_text(code));
-    verdict_noticed(session, code);
+    failure_noticed(session, code);
     return call_result(session, arguments[2], text, strlen(text) + 1);
 }

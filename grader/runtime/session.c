@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "runtime/calls.h"
 #include "runtime/entry.h"
+#include "runtime/failures.h"
 #include "runtime/mirror.h"
-#include "runtime/verdict.h"
 
 _Static_assert((int)ENTRY_MOST_ARGUMENTS <= (int)PROTOCOL_ARGUMENTS, "an order holds them all");
 
@@ -67,7 +67,7 @@ static void serve(Session *session)
 static void stop_for(Session *session, const ProcessOutcome *ended)
 {
     bool knows_better = session->crash.length > 0 && ended->site.frames[0] == 0;
-    CallSite site = knows_better ? verdict_site(session) : ended->site;
+    CallSite site = knows_better ? failure_site(session) : ended->site;
     findings_add(session->options.findings, ended->finding,
                  program_host_line(session->options.program, &site), "%s", ended->message);
     session->outcome.end = SESSION_STOPPED;
@@ -95,7 +95,7 @@ static void judge(Session *session, const ProcessOutcome *ended)
     if (ended->end == PROCESS_BROKE_RULE) {
         stop_for(session, ended);
     } else if (session->crash.length > 0) {
-        verdict_stop(session, FINDING_HOST_CRASH, "%s", session->crash.data);
+        failure_stop(session, FINDING_HOST_CRASH, "%s", session->crash.data);
     } else if (ended->end == PROCESS_CRASHED) {
         judge_signal(session, ended);
     } else if (ended->end == PROCESS_EXITED) {
@@ -127,7 +127,7 @@ static void check_that_awaited(Session *session)
     if (!clock_knows(&session->ordering.host, launch) &&
         !findings_have_error(session->options.findings))
         findings_add(session->options.findings, FINDING_LAUNCH_NOT_AWAITED,
-                     verdict_line_of(session, launch->site),
+                     failure_line_of(session, launch->site),
                      "Nothing waits for %s before the program ends. A GPU may then show nothing of "
                      "what it prints, and none of its errors.",
                      launch->name);
@@ -140,14 +140,14 @@ static SessionOutcome run(Session *session, char *const *arguments)
     session->channel.process =
         process_start(program->box, program->executable, arguments, &outcome->error);
     if (!session->channel.process) {
-        verdict_end(session, SESSION_GRADER_FAILED);
+        failure_end(session, SESSION_GRADER_FAILED);
         return *outcome;
     }
     serve(session);
     finish(session);
     SessionEnd good_end = session->is_lab ? SESSION_RETURNED : SESSION_EXITED;
     if (outcome->end == good_end && outcome->value == 0 && session->fault == DEVICE_OK)
-        verdict_excuse_handled(session);
+        failure_excuse_handled(session);
     if (!session->is_lab && outcome->end == SESSION_EXITED && outcome->value == 0)
         check_that_awaited(session);
     return *outcome;

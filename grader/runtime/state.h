@@ -4,7 +4,7 @@
 #include "runtime/channel.h"
 #include "runtime/ordering.h"
 #include "runtime/regions.h"
-#include "runtime/session.h"
+#include "runtime/session_types.h"
 
 /* One for each kernel of the module, in its order. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "runtime/calls.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
 
 enum {
     LAST_DEFAULT_STREAM = 2, /* after 0 come cudaStreamLegacy and cudaStreamPerThread */
@@ -28,7 +28,7 @@ static Handle *find(Session *session, uint64_t value, HandleKind kind)
     Handle *handle = index < session->handle_count ? &session->handles[index] : NULL;
     if (handle && handle->kind == kind)
         return handle;
-    verdict_fail(
+    failure_fail(
         session, DEVICE_INVALID_HANDLE, "the %s %s", kind == HANDLE_STREAM ? "stream" : "event",
         handle && handle->kind == HANDLE_DESTROYED ? "has been destroyed" : "was never created");
     return NULL;
@@ -55,7 +55,7 @@ DeviceStatus stream_enqueue(Session *session, uint64_t stream)
     }
     ordering_enqueue(ordering, queue, !own || !(own->flags & STREAM_NON_BLOCKING));
     ordering->current.name = call_name(session->request.call);
-    ordering->current.site = verdict_note_site(session);
+    ordering->current.site = failure_note_site(session);
     return DEVICE_OK;
 }
 
@@ -172,17 +172,17 @@ DeviceStatus serve_event_elapsed(Session *session, const uint64_t *arguments)
     if (!end)
         return DEVICE_INVALID_HANDLE;
     if (!start->is_recorded || !end->is_recorded)
-        return verdict_fail(session, DEVICE_INVALID_HANDLE, "the %s event was never recorded",
+        return failure_fail(session, DEVICE_INVALID_HANDLE, "the %s event was never recorded",
                             start->is_recorded ? "second" : "first");
     if (!start->keeps_time || !end->keeps_time)
-        return verdict_fail(session, DEVICE_INVALID_HANDLE,
+        return failure_fail(session, DEVICE_INVALID_HANDLE,
                             "an event was created with cudaEventDisableTiming");
     const Clock *host = &session->ordering.host;
     Clock both = *host;
     clock_join(&both, &start->clock);
     clock_join(&both, &end->clock);
     if (memcmp(&both, host, sizeof both) != 0) {
-        Finding *finding = verdict_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
+        Finding *finding = failure_add(session, FINDING_RUNTIME_ERROR, SEVERITY_WARNING,
                                        "cudaEventElapsedTime is called before the host has waited "
                                        "for both events. On a GPU it "
                                        "can then fail with cudaErrorNotReady.");

@@ -4,9 +4,48 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "runtime/calls.h"
-#include "runtime/mirror.h"
-#include "runtime/verdict.h"
+#include "runtime/failures.h"
+
+DeviceStatus transfer_forbid(Session *session, const char *what)
+{
+    return failure_stop(session, FINDING_FORBIDDEN_CALL,
+                        "An entry may not use %s, through which the host could read device data. "
+                        "cudaMalloc gives scratch space, and cudaMemcpy fills it.",
+                        what);
+}
+
+DeviceStatus transfer_share(Session *session, Region *region)
+{
+    Device *device = session->options.device;
+    if (session->is_lab)
+        return transfer_forbid(session, "host memory that is mapped to the device");
+    if (device->is_simulated)
+        return DEVICE_OK;
+    DeviceStatus status = DEVICE_OK;
+    if (!region->twin)
+        status = device->ops->allocate(device, region->bytes, &region->twin);
+    if (status == DEVICE_OK && !region->is_mirrored) {
+        region->is_mirrored = true;
+        session->regions.mirrored_count++;
+    }
+    return failure_from_device(session, status);
+}
+
+/* For data on its way to a GPU: shares the pinned regions that any word of it points into. */
+static void notice_pointers(Session *session, const char *data, size_t bytes)
+{
+    Regions *regions = &session->regions;
+    for (Region *region = regions->items; region < regions->items + regions->count; region++) {
+        for (size_t at = 0; region->kind == REGION_PINNED && !region->is_mirrored &&
+                            at + sizeof(uint64_t) <= bytes;
+             at += sizeof(uint64_t)) {
+            uint64_t word;
+            memcpy(&word, data + at, sizeof word);
+            if (word - region->address <= region->bytes)
+                transfer_share(session, region);
+        }
+    }
+}
 
 /* A row costs about this many bytes' worth of time, however short it is. */
 enum { LEAST_ROW_WORK_BYTES = 256 };
@@ -34,7 +73,7 @@ static DeviceStatus move_chunk(Session *session, DeviceRows rows, bool is_device
         return moved ? DEVICE_OK : CALL_LOST;
     }
     if (is_write && !device->is_simulated && !session->is_lab)
-        mirror_notice_pointers(session, session->chunk, rows.rows * rows.row_bytes);
+        notice_pointers(session, session->chunk, rows.rows * rows.row_bytes);
     DeviceStatus status = DEVICE_OK;
     double start = clock_seconds();
     for (size_t row = 0; row < rows.rows && status == DEVICE_OK; row++) {
@@ -44,7 +83,7 @@ static DeviceStatus move_chunk(Session *session, DeviceRows rows, bool is_device
                           : device->ops->read(device, address, data, rows.row_bytes);
     }
     session->device_seconds += clock_seconds() - start;
-    return verdict_from_device(session, status);
+    return failure_from_device(session, status);
 }
 
 static DeviceRows part_of(Place place, size_t row, size_t column, size_t row_bytes, size_t rows)
@@ -78,7 +117,7 @@ static bool allow(Session *session, size_t row_bytes, size_t rows)
 {
     uint64_t bytes;
     size_t row_work = row_bytes > LEAST_ROW_WORK_BYTES ? row_bytes : LEAST_ROW_WORK_BYTES;
-    return verdict_allow_work(session,
+    return failure_allow_work(session,
                               __builtin_mul_overflow(row_work, rows, &bytes) ? UINT64_MAX : bytes);
 }
 
@@ -93,7 +132,7 @@ DeviceStatus transfer_copy(Session *session, Place to, Place from, size_t row_by
     DeviceStatus status =
         device->ops->copy(device, part_of(to, 0, 0, row_bytes, rows), from.address, from.pitch);
     session->device_seconds += clock_seconds() - start;
-    return verdict_from_device(session, status);
+    return failure_from_device(session, status);
 }
 
 DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row_bytes, size_t rows)
@@ -108,5 +147,5 @@ DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row
     double start = clock_seconds();
     DeviceStatus status = device->ops->fill(device, part_of(to, 0, 0, row_bytes, rows), value);
     session->device_seconds += clock_seconds() - start;
-    return verdict_from_device(session, status);
+    return failure_from_device(session, status);
 }

@@ -15,4 +15,9 @@ DeviceStatus transfer_copy(Session *session, Place to, Place from, size_t row_by
 DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row_bytes,
                            size_t rows);
 
+DeviceStatus transfer_forbid(Session *session,
+                             const char *what); /* ends an entry that uses `what` */
+/* From now on, kernels may use this region of the host's. */
+DeviceStatus transfer_share(Session *session, Region *region);
+
 #endif

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "ptx/module.h"
 #include "runtime/calls.h"
+#include "runtime/failures.h"
 #include "runtime/mirror.h"
-#include "runtime/verdict.h"
 
 static const PtxSymbol *symbols_of(const Session *session, size_t *count)
 {
@@ -50,7 +50,7 @@ static DeviceStatus locate(Session *session, size_t index, RegionKind kind, Regi
     if (status == DEVICE_OK && variable->bytes > 0 &&
         !regions_find(&session->regions, variable->address))
         regions_add(&session->regions, *variable);
-    return verdict_from_device(session, status);
+    return failure_from_device(session, status);
 }
 
 DeviceStatus serve_register_variable(Session *session, const uint64_t *arguments)
@@ -75,7 +75,7 @@ DeviceStatus serve_register_managed(Session *session, const uint64_t *arguments)
     if (!mirror_map(session, listed)) {
         error_format(&session->outcome.error,
                      "the address of a __managed__ variable is taken on the host; try again");
-        verdict_end(session, SESSION_GRADER_FAILED);
+        failure_end(session, SESSION_GRADER_FAILED);
         return CALL_LOST;
     }
     session->host_variables[index] = variable.address;
@@ -88,7 +88,7 @@ DeviceStatus serve_register_managed(Session *session, const uint64_t *arguments)
 DeviceStatus serve_use_managed(Session *session, const uint64_t *arguments)
 {
     (void)arguments;
-    return session->is_lab ? mirror_forbid(session, "a __managed__ variable in host code")
+    return session->is_lab ? transfer_forbid(session, "a __managed__ variable in host code")
                            : DEVICE_OK;
 }
 
@@ -136,7 +136,7 @@ DeviceStatus variable_find(Session *session, uint64_t symbol, Region *variable)
     if (find_registered(session, symbol, &index))
         return locate(session, index, REGION_VARIABLE, variable);
     *variable = (Region){0};
-    return verdict_fail(session, DEVICE_INVALID_SYMBOL,
+    return failure_fail(session, DEVICE_INVALID_SYMBOL,
                         "the symbol must be a __device__ or __constant__ variable itself, by its "
                         "bare name: not its address (&name), an element, a pointer or a string");
 }

@@ -104,7 +104,7 @@ static bool drop_privileges(Plan *plan)
         return true;
     if (sandbox->wall == WALL_UID) {
         uid_t group = sandbox->uid, user = group + (plan->request->kind == CHILD_STUDENT);
-        if (syscall(SYS_setgroups, 0, NULL) != 0 ||
+        if (!closed_folders_open(sandbox) || syscall(SYS_setgroups, 0, NULL) != 0 ||
             syscall(SYS_setresgid, group, group, group) != 0 ||
             syscall(SYS_setresuid, user, user, user) != 0)
             return false;

@@ -18,8 +18,13 @@ struct Sandbox {
     Words readable;   /* existing files and folders */
     char *bubblewrap; /* the program, for WALL_BUBBLEWRAP */
     uid_t uid;        /* for WALL_UID: the tools' user and everyone's group. Programs get uid + 1 */
+    Words closed,
+        hidden; /* for WALL_UID: folders that others cannot enter, and what we need in them */
     char name[32];
 };
+
+void closed_folders_find(Sandbox *sandbox);
+bool closed_folders_open(const Sandbox *sandbox); /* in the new process, as root. Sets errno */
 
 /* Confines the calling process, which must have given up new privileges. Sets errno on failure. */
 bool landlock_enter(const Sandbox *sandbox, bool may_write);

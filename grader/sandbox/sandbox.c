@@ -80,6 +80,7 @@ static bool try_other_user(Sandbox *sandbox)
     sandbox->uid = FIRST_SPARE_UID + 2 * (sandbox->keeper.pid % SPARE_UID_PAIRS);
     if (geteuid() != 0 || chmod(folder, 0750) != 0)
         return false;
+    closed_folders_find(sandbox);
     if (chown(folder, sandbox->uid, sandbox->uid) == 0 && wall_works(sandbox))
         return true;
     if (chown(folder, 0, getegid()) == 0)
@@ -149,6 +150,13 @@ static bool confine(Sandbox *sandbox, Error *error)
 {
     if (!choose_means(sandbox, error))
         return false;
+    if (sandbox->confinement == CONFINE_OR_REFUSE && !sandbox_is_tight(sandbox) &&
+        sandbox->closed.count)
+        return FAIL(
+            error,
+            "the sandbox runs the compiler as another user, who cannot enter %s to reach %s. "
+            "Move that out of there, or run: chmod o+x %s",
+            sandbox->closed.items[0], sandbox->hidden.items[0], sandbox->closed.items[0]);
     if (sandbox->confinement == CONFINE_OR_REFUSE && !sandbox_is_tight(sandbox))
         return FAIL(error,
                     "this machine offers no sandbox that is fit for other people's code (it has: "
@@ -198,6 +206,8 @@ void sandbox_close(Sandbox *sandbox)
         return;
     keeper_stop(&sandbox->keeper);
     words_free(&sandbox->readable);
+    words_free(&sandbox->closed);
+    words_free(&sandbox->hidden);
     free(sandbox->bubblewrap);
     free(sandbox);
 }

@@ -15,7 +15,7 @@
 /* With trace_values, the lanes of a row whose value came from a global load. */
 typedef struct {
     uint32_t direct, via_shared;
-} Marks;
+} Taint;
 
 /* The doubts of one row. For a register, only those of `lanes` count. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 /* One call of a function, made by some lanes of a warp together. */
 struct Frame {
     Row *rows;
-    Marks *marks;            /* one for each row; NULL without trace_values */
+    Taint *taints;           /* one for each row; NULL without trace_values */
     RowDoubts *doubts;       /* one for each row; NULL until junk is followed */
     uint32_t *local_writers; /* for each row of the local arrays, the lanes that have set it */
     Routine *routine;
@@ -100,7 +100,7 @@ typedef struct {
     Page page;
     /* With trace_values, for each byte that came from a global load: 1 + the thread that stored it.
      */
-    uint16_t *marks;
+    uint16_t *taints;
     struct ExternUse *extern_uses; /* for each byte, if the kernel has several extern arrays */
     ReadLog *log;
     Window windows[1 << (32 - WINDOW_SHIFT)];
@@ -147,7 +147,7 @@ struct Sim {
     uint64_t spent, pause_at; /* toward the instruction limit */
     bool is_watching;         /* ops go through watch_op */
 
-    Program *program;
+    DecodedKernel *program;
     Launch launch;
     SimLaunch *result;
     uint8_t *parameters;
@@ -175,7 +175,7 @@ struct Sim {
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;
-    Program **programs; /* by the kernel's index */
+    DecodedKernel **programs; /* by the kernel's index */
     Frame **frames;
     SimLaunch *launches;
     size_t frame_count, launch_count;

@@ -83,7 +83,7 @@ typedef struct {
     Routine *callee; /* NULL: the op's first input points at it */
     RowSpan *spans;  /* results, then arguments */
     size_t result_count, span_count;
-} Call;
+} FunctionCall;
 
 enum { MOST_OUTPUTS = 4, MOST_INPUTS = 5 };
 
@@ -110,7 +110,7 @@ struct Op {
     Handler run_unguarded;
     Handler run_unchecked;           /* of a division: `run` looks for a zero first */
     const PtxVariable *extern_array; /* the extern __shared__ array among its operands, if any */
-    Call *call;
+    FunctionCall *call;
     const char *name; /* its opcode, or what is unsupported about it */
     int line;
     bool is_groups_own;  /* see PtxInstruction */
@@ -187,6 +187,6 @@ typedef struct {
     uint32_t *written_parameters;
     size_t written_parameter_count;
     bool writes_anywhere;
-} Program;
+} DecodedKernel;
 
 #endif

@@ -166,7 +166,7 @@ Device *sim_open(const SimOptions *options)
     sim->device = (Device){&operations, options->info, true};
     sim->options = *options;
     sim->shared.log = memory_zeroed(1, sizeof *sim->shared.log);
-    sim->programs = memory_zeroed(options->module->kernel_count, sizeof(Program *));
+    sim->programs = memory_zeroed(options->module->kernel_count, sizeof(DecodedKernel *));
     sim->variable_addresses = memory_zeroed(options->module->variable_count, sizeof(uint64_t));
     sim->variables_fit = try_place_variables(sim) == DEVICE_OK;
     return &sim->device;

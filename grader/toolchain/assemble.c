@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/search_path.h"
-#include "toolchain/ptx_text.h"
-#include "toolchain/ptxas_report.h"
+#include "toolchain/readers.h"
 #include "toolchain/steps.h"
 
 #define FILE_NAME(name, job, extension) TEXT_SET(name, "%s." extension, (job)->stem)

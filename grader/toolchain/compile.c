@@ -112,7 +112,7 @@ static char *assembler_input_outside(const Workspace *workspace)
     return found;
 }
 
-char *compile_trespass(const Workspace *workspace, const ToolOutcome *outcome)
+char *compile_forbidden_read(const Workspace *workspace, const ToolOutcome *outcome)
 {
     if (!compile_is_audited(workspace))
         return NULL;

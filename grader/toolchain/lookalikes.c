@@ -1,4 +1,4 @@
-#include "toolchain/lookalikes.h"
+#include "toolchain/readers.h"
 
 #include <string.h>
 
@@ -76,7 +76,7 @@ static void report(FindingList *findings, int line, uint32_t code, const Lookali
     Text shown = {0};
     char advice[48];
     if (lookalike->meant > ' ') {
-        unicode_encode(&shown, code);
+        unicode_convert(&shown, (const char *)&code, sizeof code, "WCHAR_T", "UTF-8");
         text_add(&shown, ", ");
         TEXT_SET(advice, "Type a plain %c in its place", lookalike->meant);
     } else {
@@ -96,7 +96,7 @@ void lookalikes_report(const Text *source, FindingList *findings)
         const char *next = skip_free_text(at);
         if (next == at) {
             uint32_t code;
-            next += unicode_decode(at, (size_t)(end - at), &code);
+            next += text_read_character(at, (size_t)(end - at), &code);
             const Lookalike lookalike = classify(code);
             if (lookalike.kind && !findings_find(findings, FINDING_COMPILE_ERROR, line)) {
                 report(findings, line, code, &lookalike);

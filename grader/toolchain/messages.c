@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "toolchain/ptx_text.h"
+#include "toolchain/readers.h"
 #include "toolchain/steps.h"
 
 #define HINT_RETURN "What does this function return when it reaches its last brace?"

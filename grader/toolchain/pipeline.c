@@ -8,7 +8,7 @@
 #include "toolchain/steps.h"
 
 /* Takes the outcome over. */
-static void record(Attempt *attempt, const Workspace *workspace, Step step, ToolOutcome outcome)
+static void record(BuildTry *attempt, const Workspace *workspace, Step step, ToolOutcome outcome)
 {
     if (!attempt->failed) {
         Diagnostics own = diagnostics_read(text_string(&outcome.output), workspace->source_name);
@@ -27,25 +27,25 @@ static void record(Attempt *attempt, const Workspace *workspace, Step step, Tool
     text_free(&outcome.output);
 }
 
-static void compile(Attempt *attempt, Workspace *workspace, Recipe recipe)
+static void compile(BuildTry *attempt, Workspace *workspace, Recipe recipe)
 {
     Tool *entry = workspace_is_lab(workspace) ? link_start_entry(workspace) : NULL;
     ToolOutcome outcome = compile_source(workspace, recipe);
-    attempt->trespass = compile_trespass(workspace, &outcome);
-    attempt->failed = attempt->trespass != NULL;
+    attempt->forbidden_read = compile_forbidden_read(workspace, &outcome);
+    attempt->failed = attempt->forbidden_read != NULL;
     record(attempt, workspace, STEP_COMPILE, outcome);
     if (entry)
         record(attempt, workspace, STEP_ENTRY, tool_finish(entry));
 }
 
-Attempt pipeline_run(Program *program, Recipe recipe)
+BuildTry pipeline_run(Program *program, Recipe recipe)
 {
     Workspace *workspace = program->workspace;
     ptx_free(program->module);
     program->module = NULL;
     assembly_free(&program->assembly);
 
-    Attempt attempt = {0};
+    BuildTry attempt = {0};
     compile(&attempt, workspace, recipe);
     if (attempt.failed)
         return attempt;
@@ -60,9 +60,9 @@ Attempt pipeline_run(Program *program, Recipe recipe)
     return attempt;
 }
 
-void attempt_free(Attempt *attempt)
+void attempt_free(BuildTry *attempt)
 {
     text_free(&attempt->outcome.output);
     free(attempt->diagnostics.items);
-    free(attempt->trespass);
+    free(attempt->forbidden_read);
 }

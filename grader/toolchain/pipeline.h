@@ -14,13 +14,13 @@ typedef struct {
     ToolOutcome outcome; /* of that step */
     Blame blame;
     Diagnostics diagnostics; /* of that step and those before it */
-    char *trespass;          /* a file that the source had no right to read; it fails the attempt */
+    char *forbidden_read;    /* a file that the source had no right to read; it fails the attempt */
     Error ptx_error;         /* if all went well but the program has no module */
-} Attempt;
+} BuildTry;
 
 /* Compiles to PTX, assembles that and links. Sets the program's module and assembly as far as it
  * gets. */
-Attempt pipeline_run(Program *program, Recipe recipe);
-void attempt_free(Attempt *attempt);
+BuildTry pipeline_run(Program *program, Recipe recipe);
+void attempt_free(BuildTry *attempt);
 
 #endif

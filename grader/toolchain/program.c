@@ -5,10 +5,10 @@
 #include <sys/statvfs.h>
 
 #include "base/file.h"
-#include "toolchain/lookalikes.h"
 #include "toolchain/messages.h"
 #include "toolchain/own_headers.h"
 #include "toolchain/pipeline.h"
+#include "toolchain/readers.h"
 #include "toolchain/source.h"
 #include "toolchain/steps.h"
 
@@ -64,7 +64,7 @@ static bool has_room(const Program *program, Error *error)
                 (int)(file_base_name(folder) - folder - 1), folder);
 }
 
-static void explain(const Attempt *attempt, const char *circumstance, Error *error)
+static void explain(const BuildTry *attempt, const char *circumstance, Error *error)
 {
     Text reason = {0};
     blame_add_reason(&reason, &attempt->outcome);
@@ -82,7 +82,7 @@ static bool tools_work(const Program *program, const Architecture *architecture,
     bool work = sandbox_write(program->box, workspace->source_name, &source, error);
     if (work) {
         Program trial = {.workspace = workspace};
-        Attempt attempt = pipeline_run(&trial, (Recipe){architecture, false});
+        BuildTry attempt = pipeline_run(&trial, (Recipe){architecture, false});
         work = !attempt.failed;
         if (!work)
             explain(&attempt, " even on an empty program (`labcheck doctor` shows the set-up)",
@@ -115,13 +115,14 @@ static void add_limit(const Program *program, Blame blame, FindingList *findings
              "Does a macro, a template, an unrolled loop or an initialised array grow very large?");
 }
 
-static BuildStatus judge_failure(const Program *program, const Attempt *attempt,
+static BuildStatus judge_failure(const Program *program, const BuildTry *attempt,
                                  const Architecture *architecture, FindingList *findings,
                                  Error *error)
 {
-    if (attempt->trespass) {
-        Finding *finding = findings_add(findings, FINDING_COMPILE_ERROR, 0,
-                                        "The file makes the compiler read %s.", attempt->trespass);
+    if (attempt->forbidden_read) {
+        Finding *finding =
+            findings_add(findings, FINDING_COMPILE_ERROR, 0, "The file makes the compiler read %s.",
+                         attempt->forbidden_read);
         TEXT_SET(finding->hint, HINT_INCLUDES);
         return BUILD_REJECTED;
     }
@@ -143,7 +144,7 @@ static BuildStatus judge_failure(const Program *program, const Attempt *attempt,
     return BUILD_REJECTED;
 }
 
-static BuildStatus judge_success(Program *program, const Attempt *attempt, FindingList *findings,
+static BuildStatus judge_success(Program *program, const BuildTry *attempt, FindingList *findings,
                                  Error *error)
 {
     messages_add_warnings(program, &attempt->diagnostics, findings);
@@ -160,18 +161,18 @@ static BuildStatus judge_success(Program *program, const Attempt *attempt, Findi
 }
 
 /* The host's assembler gets the same input from every recipe. */
-static bool has_compile_error(const Attempt *attempt)
+static bool has_compile_error(const BuildTry *attempt)
 {
     const Diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
-    return attempt->failed && !attempt->trespass && attempt->step == STEP_COMPILE &&
+    return attempt->failed && !attempt->forbidden_read && attempt->step == STEP_COMPILE &&
            attempt->blame <= BLAME_ELSEWHERE && first && !first->is_assemblers;
 }
 
 /* The file may rely on what the lean recipe leaves out. Any error can be a sign of that, so the
  * last attempt's errors are the true ones. */
-static Attempt try_recipes(Program *program, const Architecture *architecture)
+static BuildTry try_recipes(Program *program, const Architecture *architecture)
 {
-    Attempt attempt = pipeline_run(program, (Recipe){architecture, true});
+    BuildTry attempt = pipeline_run(program, (Recipe){architecture, true});
     if (has_compile_error(&attempt)) {
         attempt_free(&attempt);
         attempt = pipeline_run(program, (Recipe){architecture, false});
@@ -193,7 +194,7 @@ BuildStatus program_build(const Toolkit *toolkit, const BuildRequest *request, P
         return status;
 
     const Architecture *architecture = request->architecture;
-    Attempt attempt = try_recipes(program, architecture);
+    BuildTry attempt = try_recipes(program, architecture);
     status = attempt.failed ? judge_failure(program, &attempt, architecture, findings, error)
                             : judge_success(program, &attempt, findings, error);
     attempt_free(&attempt);

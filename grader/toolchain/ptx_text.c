@@ -1,4 +1,4 @@
-#include "toolchain/ptx_text.h"
+#include "toolchain/readers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
  *     24 bytes stack frame, 20 bytes spill stores, 20 bytes spill loads
  *
  * A function that was not inlined follows each kernel that calls it, and counts toward it. */
-#include "toolchain/ptxas_report.h"
+#include "toolchain/readers.h"
 
 #include <ctype.h>
 #include <stdlib.h>

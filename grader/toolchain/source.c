@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 
-enum { LARGEST_SOURCE_BYTES = 2 << 20, REPLACEMENT = 0xfffd, DOS_END_OF_FILE = 0x1a };
+enum { LARGEST_SOURCE_BYTES = 2 << 20, DOS_END_OF_FILE = 0x1a };
 
 /* What gets handed in by mistake, by its first bytes. */
 static const struct {
@@ -20,34 +20,26 @@ static const struct {
     {"<!DOCTYPE", "a web page"},
 };
 
-/* A byte that is not UTF-8, read as Windows' Western code page would: the commonest other one. */
-static uint32_t western_character(unsigned char byte)
-{
-    static const uint16_t from_0x80[32] = {
-        0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178,
-    };
-    return byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
-}
-
+/* Bytes that are not UTF-8 are read in Windows' Western code page, the commonest other one. */
 static void add_as_utf8(Text *out, const char *bytes, size_t length)
 {
     bool line_is_legacy = false;
-    for (size_t at = 0; at < length;) {
+    for (size_t at = 0, used; at < length; at += used) {
         uint32_t code;
-        size_t used = unicode_decode(bytes + at, length - at, &code);
-        if (code == UNICODE_INVALID) {
-            line_is_legacy = true;
-            code = western_character((unsigned char)bytes[at]);
+        used = text_read_character(bytes + at, length - at, &code);
+        line_is_legacy = code == TEXT_NO_CHARACTER || (line_is_legacy && code != '\n');
+        if (code == TEXT_NO_CHARACTER) {
+            for (uint32_t next; at + used < length &&
+                                text_read_character(bytes + at + used, length - at - used, &next) &&
+                                next == TEXT_NO_CHARACTER;)
+                used++;
+            unicode_convert(out, bytes + at, used, "CP1252", "UTF-8");
+        } else if (code != '\\' || !line_is_legacy || !(bytes[at - 1] & 0x80) ||
+                   bytes[at + 1] != '\n') {
+            /* In Shift-JIS, GBK and Big5 the second byte of a character may be a backslash. At the
+             * end of a comment it would swallow the next line, so it is left out. */
+            text_add_bytes(out, bytes + at, used);
         }
-        /* In Shift-JIS, GBK and Big5 the second byte of a character may be a backslash. At the end
-         * of a comment it would swallow the next line. */
-        if (code == '\\' && line_is_legacy && (bytes[at - 1] & 0x80) && bytes[at + 1] == '\n')
-            code = REPLACEMENT;
-        line_is_legacy &= code != '\n';
-        unicode_encode(out, code);
-        at += used;
     }
 }
 

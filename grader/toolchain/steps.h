@@ -9,10 +9,10 @@
 
 /* Makes OBJECT_FILE and the workspace's PTX. */
 ToolOutcome compile_source(Workspace *workspace, Recipe recipe);
-/* Whether the compile, which printed this, had to be checked by compile_trespass. */
+/* Whether the compile, which printed this, had to be checked by compile_forbidden_read. */
 bool compile_is_audited(const Workspace *workspace);
 /* A file that the compiler read although it should not have, or NULL. The caller frees it. */
-char *compile_trespass(const Workspace *workspace, const ToolOutcome *outcome);
+char *compile_forbidden_read(const Workspace *workspace, const ToolOutcome *outcome);
 
 /* assemble.c */
 

@@ -16,8 +16,9 @@ typedef struct {
 } Toolkit;
 
 /* Tries $NVCC, then what `make setup` installed, the PATH and the usual folders. The host compiler
- * is $NVCC_CCBIN, or else conda's own or the newest g++ that this nvcc accepts. The error says what to install.
- * If only the host compiler is at fault, `version` and the paths of the toolkit are still set. */
+ * is $NVCC_CCBIN, or else conda's own or the newest g++ that this nvcc accepts. The error says what
+ * to install. If only the host compiler is at fault, `version` and the paths of the toolkit are
+ * still set. */
 bool toolkit_find(Toolkit *toolkit, Error *error);
 
 #endif

@@ -156,7 +156,7 @@ static bool threads_exchange(Marking *marking, const Trial *trial)
         return true;
     marking_award(marking, 0, "threads do not exchange the data through shared memory");
     Finding *finding = marking_finding(
-        marking, trial, FINDING_SHARED_BYPASSED, counts_busiest_line(trial, ACCESS_SHARED_LOAD),
+        marking, trial, FINDING_SHARED_BYPASSED, trial_busiest_line(trial, ACCESS_SHARED_LOAD),
         "%.0f%% of the data is read from shared memory by another thread than stored it",
         100 * share);
     TEXT_SET(finding->hint, "A tile lets the thread that loads a value hand it to another one. "

@@ -115,7 +115,7 @@ Test(faults, a_quota_damages_nothing)
 Test(faults, a_disk_that_fills_at_any_point_gives_no_wrong_score)
 {
     if (at_desk("mkdir out && unshare -rm mount -t tmpfs none out").status != 0)
-        cr_skip_test("this machine lets no test mount a small disk of its own");
+        SKIP_TEST("this machine lets no test mount a small disk of its own");
     hand_in("ada.cu", "60");
     hand_in("bob.cu", "50");
     scratch_write("disk.sh",

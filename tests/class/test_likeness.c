@@ -7,7 +7,7 @@
 static const char *likeness_of(const char *lab, const char *source)
 {
     int percent;
-    const Shape *like = likeness_find(known_shapes, lab, source, &percent);
+    const TokenShape *like = likeness_find(known_shapes, lab, source, &percent);
     return like ? like->path : "";
 }
 

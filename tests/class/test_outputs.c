@@ -1,5 +1,5 @@
 /* Feedback, the overview, stored formats, and people's text in all of them. */
-#include "class/output/plots.h"
+#include "class/output/parts.h"
 #include "class/term.h"
 
 #define SEED "987654321012"
@@ -135,6 +135,7 @@ Test(overview, does_without_gnuplot)
 
 Test(overview, is_sound_in_a_browser, .disabled = TESTS_SANITIZED)
 {
+    skip_without_browser();
     grade_hostile_names();
     expect_text(must("\"$PROJECT/tests/report/inspect.sh\" \"$SCRATCH/out/index.html\""),
                 "2 layouts, 0 pictures, 0 problems\n");
@@ -197,6 +198,7 @@ Test(command_line, jobs_run_side_by_side)
 
 Test(overview, sorts_and_filters_its_students_in_a_browser, .disabled = TESTS_SANITIZED)
 {
+    skip_without_browser();
     scratch_write("book.csv", "id,name\na,Zoe\nb,Émile\nc,Eve\nd,Øye\n");
     hand_in("a.cu", "9");
     hand_in("b.cu", "70");

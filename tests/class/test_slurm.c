@@ -6,7 +6,7 @@ static const char *on_cluster(const char *script)
     scratch_write("cluster.sh", script);
     ShellResult run = at_desk("\"$PROJECT/tests/class/slurm.sh\" sh -e cluster.sh 2>&1");
     if (run.status == 77)
-        cr_skip_test("Slurm could not be kept to loopback here");
+        SKIP_TEST("Slurm could not be kept to loopback here");
     cr_assert_eq(run.status, 0, "%s", run.out);
     return run.out;
 }

@@ -64,7 +64,7 @@ static ShellResult on_small_disk(const char *folder, const char *size, const cha
 {
     scratch_write("script", script);
     if (shell_run("unshare -rm mount -t tmpfs none \"$SCRATCH\"").status != 0)
-        cr_skip_test("this machine does not let a test mount a disk of its own");
+        SKIP_TEST("this machine does not let a test mount a disk of its own");
     return shell_run(
         "cd \"$SCRATCH\"; unshare -rm sh -c 'mount -t tmpfs -o size=%s none %s && . ./script'",
         size, folder);

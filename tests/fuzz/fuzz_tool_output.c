@@ -5,9 +5,7 @@
 
 #include "targets.h"
 #include "toolchain/blame.h"
-#include "toolchain/lookalikes.h"
-#include "toolchain/ptx_text.h"
-#include "toolchain/ptxas_report.h"
+#include "toolchain/readers.h"
 
 static bool read_report(const char *text)
 {

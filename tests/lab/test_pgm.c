@@ -78,3 +78,19 @@ Test(pgm, a_written_picture_reads_back)
     cr_expect_arr_eq(image.data, "\1\2\3\4", 4);
     array_free(&image);
 }
+
+Test(pgm, a_png_and_a_jpeg_are_decoded)
+{
+    shell_run("cd $SCRATCH && pgmmake 0.5 9 7 >grey && pnmtopng -force grey >\"it's.png\" && "
+              "pnmtojpeg grey >grey.jpg && head -c 40 it*.png >cut.png");
+    static const char *const names[] = {"it's.png", "grey.jpg"};
+    Array image;
+    Error error;
+    for (int i = 0; i < 2; i++) {
+        cr_assert(pgm_read(scratch_path(names[i]), &image, &error), "%s", error.message);
+        cr_expect(image.width == 9 && image.height == 7 && image.data[62] == 128);
+        array_free(&image);
+    }
+    cr_expect_not(pgm_read(scratch_path("cut.png"), &image, &error));
+    expect_contains(error.message, "is damaged");
+}

@@ -47,3 +47,24 @@ Test(tree, each_man_page_has_every_option_of_its_program)
     cr_expect_str_empty(missing.out);
     cr_expect_str_empty(missing.err);
 }
+
+Test(tree, the_docs_describe_the_options_as_the_programs_do)
+{
+    ShellResult stale =
+        shell_run("for page in $(grep -l 'end of options' docs/*.md docs/man/*); do echo $page; "
+                  "sh scripts/fill-options.sh ${LABCHECK%%/*} $page | diff - $page; done");
+    cr_expect_str_eq(stale.out,
+                     "docs/labcheck.md\ndocs/labgrade.md\ndocs/run.md\ndocs/man/labcheck.1\ndocs/"
+                     "man/labgrade.1\n",
+                     "run `make docs`:\n%s", stale.out);
+}
+
+/* A module is a header with the source file of its name. */
+Test(tree, these_folders_have_no_circle_of_includes)
+{
+    ShellResult order = shell_run("cd grader && for folder in base runtime lab sim/decode; do "
+                                  "grep -o \"^#include \\\"$folder/[a-z_]*\" $folder/*.[ch]; done "
+                                  "| sed 's/\\.[ch]:#include \"/ /' | tsort");
+    cr_expect_eq(order.status, 0, "%s", order.err);
+    expect_contains(order.out, "runtime/state");
+}

@@ -67,7 +67,8 @@ Test(html, shows_every_part_of_a_result)
 Test(html, a_class_run_adds_its_own_parts_and_withholds_the_seed)
 {
     const HtmlAdjustment late = {"late", "Two days <late>", -5};
-    const HtmlOptions options = {"Zoë O'Example", true, "11.5 / 50", &late, 1, "-a\n+b<c>\n", true};
+    const HtmlOptions options = {"Zoë O'Example", true, "11.5 / 50", &late, 1,
+                                 "-a\n+b<c>\n",   NULL, true};
     const char *page = page_of(sample_kept(), options);
     expect_contains(page, "Zoë O&#39;Example");
     expect_contains(page, "class=\"score\">11.5 / 50<");
@@ -88,7 +89,7 @@ Test(html, not_graded_shows_a_reason_and_no_score)
 Test(html, no_text_ever_becomes_markup)
 {
     const HtmlAdjustment adjustment = {"<xss>", "<xss>", 1};
-    const HtmlOptions options = {"<xss>", false, "<xss>", &adjustment, 1, "<xss>", false};
+    const HtmlOptions options = {"<xss>", false, "<xss>", &adjustment, 1, "<xss>", NULL, false};
     for (uint64_t seed = 1; seed <= 100; seed++) {
         const char *page = page_of(sample_random(seed), options);
         cr_assert(strstr(page, "&lt;xss&gt;"));
@@ -119,6 +120,7 @@ Test(html, a_browser_lays_pages_out_at_every_width, .disabled = TESTS_SANITIZED)
 {
     scratch_write("kept.html", page_of(sample_kept(), (HtmlOptions){0}));
     scratch_write("random.html", page_of(sample_random(7), (HtmlOptions){0}));
+    skip_without_browser();
     ShellResult run = shell_run("tests/report/inspect.sh $SCRATCH/kept.html $SCRATCH/random.html");
     cr_expect_str_eq(run.out, "4 layouts, 12 pictures, 0 problems\n", "%s%s", run.out, run.err);
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "class/result_reader.h"
-#include "report/json_report.h"
+#include "report/reports.h"
 #include "report/sample.h"
 #include "result/fields.h"
 #include "support/shell.h"

@@ -25,7 +25,7 @@ inside() {
     unshare --mount sh -c 'root=$1 && shift && mount --bind "$root" "$root" && mount -t proc proc "$root/proc" &&
         mount --rbind /dev "$root/dev" && exec chroot "$root" env -i -C /labs HOME=/root \
         PATH=/usr/local/bin:/usr/bin:/usr/sbin SSL_CERT_FILE=/etc/lent-certificates.crt \
-        CURL_CA_BUNDLE=/etc/lent-certificates.crt "$@"' sh "$root" "$@"
+        CURL_CA_BUNDLE=/etc/lent-certificates.crt MAMBA_SSL_VERIFY=/etc/lent-certificates.crt "$@"' sh "$root" "$@"
 }
 
 status=0

@@ -37,15 +37,15 @@ const char *confined_as(Who who, const char *means)
     static char start[256];
     bool is_root = geteuid() == 0;
     if (who == AS_ROOT && !is_root)
-        cr_skip_test("the tests are not running as root");
+        SKIP_TEST("the tests are not running as root");
     ShellResult opened =
         shell_run("cd \"$SCRATCH\" && mkdir -p tmp && chmod -R a+rX . && chmod 1777 tmp");
     cr_assert_eq(opened.status, 0, "%s", opened.err);
     const char *as_user = who == AS_USER && is_root ? AS_NOBODY : "";
     if (is_root && (*as_user || strstr(means, "uid")) && !can_change_user())
-        cr_skip_test("no other user can reach the scratch folder and the toolkit");
+        SKIP_TEST("no other user can reach the scratch folder and the toolkit");
     if (!is_offered(means, as_user))
-        cr_skip_test("this machine does not offer %s", means);
+        SKIP_TEST("this machine does not offer %s", means);
     TEXT_SET(start, "%s env TMPDIR=\"$SCRATCH/tmp\" LABCHECK_SANDBOX=%s", as_user, means);
     return start;
 }

@@ -1,6 +1,7 @@
 #include "support/shell.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -80,4 +81,24 @@ ShellResult shell_run(const char *format, ...)
     int status = system(keep(text_take(&command)));
     return (ShellResult){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                          read_all(out), read_all(err)};
+}
+
+void note_skip(const char *format, ...)
+{
+    FILE *list = getenv("SKIPPED_TESTS") ? fopen(getenv("SKIPPED_TESTS"), "ae") : NULL;
+    if (!list)
+        return;
+    char reason[200];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vfit(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    fprintf(list, "%s\n", reason);
+    fclose(list);
+}
+
+void skip_without_browser(void)
+{
+    if (shell_run("command -v \"${CHROMIUM:-chromium}\"").status != 0)
+        SKIP_TEST("there is no Chromium; CHROMIUM= names one");
 }

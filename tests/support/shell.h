@@ -34,4 +34,14 @@ const char *contents_of(const char *path);
 #define expect_contains(text, part) expect_presence(true, text, part)
 #define expect_lacks(text, part) expect_presence(false, text, part)
 
+/* Skips the test, and adds a line to the file $SKIPPED_TESTS, which `make test` counts at its end.
+ */
+#define SKIP_TEST(...)             \
+    do {                           \
+        note_skip(__VA_ARGS__);    \
+        cr_skip_test(__VA_ARGS__); \
+    } while (0)
+void note_skip(const char *format, ...) PRINTF_LIKE(1);
+void skip_without_browser(void);
+
 #endif

@@ -2,6 +2,7 @@
 # mock_machine.sh ABILITY... -- GOAL...: runs make on a copy of the set-up files, in $SCRATCH, on a
 # made-up machine. Nothing is installed: the mocks print "ran: " and their command.
 # Abilities: root sudo apt conda nvcc packages (all are installed) new-gcc old-driver nvidia-repository
+# With broken, only a toolkit from conda passes the trial compile.
 # After nvcc and new-gcc: wrapped (a script stands in front of the toolkit) or off-path
 # shellcheck disable=SC2016 # the mocks expand their own variables
 set -eu
@@ -16,12 +17,13 @@ mock() {
     chmod +x "$1"
 }
 
-for tool in awk cat chmod cp cut dirname env find grep head make mkdir paste readlink sed seq sh sort tr \
-    uname; do
+for tool in awk cat chmod cp cut dirname env find grep head make mkdir mktemp nproc paste readlink rm sed \
+    seq sh sort tr uname; do
     ln -s "$(command -v $tool)" bin/
 done
 mock nvcc 'echo "Cuda compilation tools, release 12.0, V12.0.76"'
 mock bin/true :
+mock bin/doctor :
 mock bin/id 'echo 1000'
 mock bin/g++ 'echo 12'
 
@@ -32,6 +34,12 @@ while [ "$1" != -- ]; do
     apt) mock bin/apt-get 'echo "ran: apt-get $*"; case $* in *cuda-nvcc*) cp ../nvcc ../bin ;; esac' ;;
     conda) mock bin/micromamba 'echo "ran: micromamba $*"; mkdir -p .cuda/bin; cp ../nvcc .cuda/bin' ;;
     nvcc) cp nvcc bin/ ;;
+    broken) mock bin/doctor 'test -e .cuda/bin/nvcc || ! echo "FAIL cospi is declared twice"' ;;
+    non-free)
+        mock bin/apt-get 'case $1 in indextargets) echo Debian mirror stable ;; *) echo "ran: apt-get $*" ;; esac
+            case $* in *nvidia-cuda-toolkit*) cp ../nvcc ../bin ;; esac'
+        mock bin/apt-cache 'case $* in *SourceList*nvidia-cuda-toolkit) echo "  Candidate: 12.4.131" ;; esac'
+        ;;
     packages) mock bin/dpkg-query 'echo "install ok installed"' ;;
     nvidia-repository) mock bin/apt-cache 'case $2 in cuda-*) echo "  Candidate: 13.0.88-1" ;; esac' ;;
     old-driver) mock bin/nvidia-smi 'echo 550.54.15' ;;
@@ -55,5 +63,6 @@ done
 shift
 
 cd project
+sed -i 's/make -j[^ ]* -s labcheck/true/; s/make -s doctor/doctor/' scripts/setup-cuda.sh
 printf 'later:\n\t@echo "later goal, with NVCC=$$NVCC"\n' >mk/later.mk
 exec env -i PATH="$machine/bin" make "$@" 2>&1

@@ -4,8 +4,7 @@
 
 #include "base/memory.h"
 #include "support/shell.h"
-#include "toolchain/ptx_text.h"
-#include "toolchain/ptxas_report.h"
+#include "toolchain/readers.h"
 
 #define ENTRY "ptxas info    : Compiling entry function 'k' for 'sm_90'\n"
 #define FRAME "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"

@@ -42,7 +42,7 @@ Test(setup, installs_only_what_the_goals_need)
 Test(setup, without_nvcc_or_root_says_what_to_install_and_stops)
 {
     const char *out = make_on("apt packages", "-j4 setup later", 2);
-    expect_contains(out, "the labs need nvcc from CUDA 12 or 13");
+    expect_contains(out, "the labs need a working nvcc from CUDA 12 or 13");
     expect_contains(out, "sudo apt-get install cuda-nvcc-13-0 cuda-cudart-dev-13-0");
     expect_lacks(out, "later goal");
     expect_lacks(out, "No such file");
@@ -70,9 +70,24 @@ Test(setup, prefers_nvidias_small_packages)
 Test(setup, gets_a_gcc_that_the_toolkit_accepts)
 {
     expect_contains(make_on("root apt nvcc packages new-gcc", "setup", 0), "recommends g++-12");
-    expect_contains(make_on("apt nvcc packages new-gcc", "setup", 2), "needs gcc 12 or older");
     expect_contains(make_on("root apt nvcc packages new-gcc wrapped", "setup", 0),
                     "recommends g++-12");
+}
+
+Test(setup, is_ready_only_after_a_trial_compile)
+{
+    const char *out = make_on("apt nvcc packages broken", "setup later", 2);
+    expect_contains(out, "FAIL cospi is declared twice");
+    expect_lacks(out, "ready");
+    expect_lacks(out, "later goal");
+    expect_contains(make_on("conda nvcc packages broken", "setup", 0), "/.cuda/bin/nvcc");
+}
+
+Test(setup, takes_the_toolkit_from_the_restricted_part_of_the_same_mirror)
+{
+    const char *out = make_on("root non-free packages", "setup", 0);
+    expect_contains(out, "--no-install-recommends nvidia-cuda-toolkit");
+    expect_contains(out, "setup: ready");
 }
 
 Test(setup, takes_a_toolkit_that_is_not_on_the_path)

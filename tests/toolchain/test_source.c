@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "support/shell.h"
-#include "toolchain/lookalikes.h"
+#include "toolchain/readers.h"
 #include "toolchain/source.h"
 
 #define BYTES(literal) (literal), sizeof(literal) - 1

@@ -14,7 +14,7 @@
 #include "class/scoring/gate.h"
 #include "class/scoring/lateness.h"
 #include "class/support/digest.h"
-#include "report/json_report.h"
+#include "report/reports.h"
 
 static const char *stored_path(ClassRun *run, const char *key)
 {

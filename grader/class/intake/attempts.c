@@ -44,65 +44,65 @@ static void add_attempt(Student *student, Attempt attempt)
     *APPEND(student->attempts, student->attempt_count) = attempt;
 }
 
-static int withdrawn_until(const ClassRun *run, const Claim *claim)
+static int withdrawn_until(const ClassRun *run, const OwnedFile *item)
 {
     int least = run->shelf.last_number;
-    for (size_t i = 0; i < claim->owners.count; i++) {
-        int until = run->roster.students[claim->owners.items[i]]->withdrawn_until;
+    for (size_t i = 0; i < item->owners.count; i++) {
+        int until = run->roster.students[item->owners.items[i]]->withdrawn_until;
         least = until < least ? until : least;
     }
     return least;
 }
 
-static void add_offer(const Offer *offer, Student *student)
+static void add_hand_in(const HandIn *hand_in, Student *student)
 {
-    const Claim *first = offer->claims[0];
-    Attempt attempt = choice_make(offer);
+    const OwnedFile *first = hand_in->owned[0];
+    Attempt attempt = choice_make(hand_in);
     for (size_t i = 0; i < first->batch->number_count; i++) {
         attempt.first = attempt.last = first->batch->numbers[i];
         if (attempt.lms == LMS_MOODLE)
-            attempt.time = time_in_worksheet(offer->run, student, attempt.last);
-        if (attempt.last > withdrawn_until(offer->run, first))
+            attempt.time = time_in_worksheet(hand_in->run, student, attempt.last);
+        if (attempt.last > withdrawn_until(hand_in->run, first))
             add_attempt(student, attempt);
     }
 }
 
 /* A download has one attempt of a student's, unless its names hold a time. */
-static bool came_together(const Claim *one, const Claim *other)
+static bool came_together(const OwnedFile *one, const OwnedFile *other)
 {
     return one->batch == other->batch && one->lms == other->lms &&
            one->is_groups == other->is_groups &&
            (one->lms == LMS_CANVAS || strcmp(one->version, other->version) == 0);
 }
 
-void attempts_collect(ClassRun *run, const Claims *claims, Student *student)
+void attempts_collect(ClassRun *run, const OwnedFiles *owned, Student *student)
 {
-    size_t count = lookup_count(&claims->by_student, student->id);
-    const Claim **rest = memory_zeroed(count + 1, sizeof(const Claim *));
-    Offer offer = {run, student, memory_zeroed(count + 1, sizeof(const Claim *)), 0};
+    size_t count = lookup_count(&owned->by_student, student->id);
+    const OwnedFile **rest = memory_zeroed(count + 1, sizeof(const OwnedFile *));
+    HandIn hand_in = {run, student, memory_zeroed(count + 1, sizeof(const OwnedFile *)), 0};
     const Batch *with_commits = NULL;
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
-        const Claim *claim = &claims->items[lookup_get(&claims->by_student, student->id, i)];
-        if (claim->lms == LMS_GIT &&
-            claim->batch != with_commits) { /* in place of its working files */
-            with_commits = claim->batch;
+        const OwnedFile *item = &owned->items[lookup_get(&owned->by_student, student->id, i)];
+        if (item->lms == LMS_GIT &&
+            item->batch != with_commits) { /* in place of its working files */
+            with_commits = item->batch;
             while (left && rest[left - 1]->batch == with_commits)
                 left--;
         }
-        if (claim->lms == LMS_GIT || claim->batch != with_commits)
-            rest[left++] = claim;
+        if (item->lms == LMS_GIT || item->batch != with_commits)
+            rest[left++] = item;
     }
     while (left) {
-        const Claim *first = rest[0];
-        size_t kept = offer.count = 0;
+        const OwnedFile *first = rest[0];
+        size_t kept = hand_in.count = 0;
         for (size_t i = 0; i < left; i++)
-            *(came_together(first, rest[i]) ? &offer.claims[offer.count++] : &rest[kept++]) =
+            *(came_together(first, rest[i]) ? &hand_in.owned[hand_in.count++] : &rest[kept++]) =
                 rest[i];
         left = kept;
-        add_offer(&offer, student);
+        add_hand_in(&hand_in, student);
     }
-    free(offer.claims);
+    free(hand_in.owned);
     free(rest);
 }
 

@@ -7,7 +7,7 @@
 #define CLASS_INTAKE_ATTEMPTS_H
 #include "class/intake/owners.h"
 
-void attempts_collect(ClassRun *run, const Claims *claims, Student *student);
+void attempts_collect(ClassRun *run, const OwnedFiles *owned, Student *student);
 /* Sets each student's work, and leaves only the attempts that the policy allows. It needs their
  * adjustments, for extensions. */
 bool attempts_choose(ClassRun *run, Error *error);

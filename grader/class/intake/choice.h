@@ -6,12 +6,12 @@
 typedef struct {
     ClassRun *run;
     const Student *student;
-    const Claim **claims; /* at least one */
+    const OwnedFile **owned; /* at least one */
     size_t count;
-} Offer;
+} HandIn;
 
 /* Where two different files have an equal right, it picks neither and sets the problem. */
-Attempt choice_make(const Offer *offer);
+Attempt choice_make(const HandIn *hand_in);
 /* The digest of a file together with an Attempt's headers. */
 const char *choice_digest(Pool *pool, const char *own_digest, const char *headers);
 

@@ -19,13 +19,13 @@ enum { MOST_NESTING = 3, MOST_NAME_BYTES = 1024, CHUNK_BYTES = 65536, MOST_LIST_
 
 typedef struct {
     int64_t entries, mebibytes;
-} Limits;
+} ArchiveLimits;
 
-static const Limits whole_download = {200000, 16384}, one_upload = {10000, 128};
+static const ArchiveLimits whole_download = {200000, 16384}, one_upload = {10000, 128};
 
 /* What is left for one archive, together with all the archives in it. */
 typedef struct {
-    const Limits *limits;
+    const ArchiveLimits *limits;
     int64_t entries, bytes;
     int64_t most_bytes_read; /* of the walk's count, since a header may understate a size */
 } Budget;
@@ -46,17 +46,17 @@ typedef struct {
     struct archive *archive;
     int fd;
     time_t saved;
-} Entry;
+} FoundFile;
 
-static const char *read_archive(Walk *walk, int fd, const Entry *container, Budget *budget);
+static const char *read_archive(Walk *walk, int fd, const FoundFile *container, Budget *budget);
 
-static Budget full_budget(const Limits *limits, const Walk *walk)
+static Budget full_budget(const ArchiveLimits *limits, const Walk *walk)
 {
     int64_t bytes = limits->mebibytes << 20;
     return (Budget){limits, limits->entries, bytes, walk->bytes_read + 2 * bytes};
 }
 
-static Upload *add_upload(Walk *walk, const Entry *entry, const char *refusal)
+static Upload *add_upload(Walk *walk, const FoundFile *entry, const char *refusal)
 {
     Upload *upload = APPEND(walk->download->items, walk->download->count);
     *upload = (Upload){entry->path, entry->inner, .refusal = refusal, .first_line = "",
@@ -70,7 +70,7 @@ static const char *unreadable(Walk *walk, struct archive *archive)
     return pool_format(&walk->run->pool, "cannot be read (%s)", why ? why : "it is damaged");
 }
 
-static ssize_t read_chunk(Walk *walk, const Entry *entry, char *chunk)
+static ssize_t read_chunk(Walk *walk, const FoundFile *entry, char *chunk)
 {
     ssize_t got = entry->archive ? archive_read_data(entry->archive, chunk, CHUNK_BYTES)
                                  : read(entry->fd, chunk, CHUNK_BYTES);
@@ -78,7 +78,7 @@ static ssize_t read_chunk(Walk *walk, const Entry *entry, char *chunk)
     return got;
 }
 
-static void take_text(Walk *walk, const Entry *entry, FileKind kind)
+static void take_text(Walk *walk, const FoundFile *entry, FileKind kind)
 {
     Text bytes = {0}, text = {0};
     char chunk[CHUNK_BYTES];
@@ -111,7 +111,7 @@ static void take_text(Walk *walk, const Entry *entry, FileKind kind)
 
 /* A zip's directory, which alone tells links from files, is at its end, so an archive in an
  * archive is copied to a file first. Returns why that failed, or NULL. */
-static const char *spool(Walk *walk, const Entry *entry, int *fd)
+static const char *spool(Walk *walk, const FoundFile *entry, int *fd)
 {
     const char *path = folder_path(&walk->run->folder, DRAFTS_FOLDER "/archive");
     *fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -133,7 +133,7 @@ static const char *spool(Walk *walk, const Entry *entry, int *fd)
     return got < 0 ? unreadable(walk, entry->archive) : NULL;
 }
 
-static void take_archive(Walk *walk, const Entry *entry)
+static void take_archive(Walk *walk, const FoundFile *entry)
 {
     if (entry->nesting == MOST_NESTING) {
         add_upload(walk, entry, "lies inside more than 3 archives");
@@ -153,7 +153,7 @@ static void take_archive(Walk *walk, const Entry *entry)
     add_upload(walk, entry, refusal);
 }
 
-static void take_file(Walk *walk, const Entry *entry)
+static void take_file(Walk *walk, const FoundFile *entry)
 {
     size_t stem_length;
     FileKind kind = file_kind(*entry->inner ? entry->inner : entry->path, &stem_length);
@@ -194,16 +194,16 @@ static const char *tidy_name(Pool *pool, const char *raw)
 }
 
 static void take_member(Walk *walk, struct archive *archive, struct archive_entry *member,
-                        const Entry *container)
+                        const FoundFile *container)
 {
     Pool scratch = {0}, *pool = &walk->run->pool;
     const char *name = tidy_name(&scratch, archive_entry_pathname(member));
     const char *refusal = unsafe_name(&scratch, name);
     bool is_folder = archive_entry_filetype(member) == AE_IFDIR;
     if (refusal || !(is_folder || file_is_litter(name))) {
-        Entry entry = {.inner = "",
-                       .archive = archive,
-                       .saved = container ? container->saved : archive_entry_mtime(member)};
+        FoundFile entry = {.inner = "",
+                           .archive = archive,
+                           .saved = container ? container->saved : archive_entry_mtime(member)};
         entry.path = container ? container->path : pool_string(pool, name);
         if (container) {
             entry.inner = pool_format(pool, "%s/%s", container->inner, name);
@@ -237,7 +237,7 @@ static struct archive *new_reader(void)
 }
 
 /* Returns why the archive as a whole is refused, or NULL. `container` is NULL for the download. */
-static const char *read_archive(Walk *walk, int fd, const Entry *container, Budget *budget)
+static const char *read_archive(Walk *walk, int fd, const FoundFile *container, Budget *budget)
 {
     struct archive *archive = new_reader();
     struct archive_entry *member;
@@ -270,7 +270,7 @@ static void take_folder(Walk *walk, const char *real, const char *shown);
 
 static void take_path(Walk *walk, const char *real, const char *shown)
 {
-    Entry entry = {.path = shown, .inner = ""};
+    FoundFile entry = {.path = shown, .inner = ""};
     struct stat status;
     if (lstat(real, &status) != 0) {
         add_upload(walk, &entry, unreadable(walk, NULL));
@@ -302,8 +302,8 @@ static void take_folder(Walk *walk, const char *real, const char *shown)
     if (count < 0) /* the file that matters may be in there */
         add_upload(
             walk,
-            &(Entry){pool_format(&walk->run->pool, "%s%s", shown, walk->run->assignment.file),
-                     .inner = ""},
+            &(FoundFile){pool_format(&walk->run->pool, "%s%s", shown, walk->run->assignment.file),
+                         .inner = ""},
             unreadable(walk, NULL));
     for (int i = 0; i < count; i++) {
         const char *name = children[i]->d_name;

@@ -85,8 +85,8 @@ static bool forget(ClassRun *run, Batches *batches, const Batch *given, Error *e
 {
     bool found = false;
     for (Batch *batch = batches->items; batch < batches->items + batches->count; batch++) {
-        if (strcmp(batch->fingerprint, given->fingerprint) != 0 &&
-            !text_ends_with(batch->name, given->origin))
+        if (strcmp(batch->fingerprint, ledger_text(given->fingerprint)) != 0 &&
+            !text_ends_with(batch->name, ledger_text(given->origin)))
             continue;
         run->shelf.entries[batch->place].state = SHELF_FORGOTTEN;
         batch->files.count = 0;
@@ -151,7 +151,7 @@ static int take_arrival(ClassRun *run, const Arrival *arrival, Batches *batches,
         error_format(error, "%s holds no files", arrival->submissions);
         status = EXIT_WRONG_CALL;
     }
-    if (!status && arrival->forgets)
+    if (!status && arrival->submissions && arrival->forgets)
         status = forget(run, batches, &given, error) ? 0 : EXIT_WRONG_CALL;
     else if (!status && arrival->submissions)
         shelve(run, batches, &given, arrival->submissions);
@@ -189,16 +189,16 @@ static bool settle_lms(ClassRun *run, const Batches *batches, Error *error)
 }
 
 /* A later download of mostly strangers, while the gradebook stays the same. */
-static bool is_same_class(ClassRun *run, const Claims *claims, const Batch *batch, Error *error)
+static bool is_same_class(ClassRun *run, const OwnedFiles *owned, const Batch *batch, Error *error)
 {
     enum { FEWEST_STRANGERS = 3 };
     Lookup seen = {0};
     size_t known = 0, strangers = 0;
-    for (const Claim *claim = claims->items; claim < claims->items + claims->count; claim++) {
-        const Student *owner = claim->batch == batch && claim->owners.count
-                                   ? roster_first(&run->roster, claim->owners)
+    for (const OwnedFile *item = owned->items; item < owned->items + owned->count; item++) {
+        const Student *owner = item->batch == batch && item->owners.count
+                                   ? roster_first(&run->roster, item->owners)
                                    : NULL;
-        if (!owner || claim->lms == LMS_NONE || lookup_count(&seen, owner->id))
+        if (!owner || item->lms == LMS_NONE || lookup_count(&seen, owner->id))
             continue;
         lookup_add(&seen, owner->id, 0);
         ++*(owner->row || ledger_find(&run->ledger, owner->id) ? &known : &strangers);
@@ -212,19 +212,19 @@ static bool is_same_class(ClassRun *run, const Claims *claims, const Batch *batc
                 strangers, known + strangers);
 }
 
-static void report_file(ClassRun *run, const Claim *claim)
+static void report_file(ClassRun *run, const OwnedFile *item)
 {
-    const Upload *upload = claim->upload;
-    const Student *owner = claim->owners.count ? roster_first(&run->roster, claim->owners) : NULL;
-    const char *label = claim_label(run, claim);
-    if (upload->refusal && (!owner || owner->withdrawn_until < last_number_of(claim->batch)))
+    const Upload *upload = item->upload;
+    const Student *owner = item->owners.count ? roster_first(&run->roster, item->owners) : NULL;
+    const char *label = owned_label(run, item);
+    if (upload->refusal && (!owner || owner->withdrawn_until < last_number_of(item->batch)))
         notices_add(&run->notices, NOTICE_REFUSED, owner ? owner->id : NULL, "%s %s", label,
                     upload->refusal);
     else if (!owner && !*upload->inner)
-        notices_add(&run->notices, NOTICE_UNMATCHED, NULL, "%s %s", label, claim->doubt);
-    for (size_t i = 0; upload->digest && i < claim->candidates.count; i++)
-        gate_hold(run, run->roster.students[claim->candidates.items[i]], "whose", upload->digest,
-                  "%s %s. If it is theirs, name it as the decision", label, claim->doubt);
+        notices_add(&run->notices, NOTICE_UNMATCHED, NULL, "%s %s", label, item->doubt);
+    for (size_t i = 0; upload->digest && i < item->candidates.count; i++)
+        gate_hold(run, run->roster.students[item->candidates.items[i]], "whose", upload->digest,
+                  "%s %s. If it is theirs, name it as the decision", label, item->doubt);
 }
 
 /* An id changes when a gradebook comes, from a login or a name to the LMS's number. */
@@ -254,24 +254,24 @@ static void recall_last_run(ClassRun *run)
 
 static int match(ClassRun *run, const Arrival *arrival, const Batches *batches, Error *error)
 {
-    Claims claims = {0};
+    OwnedFiles owned = {0};
     for (size_t i = batches->count; i-- > 0;)
-        owners_find(run, &batches->items[i], i + 1 == batches->count, &claims);
+        owners_find(run, &batches->items[i], i + 1 == batches->count, &owned);
     recall_last_run(run);
     const Batch *last = batches->count > 1 ? &batches->items[batches->count - 1] : NULL;
     bool is_new = last && run->shelf.entries[last->place].state == SHELF_NEW && !arrival->gradebook;
     int status = decisions_resolve(run, arrival->release, error) &&
                          (!is_new || !gradebook_is_given(&run->gradebook) ||
-                          is_same_class(run, &claims, last, error))
+                          is_same_class(run, &owned, last, error))
                      ? corrections_read(run, error)
                      : EXIT_WRONG_CALL;
-    for (size_t i = 0; !status && i < claims.count; i++)
-        if (claims.items[i].doubt || claims.items[i].upload->refusal)
-            report_file(run, &claims.items[i]);
+    for (size_t i = 0; !status && i < owned.count; i++)
+        if (owned.items[i].doubt || owned.items[i].upload->refusal)
+            report_file(run, &owned.items[i]);
     for (size_t i = 0; !status && i < run->roster.count; i++)
-        attempts_collect(run, &claims, run->roster.students[i]);
-    free(claims.items);
-    lookup_free(&claims.by_student);
+        attempts_collect(run, &owned, run->roster.students[i]);
+    free(owned.items);
+    lookup_free(&owned.by_student);
     return status;
 }
 

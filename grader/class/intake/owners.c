@@ -170,20 +170,20 @@ static const char *without_lab_words(ClassRun *run, const char *word, bool *late
     return text_trim(rest + strspn(rest, WORD_GAPS));
 }
 
-static Owners plain_owners(ClassRun *run, Claim *claim)
+static Owners plain_owners(ClassRun *run, OwnedFile *item)
 {
-    const Layout *layout = &claim->batch->layout;
+    const Layout *layout = &item->batch->layout;
     bool may_add = layout->lms == LMS_NONE;
-    const char *top = pool_slice(&run->pool, claim->path, strcspn(claim->path, "/"));
+    const char *top = pool_slice(&run->pool, item->path, strcspn(item->path, "/"));
     size_t length;
     FileKind kind = file_kind(top, &length);
-    bool in_folder = strchr(claim->path, '/');
+    bool in_folder = strchr(item->path, '/');
     const char *whole =
         in_folder && kind != FILE_ARCHIVE ? top : pool_slice(&run->pool, top, length);
     if (may_add && layout->title_length < strlen(whole) && layout->title_length &&
         whole[layout->title_length - 1] == '-')
         whole += layout->title_length;
-    const char *bare = without_lab_words(run, whole, &claim->late);
+    const char *bare = without_lab_words(run, whole, &item->late);
     const char *guesses[] = {
         whole, bare, pool_slice(&run->pool, bare, file_without_resubmission(bare, strlen(bare)))};
     /* Only a list of the class can tell ada-2's file from ada's second one. */
@@ -192,41 +192,41 @@ static Owners plain_owners(ClassRun *run, Claim *claim)
     for (size_t i = 0; i < COUNT_OF(guesses) - !may_guess; i++) {
         Matches known = roster_find(&run->roster, guesses[i]);
         Matches group = roster_by_group(&run->roster, guesses[i]);
-        claim->is_guessed = i == 2 && (known.count || group.count);
+        item->is_guessed = i == 2 && (known.count || group.count);
         if (known.count || group.count)
             return known.count ? exactly_one(run, known) : whole_group(group);
     }
-    bool is_work = in_folder || kind == FILE_ARCHIVE || kind == FILE_CUDA || claim->upload->digest;
+    bool is_work = in_folder || kind == FILE_ARCHIVE || kind == FILE_CUDA || item->upload->digest;
     if (!may_add || !is_work || !*bare || layout_is_lab_word(run, guesses[2]))
         return in_doubt("does not name a student of this class");
     return new_student(run, bare, "");
 }
 
-static Owners gradescope_owners(ClassRun *run, const LmsName *name, Claim *claim,
+static Owners gradescope_owners(ClassRun *run, const LmsName *name, OwnedFile *item,
                                 const Lookup *times)
 {
     Matches known = roster_by_login(&run->roster, name->owner);
     if (lookup_count(times, name->owner))
-        claim->time = (time_t)lookup_get(times, name->owner, 0);
-    if (!claim->time && known.count)
-        claim->time = policy_read_time(
+        item->time = (time_t)lookup_get(times, name->owner, 0);
+    if (!item->time && known.count)
+        item->time = policy_read_time(
             sheet_cell(first_of(run, known)->row, run->gradebook.columns.submitted), run->due.zone);
     return known.count > 1 ? whole_group(known)
            : known.count   ? exactly_one(run, known)
                            : in_doubt("is in neither the export's own list nor the gradebook");
 }
 
-static Owners lms_owners(ClassRun *run, Claim *claim, LmsName *name, int reading_count,
+static Owners lms_owners(ClassRun *run, OwnedFile *item, LmsName *name, int reading_count,
                          bool is_latest, const Lookup *times)
 {
-    const Layout *layout = &claim->batch->layout;
+    const Layout *layout = &item->batch->layout;
     Owners owners;
     if (layout->lms == LMS_GRADESCOPE) {
-        owners = gradescope_owners(run, name, claim, times);
+        owners = gradescope_owners(run, name, item, times);
     } else if (layout->lms == LMS_BLACKBOARD) {
         owners = blackboard_owners(run, name->owner + layout->title_length,
-                                   *name->file ? "" : claim->upload->first_line);
-        claim->time = policy_read_time(name->version, run->due.zone);
+                                   *name->file ? "" : item->upload->first_line);
+        item->time = policy_read_time(name->version, run->due.zone);
     } else {
         owners = layout->lms == LMS_CANVAS ? canvas_owners(run, name, reading_count, is_latest)
                                            : moodle_owners(run, name);
@@ -234,37 +234,37 @@ static Owners lms_owners(ClassRun *run, Claim *claim, LmsName *name, int reading
             roster_name(&run->roster, owners.students.items[0], name->owner);
     }
     if (owners.students.count == 1 && layout->lms == LMS_CANVAS) {
-        claim->uploader = first_of(run, owners.students);
+        item->uploader = first_of(run, owners.students);
         owners = with_canvas_group(run, owners.students, name->owner);
     }
-    claim->lms = layout->lms;
-    claim->file = name->file;
-    claim->version = name->version;
-    claim->late = name->late;
+    item->lms = layout->lms;
+    item->file = name->file;
+    item->version = name->version;
+    item->late = name->late;
     return owners;
 }
 
-const char *claim_name(ClassRun *run, const Claim *claim)
+const char *owned_name(ClassRun *run, const OwnedFile *item)
 {
-    return pool_format(&run->pool, "%s%s", claim->path, claim->upload->inner);
+    return pool_format(&run->pool, "%s%s", item->path, item->upload->inner);
 }
 
-const char *claim_label(ClassRun *run, const Claim *claim)
+const char *owned_label(ClassRun *run, const OwnedFile *item)
 {
-    return pool_format(&run->pool, "%s/%s%s", claim->batch->name, claim->upload->path,
-                       claim->upload->inner);
+    return pool_format(&run->pool, "%s/%s%s", item->batch->name, item->upload->path,
+                       item->upload->inner);
 }
 
 /* Naming a file in held.csv gives it to a student, with all that lies in the same upload or folder.
  */
-static Owners decided_owners(ClassRun *run, const Claim *claim)
+static Owners decided_owners(ClassRun *run, const OwnedFile *item)
 {
     Matches chosen = {0};
-    for (size_t i = 0; claim->path && i < run->decision_count; i++) {
+    for (size_t i = 0; item->path && i < run->decision_count; i++) {
         const Decision *decision = &run->decisions[i];
         char top[1400];
-        TEXT_SET(top, "%s/%s%.*s", claim->batch->name, claim->batch->layout.root,
-                 (int)strcspn(claim->path, "/"), claim->path);
+        TEXT_SET(top, "%s/%s%.*s", item->batch->name, item->batch->layout.root,
+                 (int)strcspn(item->path, "/"), item->path);
         if (decision->kind != DECIDE_FILE || !text_starts_with(decision->text, top) ||
             !strchr("/", decision->text[strlen(top)]))
             continue;
@@ -276,25 +276,25 @@ static Owners decided_owners(ClassRun *run, const Claim *claim)
     return (Owners){.students = chosen};
 }
 
-static void record(ClassRun *run, Claim claim, Owners owners, Claims *claims)
+static void record(ClassRun *run, OwnedFile item, Owners owners, OwnedFiles *owned)
 {
-    claim.file = pool_format(&run->pool, "%s%s", claim.file ? claim.file : "", claim.upload->inner);
-    claim.owners = owners.students;
-    claim.doubt = owners.doubt;
-    claim.candidates = owners.candidates;
-    claim.is_groups = owners.is_group;
-    if (claim.upload->committed) {
-        claim.lms = LMS_GIT;
-        claim.time = claim.upload->committed;
-        claim.version = pool_format(&run->pool, "%lld", (long long)claim.time);
+    item.file = pool_format(&run->pool, "%s%s", item.file ? item.file : "", item.upload->inner);
+    item.owners = owners.students;
+    item.doubt = owners.doubt;
+    item.candidates = owners.candidates;
+    item.is_groups = owners.is_group;
+    if (item.upload->committed) {
+        item.lms = LMS_GIT;
+        item.time = item.upload->committed;
+        item.version = pool_format(&run->pool, "%lld", (long long)item.time);
     }
     for (size_t i = 0; i < owners.students.count; i++)
-        lookup_add(&claims->by_student, run->roster.students[owners.students.items[i]]->id,
-                   claims->count);
-    *APPEND(claims->items, claims->count) = claim;
+        lookup_add(&owned->by_student, run->roster.students[owners.students.items[i]]->id,
+                   owned->count);
+    *APPEND(owned->items, owned->count) = item;
 }
 
-void owners_find(ClassRun *run, const Batch *batch, bool is_latest, Claims *claims)
+void owners_find(ClassRun *run, const Batch *batch, bool is_latest, OwnedFiles *owned)
 {
     Lookup times = {0};
     if (batch->layout.lms == LMS_GRADESCOPE)
@@ -312,13 +312,13 @@ void owners_find(ClassRun *run, const Batch *batch, bool is_latest, Claims *clai
                                           : OTHER) ||
                 (path && strcmp(path, GRADESCOPE_LIST) == 0))
                 continue;
-            Claim claim = {upload, batch, .path = path, .file = path, .version = ""};
+            OwnedFile item = {upload, batch, .path = path, .file = path, .version = ""};
             Owners owners = !path   ? in_doubt("lies outside the folder of submissions")
-                            : count ? lms_owners(run, &claim, names, count, is_latest, &times)
-                                    : plain_owners(run, &claim);
-            Owners decided = owners.is_group ? (Owners){0} : decided_owners(run, &claim);
-            claim.is_guessed &= !decided.students.count;
-            record(run, claim, decided.students.count ? decided : owners, claims);
+                            : count ? lms_owners(run, &item, names, count, is_latest, &times)
+                                    : plain_owners(run, &item);
+            Owners decided = owners.is_group ? (Owners){0} : decided_owners(run, &item);
+            item.is_guessed &= !decided.students.count;
+            record(run, item, decided.students.count ? decided : owners, owned);
         }
     lookup_free(&times);
 }

@@ -30,20 +30,20 @@ typedef struct {
     bool is_groups;          /* it was handed in for a whole group */
     bool is_guessed;         /* a plain file whose name fits no one as it stands */
     const Student *uploader; /* on Canvas, which takes a group's feedback from that member */
-} Claim;
+} OwnedFile;
 
 /* Start from {0}. */
 typedef struct {
-    Claim *items; /* those of one batch are together */
+    OwnedFile *items; /* those of one batch are together */
     size_t count;
     Lookup by_student; /* by id */
-} Claims;
+} OwnedFiles;
 
-/* Adds a download's claims, and the students whom the roster lacks. Call it for the latest first.
+/* Adds a download's owned, and the students whom the roster lacks. Call it for the latest first.
  */
-void owners_find(ClassRun *run, const Batch *batch, bool is_latest, Claims *claims);
-const char *claim_name(ClassRun *run, const Claim *claim);
-const char *claim_label(ClassRun *run, const Claim *claim); /* as in Attempt */
+void owners_find(ClassRun *run, const Batch *batch, bool is_latest, OwnedFiles *owned);
+const char *owned_name(ClassRun *run, const OwnedFile *item);
+const char *owned_label(ClassRun *run, const OwnedFile *item); /* as in Attempt */
 
 /* gradescope.c: gives the roster "submission_ID" as a login of each submitter that the export's own
  * list names, and files each one's time under the same. */

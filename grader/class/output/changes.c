@@ -1,4 +1,4 @@
-#include "class/output/changes.h"
+#include "class/output/parts.h"
 
 #include <ctype.h>
 #include <stdlib.h>

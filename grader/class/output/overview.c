@@ -1,12 +1,11 @@
-#include "class/output/overview.h"
+#include "class/output/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/version.h"
-#include "class/output/page.h"
-#include "class/output/plots.h"
+#include "class/output/staff_page.h"
 #include "class/scoring/score.h"
 
 enum { MOST_FINDINGS = 8, MOST_ON_SPEED_BOARD = 20, MOST_SETS = 20, MOST_NAMES_IN_SET = 8 };
@@ -16,7 +15,7 @@ typedef struct {
     const Publication *publication;
     const Tally *tally;
     Text *out;
-} Page;
+} Overview;
 
 /* The student's name, as a link to the report if there is one. */
 static void add_student(Text *out, const Student *student)
@@ -30,7 +29,7 @@ static void add_student(Text *out, const Student *student)
     html_addf(out, "/report.html\">%s</a>", student_label(student));
 }
 
-static void add_header(const Page *page)
+static void add_header(const Overview *page)
 {
     const size_t *counts = page->tally->by_status;
     const UploadPlan *upload = &page->publication->upload;
@@ -42,7 +41,7 @@ static void add_header(const Page *page)
     page_add_upload(page->out, upload->file, upload->explanation, !page->tally->unsettled);
 }
 
-static void add_notices(const Page *page)
+static void add_notices(const Overview *page)
 {
     const Notices *notices = &page->run->notices;
     Roster *roster = &page->run->roster;
@@ -77,7 +76,7 @@ static void add_notices(const Page *page)
     text_add(page->out, "</section>\n");
 }
 
-static void add_moves(const Page *page)
+static void add_moves(const Overview *page)
 {
     if (!page->publication->moved_count)
         return;
@@ -100,7 +99,7 @@ static int ascending(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-static const char *describe_scores(const Page *page)
+static const char *describe_scores(const Overview *page)
 {
     Pool *pool = &page->run->pool;
     double *points = pool_keep(pool, memory_zeroed(page->tally->row_count, sizeof *points)),
@@ -116,7 +115,7 @@ static const char *describe_scores(const Page *page)
                        page->tally->awaiting_gpu ? " Speed points are still to come." : "");
 }
 
-static void add_plots(const Page *page)
+static void add_plots(const Overview *page)
 {
     if (!page->tally->by_status[STATUS_GRADED])
         return;
@@ -144,7 +143,7 @@ static void add_plots(const Page *page)
     text_add(page->out, "</tbody></table></div></details></section>\n");
 }
 
-static void add_causes(const Page *page)
+static void add_causes(const Overview *page)
 {
     const Tally *tally = page->tally;
     size_t counts[FINDING_COUNT] = {0};
@@ -179,7 +178,7 @@ static void add_causes(const Page *page)
         page_end_table_card(page->out);
 }
 
-static void add_copies(const Page *page)
+static void add_copies(const Overview *page)
 {
     bool is_shown = false;
     for (const TallyRow *row = page->tally->rows; row < page->tally->rows + page->tally->row_count;
@@ -209,7 +208,7 @@ static int fastest_first(const void *left, const void *right)
     return order ? order : strcmp(one->student->id, other->student->id);
 }
 
-static void add_speed_board(const Page *page)
+static void add_speed_board(const Overview *page)
 {
     size_t count = page->tally->row_count;
     TallyRow *rows =
@@ -232,7 +231,7 @@ static void add_speed_board(const Page *page)
     page_end_table_card(page->out);
 }
 
-static void add_identical(const Page *page)
+static void add_identical(const Overview *page)
 {
     const IdenticalSets *sets = &page->publication->identical;
     if (!sets->count)
@@ -260,7 +259,7 @@ static void add_badge(Text *out, bool is_shown, const char *tone, const char *te
         html_addf(out, "<span class=\"badge %s\">%s</span> ", tone, text);
 }
 
-static void add_students(const Page *page)
+static void add_students(const Overview *page)
 {
     text_add(page->out, "<div id=\"students\">");
     page_begin_card(page->out, "Students", NULL);
@@ -292,7 +291,7 @@ static void add_students(const Page *page)
     text_add(page->out, "</div>\n");
 }
 
-static void add_footer(const Page *page)
+static void add_footer(const Overview *page)
 {
     static const char *const files[] = {"scores.csv",  "answers.csv", "adjustments.csv",
                                         "held.csv",    "copies.csv",  "identical.csv",
@@ -310,7 +309,7 @@ static void add_footer(const Page *page)
 bool overview_write(ClassRun *run, const Publication *publication, Error *error)
 {
     Text out = {0};
-    Page page = {run, publication, &publication->tally, &out};
+    Overview page = {run, publication, &publication->tally, &out};
     page_begin(&out, pool_format(&run->pool, "%s: the class", run->assignment.lab));
     add_header(&page);
     add_notices(&page);

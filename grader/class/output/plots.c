@@ -1,4 +1,4 @@
-#include "class/output/plots.h"
+#include "class/output/parts.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -9,7 +9,7 @@
 #include "class/intake/download.h"
 #include "class/scoring/score.h"
 #include "class/support/command.h"
-#include "report/json_report.h"
+#include "report/reports.h"
 
 #define PROBLEM_FILE "not-graded.txt"
 

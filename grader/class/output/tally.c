@@ -60,8 +60,8 @@ static int root_cause(const Result *result)
 
 static void add_likeness(ClassRun *run, TallyRow *row, const Result *result)
 {
-    const Shape *like = likeness_find(known_shapes, run->assignment.lab,
-                                      ledger_text(result->source), &row->likeness_percent);
+    const TokenShape *like = likeness_find(known_shapes, run->assignment.lab,
+                                           ledger_text(result->source), &row->likeness_percent);
     row->likeness = like && like->count ? like : NULL;
     if (like && !like->count) {
         row->cause = -1;

@@ -8,13 +8,13 @@
 
 typedef struct {
     Student *student;
-    const char *fingerprint; /* of the PTX, or "" */
-    const char *card;        /* or NULL if nothing was timed */
-    double share;            /* of a copy's speed, averaged over the timed cases */
-    const char *comment;     /* a line of feedback for the gradebook, or NULL */
-    const char *order;       /* its place among the names, without accents */
-    int cause;               /* the FindingId that they should see to first; -1 for none */
-    const Shape *likeness;   /* the solution that the file is a copy of, or NULL */
+    const char *fingerprint;    /* of the PTX, or "" */
+    const char *card;           /* or NULL if nothing was timed */
+    double share;               /* of a copy's speed, averaged over the timed cases */
+    const char *comment;        /* a line of feedback for the gradebook, or NULL */
+    const char *order;          /* its place among the names, without accents */
+    int cause;                  /* the FindingId that they should see to first; -1 for none */
+    const TokenShape *likeness; /* the solution that the file is a copy of, or NULL */
     int likeness_percent;
 } TallyRow;
 

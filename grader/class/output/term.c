@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "class/output/page.h"
+#include "class/output/staff_page.h"
 #include "class/scoring/gate.h"
 #include "class/scoring/score.h"
 #include "class/support/names.h"

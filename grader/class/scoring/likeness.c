@@ -39,9 +39,9 @@ static int ascending(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-Shape likeness_shape(const char *source)
+TokenShape likeness_shape(const char *source)
 {
-    Shape shape = {0};
+    TokenShape shape = {0};
     uint64_t recent[RUN_TOKENS] = {0}, exact = HASH_START;
     size_t length;
     for (const char *at = source; *(at = skip_blanks(at)); at += length) {
@@ -67,18 +67,19 @@ Shape likeness_shape(const char *source)
     for (size_t i = 0; i < shape.count; i++)
         if (!kept || shape.hashes[kept - 1] != shape.hashes[i])
             shape.hashes[kept++] = shape.hashes[i];
-    return (Shape){.exact = (uint32_t)exact, .count = kept, .hashes = shape.hashes};
+    return (TokenShape){.exact = (uint32_t)exact, .count = kept, .hashes = shape.hashes};
 }
 
-bool likeness_has(const Shape *shape, uint32_t hash)
+bool likeness_has(const TokenShape *shape, uint32_t hash)
 {
     return shape->count && bsearch(&hash, shape->hashes, shape->count, sizeof hash, ascending);
 }
 
-const Shape *likeness_find(const Shape *known, const char *lab, const char *source, int *percent)
+const TokenShape *likeness_find(const TokenShape *known, const char *lab, const char *source,
+                                int *percent)
 {
-    Shape own = likeness_shape(source);
-    const Shape *best = NULL;
+    TokenShape own = likeness_shape(source);
+    const TokenShape *best = NULL;
     *percent = LEAST_PERCENT - 1;
     for (; known->lab; known++) {
         size_t shared = 0;

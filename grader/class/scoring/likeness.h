@@ -14,15 +14,16 @@ typedef struct {
     uint32_t exact;         /* of all tokens as they are */
     size_t count;           /* 0 for a starter */
     uint32_t *hashes;       /* rising, each once */
-} Shape;
+} TokenShape;
 
-extern const Shape
+extern const TokenShape
     known_shapes[]; /* made by scripts/shapes.c, so that labgrade holds no solution's text */
 
-Shape likeness_shape(const char *source); /* the caller frees its hashes */
-bool likeness_has(const Shape *shape, uint32_t hash);
+TokenShape likeness_shape(const char *source); /* the caller frees its hashes */
+bool likeness_has(const TokenShape *shape, uint32_t hash);
 /* The starter if the source equals it; else the solution that it is most like, if it is like any.
  */
-const Shape *likeness_find(const Shape *known, const char *lab, const char *source, int *percent);
+const TokenShape *likeness_find(const TokenShape *known, const char *lab, const char *source,
+                                int *percent);
 
 #endif

@@ -1,7 +1,6 @@
 #include "class/support/names.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -11,28 +10,17 @@
 static bool is_utf8(const char *text)
 {
     uint32_t code = 0;
-    for (size_t at = 0, length = strlen(text); at < length && code != UNICODE_INVALID;)
-        at += unicode_decode(text + at, length - at, &code);
-    return code != UNICODE_INVALID;
+    for (size_t at = 0, length = strlen(text); at < length && code != TEXT_NO_CHARACTER;)
+        at += text_read_character(text + at, length - at, &code);
+    return code != TEXT_NO_CHARACTER;
 }
 
 char *names_decode(Pool *pool, const char *text, const char *legacy)
 {
     if (is_utf8(text))
         return pool_string(pool, text);
-    iconv_t converter = iconv_open("UTF-8", legacy);
-    bool can_convert = converter != (iconv_t)-1;
     Text decoded = {0};
-    for (; *text; text++) {
-        char byte = *text, character[8], *from = &byte, *to = character;
-        size_t left = 1, room = sizeof character;
-        if (can_convert && iconv(converter, &from, &left, &to, &room) != (size_t)-1)
-            text_add_bytes(&decoded, character, (size_t)(to - character));
-        else
-            unicode_encode(&decoded, (unsigned char)byte);
-    }
-    if (can_convert)
-        iconv_close(converter);
+    unicode_convert(&decoded, text, strlen(text), legacy, "UTF-8");
     return pool_keep(pool, text_take(&decoded));
 }
 
@@ -71,7 +59,7 @@ char *names_fold(Pool *pool, const char *text)
     bool after_gap = false;
     for (size_t at = 0, length = strlen(folded), used; at < length; at += used) {
         uint32_t code;
-        used = unicode_decode(folded + at, length - at, &code);
+        used = text_read_character(folded + at, length - at, &code);
         bool keep = is_letter_or_digit(code);
         if (keep && after_gap && kept && isdigit((unsigned char)folded[kept - 1]) &&
             isdigit((unsigned char)folded[at]))

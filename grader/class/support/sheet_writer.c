@@ -67,37 +67,18 @@ void sheet_put_names(SheetWriter *writer, const char *names)
 
 void sheet_end_row(SheetWriter *writer)
 {
-    text_add(&writer->text, "\n");
+    text_add(&writer->text, writer->encoding == ENCODING_UTF16 ? "\r\n" : "\n");
     writer->in_row = false;
-}
-
-static void add_utf16_unit(Text *out, uint32_t unit)
-{
-    text_add_bytes(out, (unsigned char[]){unit & 0xff, unit >> 8}, 2);
-}
-
-static void add_utf16(Text *out, const Text *text)
-{
-    add_utf16_unit(out, 0xfeff);
-    for (size_t at = 0; at < text->length;) {
-        uint32_t code;
-        at += unicode_decode(text->data + at, text->length - at, &code);
-        if (code == '\n')
-            add_utf16_unit(out, '\r');
-        if (code > 0xffff)
-            add_utf16_unit(out, 0xd800 | (code - 0x10000) >> 10);
-        add_utf16_unit(out, code > 0xffff ? 0xdc00 | (code & 0x3ff) : code);
-    }
 }
 
 Text sheet_finish(SheetWriter *writer)
 {
     Text bytes = {0};
-    if (writer->encoding == ENCODING_UTF16)
-        add_utf16(&bytes, &writer->text);
-    else
-        text_addf(&bytes, "%s%s", writer->encoding == ENCODING_UTF8_MARKED ? "\ufeff" : "",
-                  text_string(&writer->text));
+    char *text = text_format("%s%s", writer->encoding == ENCODING_PLAIN ? "" : "\ufeff",
+                             text_string(&writer->text));
+    unicode_convert(&bytes, text, strlen(text), "UTF-8",
+                    writer->encoding == ENCODING_UTF16 ? "UTF-16LE" : "UTF-8");
+    free(text);
     text_free(&writer->text);
     return bytes;
 }

@@ -11,6 +11,7 @@
 #include "gpu/gpu.h"
 #include "lab/course.h"
 #include "report/terminal_style.h"
+#include "toolchain/probe.h"
 #include "toolchain/program.h"
 
 enum { TEXT_COLUMN = 25 };
@@ -151,13 +152,27 @@ static void check_building(Doctor *doctor)
     program_free(&program);
 }
 
+static bool can_target(const Toolkit *toolkit, const DeviceInfo *card, Error *error)
+{
+    Text known = {0};
+    char line[32];
+    TEXT_SET(line, "%s\n", card->architecture.name);
+    bool can =
+        !PROBE(&known, toolkit->nvcc, "--list-gpu-code") || strstr(text_string(&known), line);
+    text_free(&known);
+    return can ||
+           FAIL(error, "CUDA %s cannot compile for the %s (%s); choose another toolkit with NVCC=",
+                toolkit->version, card->name, card->architecture.name);
+}
+
 static bool check_gpu(Doctor *doctor)
 {
     Gpu *gpu;
     Error error;
     int major = doctor->toolkit.major;
-    bool is_usable =
-        gpu_open(&gpu, &error) == GPU_READY && (!major || gpu_accepts_toolkit(gpu, major, &error));
+    bool is_usable = gpu_open(&gpu, &error) == GPU_READY &&
+                     (!major || (gpu_accepts_toolkit(gpu, major, &error) &&
+                                 can_target(&doctor->toolkit, gpu_info(gpu), &error)));
     if (is_usable)
         say(doctor, HEALTH_OK, "GPU", "%s (%s), driver for CUDA %s", gpu_info(gpu)->name,
             gpu_info(gpu)->architecture.name, gpu_driver_version(gpu));

@@ -13,10 +13,8 @@
 #include "cli/labcheck/setup.h"
 #include "cli/options.h"
 #include "lab/pgm.h"
-#include "report/gradescope_report.h"
 #include "report/html_report.h"
-#include "report/json_report.h"
-#include "report/terminal_report.h"
+#include "report/reports.h"
 
 /* More threads than this gain little on cases so small, and cost memory. */
 enum { USUAL_MOST_JOBS = 8 };
@@ -27,25 +25,75 @@ typedef struct {
     bool require_sandbox, quiet, verbose;
 } Flags;
 
+static const char usage[] =
+    "Usage: labcheck LAB [FILE] [OPTION...]\n"
+    "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [-- ARGS]\n"
+    "       labcheck explain [FINDING]\n"
+    "       labcheck rubric LAB [--markdown | --json OUT] [--course FILE]\n"
+    "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
+    "       labcheck doctor [--gpu]\n"
+    "\n"
+    "Compiles a CUDA lab, runs it on a simulator and on a GPU if there is one, and scores it.\n"
+    "LAB is a name such as lab3. FILE is the lab's own unless you name another.\n"
+    "\n"
+    "Options for a lab:\n";
+static const char statuses[] =
+    "\n"
+    "Exit status: 0 all measured points, 1 points lost, 2 wrong call, 3 not graded.\n"
+    "The variable NVCC chooses the CUDA Toolkit. --version prints labcheck's version, and\n"
+    "`labcheck run --help` lists that command's options.\n";
+
 static bool parse_flags(int count, char **words, Flags *flags, Operands *operands, Error *error)
 {
+    /* clang-format off */
     const Option table[] = {
-        {"--device", .value = &flags->device},
-        {"--seed", .value = &flags->seed},
-        {"--jobs", .value = &flags->jobs},
-        {"--course", .value = &flags->course},
-        {"--image", .value = &flags->image},
-        {"--json", .value = &flags->json},
-        {"--html", .value = &flags->html},
-        {"--gradescope", .value = &flags->gradescope},
-        {"--save", .value = &flags->save},
-        {"--require-sandbox", .flag = &flags->require_sandbox},
-        {"--quiet", .flag = &flags->quiet},
-        {"--verbose", .flag = &flags->verbose},
+        {"--seed", "N", "SEED=",
+         "Chooses all data and the further sizes. The default is 1; a course grades with its "
+         "own.",
+         .value = &flags->seed},
+        {"--device", "auto|sim|gpu", "DEVICE=",
+         "The default, auto, adds a usable GPU to the simulator. gpu insists on one.",
+         .value = &flags->device},
+        {"--verbose", NULL, "VERBOSE=1",
+         "Shows every finding, and the traffic of every line.",
+         .flag = &flags->verbose},
+        {"--image", "PICTURE", "IMAGE=",
+         "Also runs on your own picture, for no points. Lab 4 takes none.",
+         .value = &flags->image},
+        {"--save", "OUT.pgm", "SAVE=",
+         "Saves the output for that picture. Make's default is build/labN-output.pgm.",
+         .value = &flags->save},
+        {"--json", "OUT", "JSON=",
+         "Writes the result as JSON. A dash stands for standard output.",
+         .value = &flags->json},
+        {"--html", "OUT", NULL,
+         "Writes the result as one self-contained page.",
+         .value = &flags->html},
+        {"--gradescope", "OUT", NULL,
+         "Writes the result as Gradescope's results.json.",
+         .value = &flags->gradescope},
+        {"--course", "FILE", "COURSE=",
+         "Uses these course settings in place of labs/course.conf, and the calibration.conf "
+         "beside them.",
+         .value = &flags->course},
+        {"--jobs", "N", NULL,
+         "Runs this many cases at once. The default is the number of cores, up to 8.",
+         .value = &flags->jobs},
+        {"--require-sandbox", NULL, NULL,
+         "Refuses to grade where the code cannot be confined.",
+         .flag = &flags->require_sandbox},
+        {"--quiet", NULL, NULL,
+         "Prints no report.",
+         .flag = &flags->quiet},
         {0},
     };
+    /* clang-format on */
     if (!options_parse(count, words, table, 2, operands, error))
         return false;
+    if (operands->help) {
+        options_print_help(operands->help, usage, table, statuses);
+        return true;
+    }
     if (operands->rest_count + operands->count > 2)
         return FAIL(error, "a lab takes one file, and no arguments for it");
     if (operands->rest_count)
@@ -229,6 +277,8 @@ int command_grade(int count, char **words)
     Error error;
     if (!parse_flags(count, words, &flags, &operands, &error))
         return options_complain(EXIT_WRONG_CALL, &error);
+    if (operands.help)
+        return 0;
     Setup setup;
     int status = setup_open(&setup, operands.items[0], flags.course, &error)
                      ? grade_lab(&flags, &setup, operands.items[1])

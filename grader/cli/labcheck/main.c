@@ -7,35 +7,7 @@
 #include "base/memory.h"
 #include "base/version.h"
 #include "cli/labcheck/commands.h"
-
-static const char usage[] =
-    "Usage: labcheck LAB [FILE] [OPTION...]\n"
-    "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [-- ARGS]\n"
-    "       labcheck explain [FINDING]\n"
-    "       labcheck rubric LAB [--markdown | --json OUT] [--course FILE]\n"
-    "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
-    "       labcheck doctor\n"
-    "\n"
-    "Compiles a CUDA lab, runs it on a simulator and on a GPU if there is one, and scores it.\n"
-    "LAB is a name such as lab3. FILE is the lab's own unless you name another.\n"
-    "\n"
-    "Options for a lab:\n"
-    "  --device auto|sim|gpu  auto adds a GPU to the simulator if it finds a usable one\n"
-    "  --seed N               chooses all data and the further sizes (default 1)\n"
-    "  --json OUT             writes the result as JSON; - is standard output\n"
-    "  --html OUT             writes the result as one self-contained page\n"
-    "  --gradescope OUT       writes the result as Gradescope's results.json\n"
-    "  --image PICTURE.pgm    also runs on your own picture, for no points\n"
-    "  --save OUT.pgm         saves the output for that picture\n"
-    "  --course FILE          course settings in place of labs/course.conf\n"
-    "  --jobs N               how many cases run at once\n"
-    "  --require-sandbox      refuses to grade if the code cannot be confined\n"
-    "  --verbose              shows every finding, and the traffic of every line\n"
-    "  --quiet                prints no report\n"
-    "  --help, --version      `labcheck run --help` lists that command's options\n"
-    "\n"
-    "Exit status: 0 all measured points, 1 points lost, 2 wrong call, 3 not graded.\n"
-    "The variable NVCC chooses the CUDA Toolkit.\n";
+#include "cli/options.h"
 
 static const struct {
     const char *name;
@@ -55,15 +27,12 @@ static bool has_word(int count, char **words, const char *wanted)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
-        fputs(usage, stderr);
-        return EXIT_WRONG_CALL;
-    }
+    if (argc < 2)
+        return options_complain(
+            EXIT_WRONG_CALL, &(Error){"Usage: labcheck LAB [FILE] [OPTION...]; --help says more"});
     bool asks_for_help = has_word(argc, argv, "--help") || has_word(argc, argv, "-h");
-    if (strcmp(argv[1], "help") == 0 || (asks_for_help && strcmp(argv[1], "run") != 0)) {
-        fputs(usage, stdout);
-        return 0;
-    }
+    if (strcmp(argv[1], "help") == 0 || (asks_for_help && strcmp(argv[1], "run") != 0))
+        return command_grade(1, (char *[]){argv[0], "--help", NULL} + 1);
     if (has_word(argc, argv, "--version")) {
         puts("labcheck " LABS_VERSION);
         return 0;

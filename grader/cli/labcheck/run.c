@@ -12,7 +12,7 @@
 #include "cli/labcheck/run_program.h"
 #include "cli/options.h"
 #include "lab/course.h"
-#include "report/run_report.h"
+#include "report/reports.h"
 
 #define DEFAULT_INSTRUCTION_LIMIT "2000000000"
 #define DEFAULT_TIME_LIMIT_S "60"
@@ -22,21 +22,15 @@ static const char help[] =
     "\n"
     "Compiles a whole CUDA program and runs it, with its own input, output and arguments.\n"
     "The report goes to standard error.\n"
-    "\n"
-    "  --device sim|gpu       sim (the default) checks every access and counts the traffic\n"
-    "  --json OUT             also write findings, kernels and launches to the file OUT\n"
-    "  --architecture NAME    the GPU to simulate, such as sm_86 (default: the course's)\n"
-    "  --instruction-limit N  stop the simulator after N warp instructions\n"
-    "                         (default " DEFAULT_INSTRUCTION_LIMIT "; 0: never)\n"
-    "  --time-limit SECONDS   stop after this much kernel time on a GPU\n"
-    "                         (default " DEFAULT_TIME_LIMIT_S "; 0: never)\n"
+    "\n";
+static const char statuses[] =
     "\n"
     "Exit status: 0 the program succeeded and no finding is an error; 1 otherwise; 2 wrong call;\n"
     "3 labcheck or the machine could not run it.\n";
 
 typedef struct {
     const char *path, *json_path;
-    bool wants_help, wants_gpu;
+    bool wants_gpu;
     const Architecture *architecture; /* NULL: the course's, or the card's */
     Operands operands;
     RunPlan plan;
@@ -75,23 +69,37 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
     static const char *const devices[] = {"sim", "gpu", NULL};
     const char *device = devices[0], *architecture = NULL;
     const char *instructions = DEFAULT_INSTRUCTION_LIMIT, *seconds = DEFAULT_TIME_LIMIT_S;
+    /* clang-format off */
     const Option table[] = {
-        {"--device", .value = &device},
-        {"--json", .value = &request->json_path},
-        {"--architecture", .value = &architecture},
-        {"--instruction-limit", .value = &instructions},
-        {"--time-limit", .value = &seconds},
-        {"--help", .flag = &request->wants_help},
-        {"-h", .flag = &request->wants_help},
+        {"--device", "sim|gpu", NULL,
+         "The default, sim, checks every access and counts the traffic. A GPU runs at full speed "
+         "and times each launch, but checks and counts nothing.",
+         .value = &device},
+        {"--json", "OUT", NULL,
+         "Also writes the findings, kernels and launches to a file.",
+         .value = &request->json_path},
+        {"--architecture", "NAME", NULL,
+         "The GPU to compile for and simulate, from sm_75 to sm_121. The default is the "
+         "course's.",
+         .value = &architecture},
+        {"--instruction-limit", "N", NULL,
+         "Stops the simulator after N warp instructions, or never if N is 0. The default is " DEFAULT_INSTRUCTION_LIMIT ".",
+         .value = &instructions},
+        {"--time-limit", "SECONDS", NULL,
+         "Stops after this much kernel time on a GPU, or never if it is 0. The default is " DEFAULT_TIME_LIMIT_S ".",
+         .value = &seconds},
         {0},
     };
+    /* clang-format on */
     int device_index;
     if (!options_parse(count, words, table, 1, &request->operands, error) ||
         !options_choice("--device", device, devices, &device_index, error))
         return false;
     request->wants_gpu = device_index == 1;
     request->path = request->operands.items[0];
-    if (!request->path && !request->wants_help)
+    if (request->operands.help)
+        options_print_help(request->operands.help, help, table, statuses);
+    else if (!request->path)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
     return options_number("--instruction-limit", instructions, 0, INT64_MAX,
                           &request->plan.instruction_limit, error) &&
@@ -208,10 +216,8 @@ int command_run(int count, char **words)
     RunResult result = {.status = RUN_NOT_RUN};
     if (!read_request(count, words, &request, &result.reason))
         return options_complain(EXIT_WRONG_CALL, &result.reason);
-    if (request.wants_help) {
-        fputs(help, stdout);
+    if (request.operands.help)
         return EXIT_SUCCESS;
-    }
     name_the_file(request.path, &result);
     result.is_simulated = !request.wants_gpu;
 

@@ -6,7 +6,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-static bool add_if_labs(const Request *request, LabFolders *folders, const char *path, Error *error)
+static bool add_if_labs(const CommandLine *request, LabFolders *folders, const char *path,
+                        Error *error)
 {
     const char *ledger_path = pool_format(&folders->pool, "%s/" LEDGER_FILE, path);
     if (!file_exists(ledger_path))
@@ -34,7 +35,7 @@ static int by_deadline(const void *left, const void *right)
                : 1;
 }
 
-bool lab_folders_find(const Request *request, LabFolders *folders, Error *error)
+bool lab_folders_find(const CommandLine *request, LabFolders *folders, Error *error)
 {
     *folders = (LabFolders){0};
     bool done = true;

@@ -15,6 +15,6 @@ typedef struct {
 } LabFolders;
 
 /* The caller frees the items and the pool, even after a failure. */
-bool lab_folders_find(const Request *request, LabFolders *folders, Error *error);
+bool lab_folders_find(const CommandLine *request, LabFolders *folders, Error *error);
 
 #endif

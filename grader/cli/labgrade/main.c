@@ -13,13 +13,12 @@
 #include "class/scoring/adjustments.h"
 #include "class/scoring/lateness.h"
 #include "cli/labgrade/lab_folders.h"
-#include "cli/labgrade/progress.h"
+#include "cli/labgrade/screen.h"
 #include "cli/labgrade/session.h"
-#include "cli/labgrade/summary.h"
 #include "cli/options.h"
 
 /* Whether pending speed is worth another try. A driver's device files prove no usable card. */
-static bool is_gpu_at_hand(const Request *request, ClassRun *run)
+static bool is_gpu_at_hand(const CommandLine *request, ClassRun *run)
 {
     if (strcmp(request->device, "auto") != 0 || request->slurm)
         return strcmp(request->device, "gpu") == 0;
@@ -37,7 +36,7 @@ static bool await_earlier_job(ClassRun *run, Error *error)
     return slurm_collect(&(Tasks){.run = run}, 1, &job, progress_show, error);
 }
 
-static bool run_tasks(const Request *request, Tasks *tasks, Error *error)
+static bool run_tasks(const CommandLine *request, Tasks *tasks, Error *error)
 {
     SlurmJob job;
     if (request->slurm) {
@@ -58,7 +57,7 @@ static bool run_tasks(const Request *request, Tasks *tasks, Error *error)
     return done;
 }
 
-static int grade(const Request *request, ClassRun *run, size_t *failures, Error *error)
+static int grade(const CommandLine *request, ClassRun *run, size_t *failures, Error *error)
 {
     Matches only;
     if (request->only && !roster_resolve(&run->roster, request->only, &only, error))
@@ -86,7 +85,7 @@ static int grade(const Request *request, ClassRun *run, size_t *failures, Error 
 }
 
 /* `term` is NULL, or gets the scores. */
-static int run_class(const Request *request, ClassRun *run, Term *term, Error *error)
+static int run_class(const CommandLine *request, ClassRun *run, Term *term, Error *error)
 {
     Arrival arrival;
     int status = session_open(request, run, &arrival, error);
@@ -116,7 +115,7 @@ static int run_class(const Request *request, ClassRun *run, Term *term, Error *e
     return failures ? EXIT_NOT_GRADED : 0;
 }
 
-static int run_lab(const Request *request, Term *term, Error *error)
+static int run_lab(const CommandLine *request, Term *term, Error *error)
 {
     ClassRun run;
     int status = run_class(request, &run, term, error);
@@ -125,7 +124,7 @@ static int run_lab(const Request *request, Term *term, Error *error)
 }
 
 /* Each lab runs again with the term's gradebook, so that its gate sees the LMS's present values. */
-static int run_term(const Request *request, Error *error)
+static int run_term(const CommandLine *request, Error *error)
 {
     LabFolders folders;
     Term term = {0};
@@ -133,7 +132,7 @@ static int run_term(const Request *request, Error *error)
                      ? term_open(request->out, request->gradebook, &term, error)
                      : EXIT_WRONG_CALL;
     for (size_t i = 0; !status && i < folders.count; i++) {
-        Request one = *request;
+        CommandLine one = *request;
         one.lab = folders.items[i].due.lab;
         one.out = folders.items[i].path;
         Error cause;
@@ -159,12 +158,12 @@ static void ignore(int signal_number)
 
 int main(int argc, char **argv)
 {
-    Request request;
+    CommandLine request;
     Error error;
     if (!request_parse(argc - 1, argv + 1, &request, &error))
         return options_complain(EXIT_WRONG_CALL, &error);
     if (request.help || request.version) {
-        fputs(request.help ? request_usage : "labgrade " LABS_VERSION "\n", stdout);
+        fputs(request.help ? "" : "labgrade " LABS_VERSION "\n", stdout);
         return 0;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -5,7 +5,7 @@
 
 enum { MOST_JOBS = 1000, USUAL_ARRAY_SIZE = 100 };
 
-const char request_usage[] =
+static const char usage[] =
     "Usage: labgrade LAB [SUBMISSIONS] --out DIR [OPTION...] [-- SBATCH_OPTION...]\n"
     "       labgrade term FOLDER... --out DIR [--gradebook FILE] [OPTION...]\n"
     "\n"
@@ -13,57 +13,81 @@ const char request_usage[] =
     "folder or tar with a file, directory or repository for each student. Start at DIR/index.html\n"
     "afterwards. Run it again at any time: it grades only what changed, and applies your edits.\n"
     "`term` joins the labs' folders, or those that lie in FOLDER, into one table and one upload.\n"
+    "\n";
+static const char statuses[] =
     "\n"
-    "  --out DIR          where results go; one folder for each lab\n"
-    "  --gradebook FILE   the LMS's export: names, absent students, and the form of the upload\n"
-    "  --column NAME      its column for this lab, if that is not plain from the titles\n"
-    "  --course FILE      settings in place of labs/course.conf\n"
-    "  --written POINTS   what the written answers are worth, on top of the lab's total\n"
-    "  --seed N           chooses the test data; drawn at random for a new DIR\n"
-    "  --pending RULE     for speed points that no GPU has measured:\n"
-    "                       hold     write no upload file yet (the default)\n"
-    "                       rescale  scale the other points up to the lab's total\n"
-    "                       full     grant them, if the output is right\n"
-    "                     (DIR remembers these six; an empty value forgets any but the seed)\n"
-    "  --release IDS      upload what held.csv lists of these students: ID,ID... or all\n"
-    "  --device DEVICE    auto (the default), sim or gpu\n"
-    "  --only ID          grade this student anew, and no one else\n"
-    "  --forget           take SUBMISSIONS back, after grading the wrong download\n"
-    "  --show-seed        show the seed in the feedback\n"
-    "  --jobs N           files graded at once (default: the cores; with --slurm, 100)\n"
-    "  --slurm            grade in a Slurm job array; options after -- go to sbatch\n"
-    "  --help, --version\n"
-    "\n"
+    "DIR remembers the options marked *. An empty value forgets any but the seed.\n"
     "Exit status: 0 done, 2 wrong call or bad input, 3 the grader or the machine failed.\n";
 
-bool request_parse(int count, char **words, Request *request, Error *error)
+bool request_parse(int count, char **words, CommandLine *request, Error *error)
 {
     static const char *const devices[] = {"auto", "sim", "gpu", NULL};
-    *request = (Request){.device = devices[0]};
+    *request = (CommandLine){.device = devices[0]};
     const char *seed = NULL, *jobs = NULL;
+    /* clang-format off */
     const Option table[] = {
-        {"--out", .value = &request->out},
-        {"--gradebook", .value = &request->gradebook},
-        {"--column", .value = &request->column},
-        {"--course", .value = &request->course},
-        {"--written", .value = &request->written},
-        {"--seed", .value = &seed},
-        {"--pending", .value = &request->pending},
-        {"--release", .value = &request->release},
-        {"--device", .value = &request->device},
-        {"--only", .value = &request->only},
-        {"--forget", .flag = &request->forget},
-        {"--show-seed", .flag = &request->show_seed},
-        {"--jobs", .value = &jobs},
-        {"--slurm", .flag = &request->slurm},
-        {"--help", .flag = &request->help},
-        {"-h", .flag = &request->help},
-        {"--version", .flag = &request->version},
+        {"--out", "DIR", "OUT=",
+         "Where the results go. Each lab has its own folder; make's default is grades/labN.",
+         .value = &request->out},
+        {"--gradebook", "FILE", "GRADEBOOK=",
+         "The LMS's export. It gives the names, the absent students and the form of the upload. "
+         "*",
+         .value = &request->gradebook},
+        {"--column", "NAME", "COLUMN=",
+         "Its column for this lab, by header, title or id. Give it if the titles leave a doubt. "
+         "The folder then keeps the column by its id. *",
+         .value = &request->column},
+        {"--course", "FILE", "COURSE=",
+         "Uses these settings in place of labs/course.conf. *",
+         .value = &request->course},
+        {"--written", "POINTS", "WRITTEN=",
+         "What the written answers are worth together, on top of the lab's total. With 0, marks "
+         "are a bonus. *",
+         .value = &request->written},
+        {"--seed", "N", "SEED=",
+         "Chooses the test data. A new folder draws one at random. *",
+         .value = &seed},
+        {"--pending", "RULE", "PENDING=",
+         "Settles speed points that no GPU has measured. The default, hold, writes no upload "
+         "yet. rescale scales the other points up, and full grants them where the output is "
+         "right. *",
+         .value = &request->pending},
+        {"--device", "auto|sim|gpu", "DEVICE=",
+         "The default, auto, uses a GPU of this machine, also to fill in pending speed.",
+         .value = &request->device},
+        {"--only", "ID", "ONLY=",
+         "Grades one student or group anew, and no one else.",
+         .value = &request->only},
+        {"--release", "IDS", "RELEASE=",
+         "Releases what held.csv lists of these students. Put commas between them, or write all.",
+         .value = &request->release},
+        {"--forget", NULL, "FORGET=1",
+         "Takes SUBMISSIONS back, after you graded the wrong download. Files that another "
+         "download brought too stay.",
+         .flag = &request->forget},
+        {"--show-seed", NULL, "SHOW_SEED=1",
+         "Shows the seed in the feedback.",
+         .flag = &request->show_seed},
+        {"--jobs", "N", "JOBS=",
+         "Grades this many files at once; the default is the number of cores. On Slurm it is the "
+         "array's size, by default 100.",
+         .value = &jobs},
+        {"--slurm", NULL, "SLURM=1",
+         "Grades in a Slurm job array. The options after a double dash go to sbatch, as do those "
+         "in make's SBATCH=.",
+         .flag = &request->slurm},
+        {"--version", NULL, NULL,
+         "Prints the version.",
+         .flag = &request->version},
         {0},
     };
+    /* clang-format on */
     Operands operands;
     if (!options_parse(count, words, table, OPTIONS_MOST_OPERANDS, &operands, error))
         return false;
+    request->help = operands.help != NULL;
+    if (request->help)
+        options_print_help(operands.help, usage, table, statuses);
     if (request->help || request->version)
         return true;
     request->is_term = operands.count && strcmp(operands.items[0], "term") == 0;

@@ -19,10 +19,9 @@ typedef struct {
     bool forget, show_seed, slurm, help, version;
     char **sbatch_options;
     int sbatch_option_count;
-} Request;
+} CommandLine;
 
-extern const char request_usage[];
-
-bool request_parse(int count, char **words, Request *request, Error *error);
+/* Prints the help, if that is asked for. */
+bool request_parse(int count, char **words, CommandLine *request, Error *error);
 
 #endif

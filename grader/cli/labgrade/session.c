@@ -18,7 +18,7 @@ static bool is_readable(const char *path, Error *error)
     return access(path, R_OK) == 0 || FAIL(error, "cannot read %s: %s", path, strerror(errno));
 }
 
-static int open_folder(const Request *request, ClassRun *run, Error *error)
+static int open_folder(const CommandLine *request, ClassRun *run, Error *error)
 {
     return folder_open(request->out, &run->folder, error) &&
                    ledger_read(folder_path(&run->folder, LEDGER_FILE), &run->ledger, error)
@@ -26,7 +26,7 @@ static int open_folder(const Request *request, ClassRun *run, Error *error)
                : EXIT_NOT_GRADED;
 }
 
-static int load_assignment(const Request *request, ClassRun *run, Error *error)
+static int load_assignment(const CommandLine *request, ClassRun *run, Error *error)
 {
     const char *course = request->course ? request->course : run->ledger.settings.course;
     if (*course && !is_readable(course, error))
@@ -92,7 +92,7 @@ static bool recall_export(ClassRun *run, const ShelfEntry *entry, bool is_replac
     return done;
 }
 
-static bool choose_column(const Request *request, ClassRun *run, Error *error)
+static bool choose_column(const CommandLine *request, ClassRun *run, Error *error)
 {
     LedgerSettings *settings = &run->ledger.settings;
     if (request->column && strcmp(request->column, settings->column) != 0) {
@@ -109,7 +109,8 @@ static bool choose_column(const Request *request, ClassRun *run, Error *error)
     return done;
 }
 
-static bool load_gradebook(const Request *request, ClassRun *run, Arrival *arrival, Error *error)
+static bool load_gradebook(const CommandLine *request, ClassRun *run, Arrival *arrival,
+                           Error *error)
 {
     const ShelfEntry *last = shelf_last(&run->shelf, SHELF_GRADEBOOK);
     const char *kept = last && !is_empty_file(last->path) ? last->path : "",
@@ -135,7 +136,7 @@ static bool load_gradebook(const Request *request, ClassRun *run, Arrival *arriv
     return choose_column(request, run, error);
 }
 
-static bool read_written_worth(const Request *request, ClassRun *run, Error *error)
+static bool read_written_worth(const CommandLine *request, ClassRun *run, Error *error)
 {
     enum { MOST_POINTS = 1000 };
     LedgerSettings *settings = &run->ledger.settings;
@@ -148,7 +149,7 @@ static bool read_written_worth(const Request *request, ClassRun *run, Error *err
 }
 
 /* Students know labcheck's own seed. Twelve digits are too many to try, and few enough to type. */
-static bool choose_seed(const Request *request, ClassRun *run, Error *error)
+static bool choose_seed(const CommandLine *request, ClassRun *run, Error *error)
 {
     const uint64_t least = 100000000000;
     uint64_t seed = request->seed;
@@ -161,7 +162,7 @@ static bool choose_seed(const Request *request, ClassRun *run, Error *error)
     return true;
 }
 
-static PendingRule read_pending_rule(const Request *request, LedgerSettings *settings)
+static PendingRule read_pending_rule(const CommandLine *request, LedgerSettings *settings)
 {
     settings->pending = request->pending ? request->pending : settings->pending;
     for (PendingRule rule = 0; pending_rule_names[rule]; rule++)
@@ -170,7 +171,7 @@ static PendingRule read_pending_rule(const Request *request, LedgerSettings *set
     return PENDING_HOLD;
 }
 
-int session_open(const Request *request, ClassRun *run, Arrival *arrival, Error *error)
+int session_open(const CommandLine *request, ClassRun *run, Arrival *arrival, Error *error)
 {
     *run = (ClassRun){.ledger.settings = LEDGER_NO_SETTINGS, .show_seed = request->show_seed};
     *arrival = (Arrival){request->submissions, request->forget, .release = request->release};

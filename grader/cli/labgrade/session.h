@@ -5,7 +5,7 @@
 #include "cli/labgrade/request.h"
 
 /* Returns 0 or an exit status. Close the run even after a failure. */
-int session_open(const Request *request, ClassRun *run, Arrival *arrival, Error *error);
+int session_open(const CommandLine *request, ClassRun *run, Arrival *arrival, Error *error);
 /* Has the folder keep what has arrived, the seed and the options, once they have proved usable. */
 bool session_remember(ClassRun *run, Error *error);
 void session_close(ClassRun *run);

@@ -118,7 +118,7 @@ static bool allow_shared(Handle function, uint32_t bytes)
             CALL(cuFuncSetAttribute, function, FUNCTION_DYNAMIC_SHARED_LIMIT, (int)bytes));
 }
 
-static bool launch(const Request *request, const void *payload)
+static bool launch(const WorkerRequest *request, const void *payload)
 {
     const uint32_t *offsets = payload;
     char *values = (char *)(offsets + request->parameter_count);
@@ -136,7 +136,7 @@ static bool launch(const Request *request, const void *payload)
     return queued;
 }
 
-bool context_enqueue(const Request *request, const void *payload)
+bool context_enqueue(const WorkerRequest *request, const void *payload)
 {
     switch (request->kind) {
     case REQUEST_WRITE:

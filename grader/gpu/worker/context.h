@@ -26,7 +26,7 @@ bool context_holds(DeviceAddress address); /* whether an allocation starts there
 bool context_release(DeviceAddress address);
 
 /* Queues a write, copy, fill or launch. `payload` is what the window held for it. */
-bool context_enqueue(const Request *request, const void *payload);
+bool context_enqueue(const WorkerRequest *request, const void *payload);
 bool context_fill(DeviceRows rows, uint8_t value);
 bool context_copy(DeviceAddress to, DeviceAddress from, size_t bytes);
 

@@ -65,13 +65,13 @@ static bool release(DeviceAddress address)
     return recording_is_on() ? context_holds(address) : context_release(address);
 }
 
-static bool perform(const Request *request, const void *window)
+static bool perform(const WorkerRequest *request, const void *window)
 {
     return context_open_span() && context_enqueue(request, window) && context_close_span() &&
            context_await_span(&reply.seconds) && recording_add_operation(request, window);
 }
 
-static bool serve(const Request *request, void *window)
+static bool serve(const WorkerRequest *request, void *window)
 {
     switch (request->kind) {
     case REQUEST_IDENTIFY: return identify(window);
@@ -113,7 +113,7 @@ int main(void)
     if (pthread_create(&watcher, NULL, end_when_late_or_orphaned, NULL) != 0)
         return EXIT_NOT_GRADED;
 
-    Request request;
+    WorkerRequest request;
     while (recv(WORKER_SOCKET_FD, &request, sizeof request, 0) == sizeof request) {
         reply = (Reply){0};
         set_limit(request.limit_s);

@@ -7,7 +7,7 @@
 #include "gpu/worker/context.h"
 
 typedef struct {
-    Request request;
+    WorkerRequest request;
     void *payload;
 } Operation;
 
@@ -45,7 +45,7 @@ bool recording_is_whole(void)
     return !recording.is_cut_short;
 }
 
-bool recording_add_operation(const Request *request, const void *payload)
+bool recording_add_operation(const WorkerRequest *request, const void *payload)
 {
     if (!recording.is_on)
         return true;

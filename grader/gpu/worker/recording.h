@@ -9,7 +9,7 @@ bool recording_is_on(void);
 bool recording_is_whole(void); /* false once it has passed a limit */
 
 /* These two do nothing while the recording is off. */
-bool recording_add_operation(const Request *request, const void *payload);
+bool recording_add_operation(const WorkerRequest *request, const void *payload);
 void recording_add_temporary(DeviceAddress address, size_t bytes);
 /* Takes a copy of this range as it is now. */
 bool recording_keep(DeviceAddress address, size_t bytes);

@@ -75,7 +75,7 @@ static bool keep_inputs(void)
     return digest_of(stopwatch.inputs, stopwatch.input_count, &stopwatch.input_digest);
 }
 
-bool stopwatch_prepare(const Request *request, const DeviceRows *rows)
+bool stopwatch_prepare(const WorkerRequest *request, const DeviceRows *rows)
 {
     if (!recording_is_whole())
         return driver_check(RESULT_TOO_MUCH_RECORDED, "recording");

@@ -4,7 +4,7 @@
 #include "gpu/protocol.h"
 
 /* Takes what the inputs hold now as their right contents. `rows` lists inputs, then outputs. */
-bool stopwatch_prepare(const Request *request, const DeviceRows *rows);
+bool stopwatch_prepare(const WorkerRequest *request, const DeviceRows *rows);
 /* These two put their measurements in the reply. */
 bool stopwatch_time_copy(void);
 bool stopwatch_time_replay(void);

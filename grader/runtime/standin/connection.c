@@ -51,7 +51,7 @@ static bool send_packet(size_t data_bytes)
     return send_bytes(&packet, sizeof packet.header + data_bytes);
 }
 
-static bool fetch(const Command *command, const char *from)
+static bool fetch(const SessionCommand *command, const char *from)
 {
     for (uint64_t row = 0; row < command->rows; row++)
         memcpy(packet.data + row * command->row_bytes, from + row * command->pitch,
@@ -59,7 +59,7 @@ static bool fetch(const Command *command, const char *from)
     return send_packet(command->rows * command->row_bytes);
 }
 
-static bool store(const Command *command, char *to)
+static bool store(const SessionCommand *command, char *to)
 {
     if (!receive_bytes(packet.data, command->rows * command->row_bytes))
         return false;
@@ -104,7 +104,7 @@ static bool watch(size_t bytes)
     return true;
 }
 
-static bool obey(const Command *command)
+static bool obey(const SessionCommand *command)
 {
     char *address = (char *)(uintptr_t)command->address;
     switch (command->kind) {
@@ -125,7 +125,7 @@ static bool obey(const Command *command)
 
 static int converse(const Request *request)
 {
-    Command command;
+    SessionCommand command;
     bool connected = send_bytes(request, sizeof *request);
     while (connected && receive_bytes(&command, sizeof command)) {
         if (command.kind == COMMAND_RETURN) {

@@ -1,4 +1,4 @@
-/* decode.h: turns a kernel's PTX into a Program.
+/* decode.h: turns a kernel's PTX into a DecodedKernel.
  *
  * Decoding never fails: an instruction that we cannot run becomes an op that says so if it is
  * ever executed. */
@@ -7,7 +7,7 @@
 #include "sim/machine.h"
 
 /* Decodes the kernel at its first use. */
-Program *program_of(Sim *sim, const PtxKernel *kernel);
-void program_discard(Program *program); /* accepts NULL */
+DecodedKernel *program_of(Sim *sim, const PtxKernel *kernel);
+void program_discard(DecodedKernel *program); /* accepts NULL */
 
 #endif

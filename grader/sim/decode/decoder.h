@@ -6,7 +6,7 @@
 typedef struct {
     Sim *sim;
     const PtxModule *module;
-    Program *program;
+    DecodedKernel *program;
     Routine *routine;
     const PtxFunction *function;
     const PtxInstruction *instruction; /* the one at hand */

@@ -165,7 +165,7 @@ static bool decode_barrier(Decoder *decoder, Op *op)
     return !reduces || decoder_plain_input(decoder, op, 1 + numbers, PTX_PRED);
 }
 
-static bool add_spans(Decoder *decoder, Call *call, const PtxOperand *list)
+static bool add_spans(Decoder *decoder, FunctionCall *call, const PtxOperand *list)
 {
     for (uint32_t i = 0; i < list->term_count; i++) {
         const PtxTerm *term = &decoder_terms(decoder, list)[i];
@@ -183,7 +183,7 @@ static bool add_spans(Decoder *decoder, Call *call, const PtxOperand *list)
 /* call = [results ","] target ["," arguments] ["," prototype] */
 static bool decode_call(Decoder *decoder, Op *op)
 {
-    Call *call = op->call = memory_zeroed(1, sizeof *call);
+    FunctionCall *call = op->call = memory_zeroed(1, sizeof *call);
     const PtxOperand *results = decoder_operand(decoder, 0);
     unsigned at = results && results->shape == PTX_OPERAND_LIST;
     if (at && !add_spans(decoder, call, results))

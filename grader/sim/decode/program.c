@@ -15,7 +15,7 @@ static uint64_t round_up(uint64_t value, uint64_t step)
     return (value + step - 1) / step * step;
 }
 
-static bool *find_used_variables(const PtxModule *module, const Program *program)
+static bool *find_used_variables(const PtxModule *module, const DecodedKernel *program)
 {
     bool *is_used = memory_zeroed(module->variable_count, sizeof *is_used);
     for (size_t i = 0; i < program->routine_count; i++) {
@@ -28,7 +28,7 @@ static bool *find_used_variables(const PtxModule *module, const Program *program
 }
 
 /* Returns its address. When windows run out, the last variables share one. */
-static uint32_t add_window(Program *program, const PtxVariable *variable, uint64_t offset)
+static uint32_t add_window(DecodedKernel *program, const PtxVariable *variable, uint64_t offset)
 {
     bool is_new = !variable || program->window_count < MOST_WINDOWS - 1;
     Window *window = is_new ? APPEND(program->windows, program->window_count)
@@ -42,7 +42,7 @@ static uint32_t add_window(Program *program, const PtxVariable *variable, uint64
 }
 
 /* As ptxas does: in order of declaration, and then all extern arrays in one place. */
-static void lay_out_shared(const PtxModule *module, Program *program)
+static void lay_out_shared(const PtxModule *module, DecodedKernel *program)
 {
     bool *is_used = find_used_variables(module, program);
     uint64_t end = 0, extern_alignment = 16;
@@ -73,7 +73,7 @@ static int lowest_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void list_lines(Program *program)
+static void list_lines(DecodedKernel *program)
 {
     int *lines = NULL;
     size_t count = 0;
@@ -156,7 +156,7 @@ static void decode_ops(Decoder *decoder)
     free(first_op);
 }
 
-static void decode_routine(Sim *sim, Program *program, Routine *routine)
+static void decode_routine(Sim *sim, DecodedKernel *program, Routine *routine)
 {
     const PtxFunction *function = routine->function;
     Decoder decoder = {.sim = sim,
@@ -187,11 +187,11 @@ static void decode_routine(Sim *sim, Program *program, Routine *routine)
     sources_free(&sources);
 }
 
-static Program *list_routines(const PtxModule *module, size_t kernel)
+static DecodedKernel *list_routines(const PtxModule *module, size_t kernel)
 {
     size_t count;
     uint32_t *reached = ptx_reachable(module, module->kernel_functions[kernel], &count);
-    Program *program = memory_zeroed(1, sizeof *program);
+    DecodedKernel *program = memory_zeroed(1, sizeof *program);
     program->kernel = &module->kernels[kernel];
     program->routines = memory_zeroed(count, sizeof *program->routines);
     program->by_index = memory_zeroed(module->function_count, sizeof(Routine *));
@@ -207,7 +207,7 @@ static Program *list_routines(const PtxModule *module, size_t kernel)
     return program;
 }
 
-static uint64_t bytes_to_decode(const PtxModule *module, const Program *program)
+static uint64_t bytes_to_decode(const PtxModule *module, const DecodedKernel *program)
 {
     uint64_t bytes = (module->function_count + module->variable_count) * sizeof(uint64_t);
     for (size_t i = 0; i < program->routine_count; i++)
@@ -216,13 +216,13 @@ static uint64_t bytes_to_decode(const PtxModule *module, const Program *program)
     return bytes;
 }
 
-Program *program_of(Sim *sim, const PtxKernel *kernel)
+DecodedKernel *program_of(Sim *sim, const PtxKernel *kernel)
 {
     const PtxModule *module = sim->options.module;
-    Program **slot = &sim->programs[kernel - module->kernels];
+    DecodedKernel **slot = &sim->programs[kernel - module->kernels];
     if (!*slot)
         *slot = list_routines(module, (size_t)(kernel - module->kernels));
-    Program *program = *slot;
+    DecodedKernel *program = *slot;
     if (program->addresses)
         return program;
     sim_reserve(sim, bytes_to_decode(module, program));
@@ -235,7 +235,7 @@ Program *program_of(Sim *sim, const PtxKernel *kernel)
     return program;
 }
 
-void program_discard(Program *program)
+void program_discard(DecodedKernel *program)
 {
     if (!program)
         return;

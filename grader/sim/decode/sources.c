@@ -211,7 +211,7 @@ void sources_mark_extern_arrays(const Sources *sources)
 /* Only a 64-bit value can carry a pointer. */
 static void follow_pointer(Walk *walk, Op *op, void *context)
 {
-    Program *program = context;
+    DecodedKernel *program = context;
     bool is_wide = type_bytes(op->form.type) == 8;
     bool packs = op->form.mnemonic == DO_mov && op->input_count > 1;
     if (op->loads_parameter) {
@@ -226,7 +226,7 @@ static void follow_pointer(Walk *walk, Op *op, void *context)
     }
 }
 
-void sources_note_writes(const Sources *sources, Program *program)
+void sources_note_writes(const Sources *sources, DecodedKernel *program)
 {
     const Routine *routine = sources->routine;
     Walk walk = walk_start(sources);

@@ -22,12 +22,12 @@ Sources sources_find(Routine *routine);
 void sources_free(Sources *sources);
 /* The row that this one is a constant away from, as far as that can be followed. */
 RowIndex sources_base(const Sources *sources, RowIndex row, uint64_t *offset);
-/* Marks the polls, and the parameters that are read at a fixed place through a register. */
+/* Taint the polls, and the parameters that are read at a fixed place through a register. */
 void sources_mark_sites(const Sources *sources);
 void sources_mark_updates(const Sources *sources);
 void sources_mark_extern_arrays(const Sources *sources);
 /* Adds what the routine can write in global memory to the program. */
-void sources_note_writes(const Sources *sources, Program *program);
+void sources_note_writes(const Sources *sources, DecodedKernel *program);
 
 /* alignment.c: for each row, its `count` lowest bits are known to be `value`. The caller frees. */
 typedef struct {

@@ -44,8 +44,10 @@ void junk_free_frame(Sim *sim, Frame *frame)
 
 Doubt junk_of(const Frame *frame, RowIndex row, unsigned lane)
 {
-    const RowDoubts *doubts = frame->doubts ? &frame->doubts[row] : NULL;
-    return doubts && doubts->lanes >> lane & 1 ? doubts->lane[lane] : sure[0];
+    if (!frame->doubts || lane >= WARP_LANES)
+        return sure[0];
+    const RowDoubts *doubts = &frame->doubts[row];
+    return doubts->lanes >> lane & 1 ? doubts->lane[lane] : sure[0];
 }
 
 void junk_set(Sim *sim, Frame *frame, RowIndex row, unsigned lane, Doubt doubt)

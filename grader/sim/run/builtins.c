@@ -30,7 +30,7 @@ static uint64_t pointer_argument(const Op *op, const Row *rows, unsigned index, 
 static void run_printf(Sim *sim, const Op *op, Row *rows)
 {
     const DeviceOutput *output = &sim->options.output;
-    const Call *call = op->call;
+    const FunctionCall *call = op->call;
     sim->op = op;
     FOR_EACH_BIT (lane, sim->lanes) {
         PrintMemory memory = {read_bytes, &(Reader){sim, lane}};

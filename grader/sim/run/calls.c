@@ -32,21 +32,21 @@ static size_t local_words(const Routine *routine)
     return (routine->area_bytes[AREA_LOCALS] + 7) / 8 * 2;
 }
 
-/* The frame, its marks and its rows are one piece of memory. */
+/* The frame, its taints and its rows are one piece of memory. */
 static Frame *new_frame(Sim *sim, Routine *routine)
 {
     size_t mark_count = sim->options.trace_values ? routine->row_count : 0;
-    size_t bytes = sizeof(Frame) + mark_count * sizeof(Marks) +
+    size_t bytes = sizeof(Frame) + mark_count * sizeof(Taint) +
                    local_words(routine) * sizeof(uint32_t) + ROW_ALIGNMENT +
                    routine->row_count * sizeof(Row);
     sim_reserve(sim, bytes);
     sim->spent += routine->row_count / 8;
     Frame *frame = *APPEND(sim->frames, sim->frame_count) = memory_zeroed(1, bytes);
-    Marks *marks = (Marks *)(frame + 1);
-    uint32_t *local_writers = (uint32_t *)(marks + mark_count);
+    Taint *taints = (Taint *)(frame + 1);
+    uint32_t *local_writers = (uint32_t *)(taints + mark_count);
     char *rows = (char *)(local_writers + local_words(routine));
     *frame = (Frame){.rows = (Row *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT),
-                     .marks = mark_count ? marks : NULL,
+                     .taints = mark_count ? taints : NULL,
                      .local_writers = local_writers,
                      .routine = routine,
                      .depth = UINT32_MAX,
@@ -105,12 +105,12 @@ static void pass_value(Sim *sim, Frame *target, RowSpan to, RowSpan from)
                   &source->rows[MASK_ROW]);
         if (sim->junk.is_followed)
             junk_pass(sim, target, to.first + i, from.first + i);
-        if (source->marks)
-            marks_set(&target->marks[to.first + i], sim->lanes, source->marks[from.first + i]);
+        if (source->taints)
+            marks_set(&target->taints[to.first + i], sim->lanes, source->taints[from.first + i]);
     }
 }
 
-static void enter(Sim *sim, const Call *call, Routine *callee)
+static void enter(Sim *sim, const FunctionCall *call, Routine *callee)
 {
     if (sim->frame->depth == MOST_DEPTH) {
         sim_report(sim, FINDING_RESOURCE_LIMIT, sim_line(sim), "%s is more than %d calls deep",
@@ -176,7 +176,7 @@ void run_return(Sim *sim, const Op *op, Row *rows)
         run_exit(sim, op, rows);
         return;
     }
-    const Call *call = frame->call_block->last->call;
+    const FunctionCall *call = frame->call_block->last->call;
     for (size_t i = 0; i < call->result_count && i < frame->routine->function->result_count; i++)
         pass_value(sim, frame->caller, call->spans[i], frame->routine->spans[i]);
     sim->frame = leave_frame(frame, sim->lanes);

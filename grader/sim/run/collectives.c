@@ -11,7 +11,7 @@
 typedef struct {
     Row partners, value[2];
     uint32_t lanes, in_favour, doubtful;
-    Marks marks;
+    Taint taints;
     Doubt doubts[WARP_LANES]; /* of the doubtful lanes */
 } Meeting;
 
@@ -32,8 +32,8 @@ static void join(Meeting *meeting, const Path *path)
         meeting->doubtful |= 1U << lane;
         meeting->doubts[lane] = doubts->lane[lane];
     }
-    if (path->frame->marks)
-        marks_set(&meeting->marks, path->lanes, path->frame->marks[op->in[1]]);
+    if (path->frame->taints)
+        marks_set(&meeting->taints, path->lanes, path->frame->taints[op->in[1]]);
 }
 
 /* Fills in each lane's source, and returns the lanes whose source is within range. */
@@ -95,11 +95,11 @@ static void shuffle(Sim *sim, const Meeting *meeting, const Path *path, uint32_t
     FOR_EACH_BIT (lane, lanes)
         rows[op->out[0]].lane[lane] = meeting->value[0].lane[sources.lane[lane]];
     predicate_set(&rows[op->out[1]], lanes, in_range);
-    FOR_EACH_BIT (lane, frame->marks ? lanes : 0) {
+    FOR_EACH_BIT (lane, frame->taints ? lanes : 0) {
         unsigned from = sources.lane[lane];
-        marks_set(&frame->marks[op->out[0]], 1U << lane,
-                  (Marks){all_ones_if(meeting->marks.direct >> from & 1),
-                          all_ones_if(meeting->marks.via_shared >> from & 1)});
+        marks_set(&frame->taints[op->out[0]], 1U << lane,
+                  (Taint){all_ones_if(meeting->taints.direct >> from & 1),
+                          all_ones_if(meeting->taints.via_shared >> from & 1)});
     }
 }
 

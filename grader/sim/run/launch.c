@@ -51,7 +51,7 @@ static bool has_valid_shape(const Launch *launch, const PtxKernel *kernel)
 
 static void set_up_shared(Sim *sim)
 {
-    const Program *program = sim->program;
+    const DecodedKernel *program = sim->program;
     SharedMemory *shared = &sim->shared;
     memset(shared->windows, 0, sizeof shared->windows);
     memcpy(&shared->windows[1], program->windows, program->window_count * sizeof(Window));
@@ -67,8 +67,8 @@ static void set_up_shared(Sim *sim)
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
     page_make_data(&shared->page);
-    shared->marks =
-        sim->options.trace_values ? memory_zeroed(shared->bytes, sizeof *shared->marks) : NULL;
+    shared->taints =
+        sim->options.trace_values ? memory_zeroed(shared->bytes, sizeof *shared->taints) : NULL;
     sim->spent += shared->bytes / 256;
 }
 
@@ -84,7 +84,7 @@ static void note_writable(Sim *sim, uint32_t parameter_offset)
 
 static void set_up_parameters(Sim *sim)
 {
-    const Program *program = sim->program;
+    const DecodedKernel *program = sim->program;
     const PtxKernel *kernel = program->kernel;
     const uint64_t *homes = &program->addresses[program->routines->function->first_variable];
     sim->parameters = memory_copy(sim->launch.parameters, kernel->parameter_bytes);
@@ -165,8 +165,8 @@ static void run_block(Sim *sim, uint64_t number)
     order_start_block(sim, sim->block.index, sim->launch.block);
     read_log_clear(shared->log);
     shared->quiet_low = shared->quiet_high = shared->touched_bytes = 0;
-    if (shared->marks) {
-        memset(shared->marks, 0, shared->bytes * sizeof *shared->marks);
+    if (shared->taints) {
+        memset(shared->taints, 0, shared->bytes * sizeof *shared->taints);
         sim->spent += shared->bytes / 1024;
     }
     uint64_t stored_before = stored_bytes(sim);
@@ -213,7 +213,7 @@ DeviceStatus launch_run(Sim *sim)
         return DEVICE_INVALID_VALUE;
     if (!sim->variables_fit)
         return DEVICE_OUT_OF_MEMORY;
-    Program *program = program_of(sim, kernel);
+    DecodedKernel *program = program_of(sim, kernel);
     if (program->static_shared_bytes + launch->dynamic_shared_bytes >
         (uint64_t)sim->device.info.architecture.shared_bytes_opt_in)
         return DEVICE_INVALID_VALUE;
@@ -255,7 +255,7 @@ static void count_instructions(Block *block)
 
 static void collect_counts(Sim *sim)
 {
-    Program *program = sim->program;
+    DecodedKernel *program = sim->program;
     SimLaunch *result = sim->result;
     for (size_t i = 0; i < program->routine_count; i++) {
         for (size_t k = 0; k < program->routines[i].block_count; k++)
@@ -282,9 +282,9 @@ void launch_finish(Sim *sim)
     free(sim->shared.extern_uses);
     sim->shared.extern_uses = NULL;
     page_free(sim, &sim->shared.page);
-    free(sim->shared.marks);
+    free(sim->shared.taints);
     free(sim->parameters);
-    sim->shared.marks = NULL;
+    sim->shared.taints = NULL;
     sim->parameters = NULL;
     sim->program = NULL;
     sim->result = NULL;

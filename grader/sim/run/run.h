@@ -36,18 +36,18 @@ void async_copies_end(Sim *sim, Warp *warp);
 /* scheduler.c: runs an op for the active lanes, with whatever is watching the launch. */
 void watch_op(Sim *sim, const Op *op, Row *rows, Handler run);
 
-/* trace.c: moves the marks as the op is about to move the values. */
-void trace_op(Sim *sim, const Op *op, const Row *rows);
+/* taint.c: moves the taints as the op is about to move the values. */
+void taint_op(Sim *sim, const Op *op, const Row *rows);
 
 INLINE Path path_along(Frame *frame, Edge edge, uint32_t lanes)
 {
     return (Path){frame, edge.to, lanes, edge.rank, PATH_READY, NULL};
 }
 
-INLINE void marks_set(Marks *marks, uint32_t lanes, Marks value)
+INLINE void marks_set(Taint *taints, uint32_t lanes, Taint value)
 {
-    marks->direct = blend(lanes, value.direct, marks->direct);
-    marks->via_shared = blend(lanes, value.via_shared, marks->via_shared);
+    taints->direct = blend(lanes, value.direct, taints->direct);
+    taints->via_shared = blend(lanes, value.via_shared, taints->via_shared);
 }
 
 #endif

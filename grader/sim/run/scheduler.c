@@ -42,8 +42,8 @@ void watch_op(Sim *sim, const Op *op, Row *rows, Handler run)
 {
     if (op->site && (sim->notes_touches || sim->heap.hosts_count))
         touches_note(sim, op, rows);
-    if (sim->frame->marks)
-        trace_op(sim, op, rows);
+    if (sim->frame->taints)
+        taint_op(sim, op, rows);
     if (sim->junk.is_followed)
         junk_run(sim, op, rows, run);
     else

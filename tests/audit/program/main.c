@@ -49,12 +49,13 @@ static bool read_settings(int count, char **words, Settings *settings, Error *er
         {"--seed", .value = &seed},
         {"--jobs", .value = &jobs},
         {"--list", .flag = &settings->wants_list},
-        {"--help", .flag = &settings->wants_help},
         {0},
     };
     Operands operands;
-    return options_parse(count, words, table, 0, &operands, error) &&
-           options_number("--seed", seed, 0, UINT32_MAX, &settings->seed, error) &&
+    if (!options_parse(count, words, table, 0, &operands, error))
+        return false;
+    settings->wants_help = operands.help != NULL;
+    return options_number("--seed", seed, 0, UINT32_MAX, &settings->seed, error) &&
            (!jobs || options_number("--jobs", jobs, 1, MOST_JOBS, &settings->jobs, error));
 }
 

@@ -16,7 +16,7 @@ static void reference(const Case *test, const Problem *problem)
         array_set(&problem->expected, i, 0, 2 * array_get(&problem->inputs[0], i, 0));
 }
 
-static const Entry twice = {"twice", "const float *in, float *out, int n", set_up, reference};
+static const Entry twice = {"twice", "const float *in, float *out, int n", set_up, reference, NULL};
 
 static void plan(Plan *cases)
 {

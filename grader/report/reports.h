@@ -1,0 +1,32 @@
+/* reports.h: a result, or a run, as text or JSON. Each adds to a Text, and prints nothing. */
+#ifndef REPORT_REPORTS_H
+#define REPORT_REPORTS_H
+#include "report/json.h"
+#include "report/terminal_style.h"
+#include "result/result.h"
+#include "result/run_result.h"
+
+/* json_report.c: a result as the JSON that docs/result-format.md describes. */
+void json_report(const Result *result, Text *out);
+
+/* The parts that `labcheck run` writes too. Each adds one member to the open object. */
+void json_findings(Json *json, const FindingList *findings);              /* "findings" */
+void json_kernels(Json *json, const KernelResult *kernels, size_t count); /* "kernels" */
+void json_lines(Json *json, const LineTable *lines);                      /* "lines" */
+
+/* gradescope_report.c: a result as Gradescope's results.json. */
+/* `screen` is the text report, without colour or seed. A result that is not graded gets no score
+ * at all, which Gradescope shows as a failure of the autograder rather than as a mark. */
+void gradescope_report(const Result *result, const char *screen, Text *out);
+
+/* terminal_report.c: a result as the screen that a student reads. It never shows the seed. */
+/* `path` is how findings name the file. Unless `verbose`, only the most urgent findings and the
+ * costliest lines are shown. */
+void terminal_report(const Result *result, const char *path, bool verbose,
+                     const Terminal *terminal);
+
+/* run_report.c: the two reports of `labcheck run`. */
+void run_terminal_report(const RunResult *result, const Terminal *terminal);
+void run_json_report(const RunResult *result, Text *out);
+
+#endif
