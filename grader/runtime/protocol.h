@@ -1,9 +1,17 @@
 /* protocol.h: what the stand-in for libcudart and the session say to each other.
  *
- * The stand-in decides nothing. It sends a Request with a call's raw arguments, then carries out
- * the session's SessionCommands on its own memory until one says to return. So results, host
- * buffers and kernel arguments all travel the same way, and only what the session asks for ever
- * moves. */
+ * The stand-in is linked into the student's program, so it cannot be trusted and decides nothing.
+ * It sends a Request with a call's raw arguments. Then it carries out the session's commands on
+ * its own memory, until one says to return. Only what the session asks for ever moves.
+ *
+ * This is `cudaMalloc(&p, 400)`:
+ *
+ *     stand-in                               session, in labcheck
+ *     Request: cudaMalloc, &p, 400     --->  checks the size, and allocates on the device
+ *     writes the 8 bytes to p          <---  COMMAND_STORE at &p, then the new address
+ *     returns cudaSuccess              <---  COMMAND_RETURN with status 0
+ *
+ * A copy to the device uses COMMAND_FETCH in the same way, and a launch fetches its arguments. */
 #ifndef RUNTIME_PROTOCOL_H
 #define RUNTIME_PROTOCOL_H
 #include <stdint.h>

@@ -18,8 +18,8 @@ struct Sandbox {
     Words readable;   /* existing files and folders */
     char *bubblewrap; /* the program, for WALL_BUBBLEWRAP */
     uid_t uid;        /* for WALL_UID: the tools' user and everyone's group. Programs get uid + 1 */
-    Words closed,
-        hidden; /* for WALL_UID: folders that others cannot enter, and what we need in them */
+    Words closed;     /* for WALL_UID: folders that others cannot enter */
+    Words hidden;     /* what we need in those */
     char name[32];
 };
 

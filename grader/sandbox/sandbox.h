@@ -1,5 +1,13 @@
 /* sandbox.h: a scratch folder, and the confinement for the processes that work in it.
  *
+ * Three things confine a process. A wall keeps it from the user's files: Landlock, bubblewrap or a
+ * spare user id, whichever works first. A filter (seccomp) leaves the student's program only a few
+ * system calls. Limits bound its time, memory and output. For example:
+ *
+ *     #include "/course/solutions/halo.cu"    the wall: the compiler cannot open it
+ *     fopen("grades.csv", "w")                the filter: forbidden-call, with the line
+ *     while (true) {}                         the limits: timeout
+ *
  * A keeper process outlives us by a moment: however this process ends, the keeper kills what still
  * runs in the sandbox and removes the folder. */
 #ifndef SANDBOX_SANDBOX_H

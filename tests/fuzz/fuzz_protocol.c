@@ -14,6 +14,8 @@
 
 #include "base/memory.h"
 #include "runtime/calls.h"
+#include "runtime/failures.h"
+#include "runtime/session.h"
 #include "sim/sim.h"
 #include "targets.h"
 

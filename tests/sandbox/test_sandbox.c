@@ -154,6 +154,21 @@ Test(no_seccomp, landlock_as_a_user) { expect_refused_only_if_required(AS_USER, 
 Test(no_seccomp, nothing_as_a_user) { expect_refused_only_if_required(AS_USER, NO_WALL ",seccomp", "none"); }
 /* clang-format on */
 
+Test(means, another_uid_reaches_a_toolkit_in_a_closed_folder_and_nothing_beside_it)
+{
+    const char *start = host_after(AS_ROOT, "uid+seccomp", "READABLE=\"$SCRATCH/home/toolkit\"");
+    if (shell_run("unshare --mount true").status != 0)
+        SKIP_TEST("this machine lets no test mount anything");
+    scratch_write("home/toolkit/header", "a header\n");
+    scratch_write("home/diary", "the diary\n");
+    shell_run("chmod 700 \"$SCRATCH/home\"");
+    const char *out =
+        shell_run("%s --tool 'cat ../../home/toolkit/header ../../home/diary'", start).out;
+    expect_contains(out, "a header\n");
+    expect_lacks(out, "the diary");
+    cr_expect_str_eq(contents_of(scratch_path("home/diary")), "the diary\n");
+}
+
 Test(means, none_may_be_asked_for_but_is_then_refused_for_a_class)
 {
     expect_chosen(plain_host(), "none");

@@ -109,7 +109,7 @@ static bool is_own_upload(const HandIn *hand_in, const OwnedFile *best, const Ow
     return !*item->upload->inner;
 }
 
-/* The names of the owned that pass the test, or NULL if none does. */
+/* The names of the files that pass the test, or NULL if none does. */
 static const char *list(const HandIn *hand_in, const OwnedFile *best,
                         bool (*passes)(const HandIn *, const OwnedFile *, const OwnedFile *))
 {

@@ -39,7 +39,7 @@ typedef struct {
     Lookup by_student; /* by id */
 } OwnedFiles;
 
-/* Adds a download's owned, and the students whom the roster lacks. Call it for the latest first.
+/* Adds a download's files, and the students whom the roster lacks. Call it for the latest first.
  */
 void owners_find(ClassRun *run, const Batch *batch, bool is_latest, OwnedFiles *owned);
 const char *owned_name(ClassRun *run, const OwnedFile *item);

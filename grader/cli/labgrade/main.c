@@ -14,7 +14,7 @@
 #include "class/scoring/lateness.h"
 #include "cli/labgrade/lab_folders.h"
 #include "cli/labgrade/screen.h"
-#include "cli/labgrade/session.h"
+#include "cli/labgrade/start.h"
 #include "cli/options.h"
 
 /* Whether pending speed is worth another try. A driver's device files prove no usable card. */
@@ -63,7 +63,7 @@ static int grade(const CommandLine *request, ClassRun *run, size_t *failures, Er
     if (request->only && !roster_resolve(&run->roster, request->only, &only, error))
         return EXIT_WRONG_CALL;
     lateness_recall(run);
-    if (!session_remember(run, error) || !attempts_choose(run, error) ||
+    if (!remember_run(run, error) || !attempts_choose(run, error) ||
         (request->slurm && !await_earlier_job(run, error)))
         return EXIT_NOT_GRADED;
     Tasks tasks;
@@ -88,7 +88,7 @@ static int grade(const CommandLine *request, ClassRun *run, size_t *failures, Er
 static int run_class(const CommandLine *request, ClassRun *run, Term *term, Error *error)
 {
     Arrival arrival;
-    int status = session_open(request, run, &arrival, error);
+    int status = start_run(request, run, &arrival, error);
     if (status || (status = intake_read(run, &arrival, error)))
         return status;
     /* Read before grading, to report a slip at once, and after it, for what was saved meanwhile. */
@@ -119,7 +119,7 @@ static int run_lab(const CommandLine *request, Term *term, Error *error)
 {
     ClassRun run;
     int status = run_class(request, &run, term, error);
-    session_close(&run);
+    end_run(&run);
     return status;
 }
 

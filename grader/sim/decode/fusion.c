@@ -3,7 +3,12 @@
  * Accesses to values of one size join if they lie in one aligned piece of up to 16 bytes, their
  * addresses are a constant apart, the alignment can be proved, and no barrier, loop or shared
  * access of the other direction comes between them. A load also joins an earlier one that every
- * way to it passes. Each still executes on its own; only what it is charged changes. */
+ * way to it passes. Each still executes on its own; only what it is charged changes.
+ *
+ * Take `s[4*t] + s[4*t+1] + s[4*t+2] + s[4*t+3]` on floats. The PTX has four loads of 4 bytes, each
+ * with a four-way bank conflict: 16 wavefronts. But they lie at base + 0, 4, 8 and 12, and base is
+ * a multiple of 16, so they form one Group. The first is charged as one load of 16 bytes, which
+ * takes 4 wavefronts and has no conflict. The other three are charged nothing. */
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -22,7 +22,7 @@ Sources sources_find(Routine *routine);
 void sources_free(Sources *sources);
 /* The row that this one is a constant away from, as far as that can be followed. */
 RowIndex sources_base(const Sources *sources, RowIndex row, uint64_t *offset);
-/* Taint the polls, and the parameters that are read at a fixed place through a register. */
+/* Marks the polls, and the parameters that are read at a fixed place through a register. */
 void sources_mark_sites(const Sources *sources);
 void sources_mark_updates(const Sources *sources);
 void sources_mark_extern_arrays(const Sources *sources);

@@ -35,7 +35,7 @@ INLINE bool stamp_is_atomic(Stamp stamp)
     return stamp >> STAMP_TOUCH_SHIFT & TOUCH_ATOMIC_READ;
 }
 
-/* Taint the write of an asynchronous copy that nothing has waited for. It follows every access. */
+/* Marks the write of an asynchronous copy that nothing has waited for. It follows every access. */
 #define STAMP_PENDING ((Stamp)1 << 63)
 
 enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT, JUNK_BYTE = 0xcd };

@@ -1,7 +1,23 @@
 /* shadow.h: finds races, and reads of what nothing wrote, from the stamps of a page's cells.
  *
  * A race is two accesses to one byte, at least one a write, that nothing orders. Only two atomics,
- * and two plain writes of one value, are exempt. */
+ * and two plain writes of one value, are exempt.
+ *
+ * Every cell of memory keeps a stamp of its last write: the time, the line and the thread. Time is
+ * a counter that ticks at each event that orders threads, such as a barrier. A new access compares
+ * that stamp with the time of the last barrier. Take `tile[t] = x` on line 23, and a read of
+ * `tile[t + 1]` on line 28:
+ *
+ *     with no barrier                          with __syncthreads() between the lines
+ *     time 5  the block starts                 time 5  the block starts
+ *     time 5  thread 1 writes tile[1]          time 5  thread 1 writes tile[1]
+ *                                              time 6  the barrier
+ *     time 5  thread 0 reads tile[1]           time 6  thread 0 reads tile[1]
+ *     another thread's stamp, and not older    the stamp is older than the barrier,
+ *     than the last barrier: a race            so all is well
+ *
+ * A stamp that is not older than the barrier goes to order.h, which knows the finer kinds of order,
+ * such as __syncwarp. Reads leave stamps too, so the race is found whichever thread ran first. */
 #ifndef SIM_MEMORY_SHADOW_H
 #define SIM_MEMORY_SHADOW_H
 #include "sim/machine.h"

@@ -1,4 +1,14 @@
-/* scheduler.c: chooses which warp runs, and which of its lanes. */
+/* scheduler.c: chooses which warp runs, and which of its lanes.
+ *
+ * A Path is a set of lanes that stand at the same place in the code. A branch splits a path in two,
+ * and paths that come to the same place join again, which is called reconvergence. Each piece of
+ * straight code has a rank (see decode/ranks.c), and the path of lowest rank always runs first. So
+ * lanes that are ahead wait for those that are behind:
+ *
+ *     rank 0   if (lane < 8)      all 32 lanes run, and split into two paths
+ *     rank 1       a();           lanes 0 to 7 run, and stop before rank 3, since rank 2 is waiting
+ *     rank 2   else b();          lanes 8 to 31 run, and join the others before rank 3
+ *     rank 3   out[lane] = x;     one path again: one request of 32 lanes, as on a card */
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/run/handlers.h"

@@ -1,4 +1,4 @@
-#include "cli/labgrade/session.h"
+#include "cli/labgrade/start.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -171,7 +171,7 @@ static PendingRule read_pending_rule(const CommandLine *request, LedgerSettings 
     return PENDING_HOLD;
 }
 
-int session_open(const CommandLine *request, ClassRun *run, Arrival *arrival, Error *error)
+int start_run(const CommandLine *request, ClassRun *run, Arrival *arrival, Error *error)
 {
     *run = (ClassRun){.ledger.settings = LEDGER_NO_SETTINGS, .show_seed = request->show_seed};
     *arrival = (Arrival){request->submissions, request->forget, .release = request->release};
@@ -211,7 +211,7 @@ int session_open(const CommandLine *request, ClassRun *run, Arrival *arrival, Er
 
 /* A withdrawal is on the shelf before the ledger forgets the missing folder, and the ledger is
  * there before the first download is. */
-bool session_remember(ClassRun *run, Error *error)
+bool remember_run(ClassRun *run, Error *error)
 {
     Folder *folder = &run->folder;
     upload_remove(folder);
@@ -224,7 +224,7 @@ bool session_remember(ClassRun *run, Error *error)
     return done;
 }
 
-void session_close(ClassRun *run)
+void end_run(ClassRun *run)
 {
     for (size_t i = 0; i < run->export_count; i++)
         lookup_free(&run->exports[i].times);
