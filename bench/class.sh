@@ -80,7 +80,9 @@ for students in 300 3000; do
     make_class "$students"
     grade "$work/bin"
     peak=$kilobytes
-    rm -r "$work/grades/students" "$work/grades/similarity" "$work/grades/state/files"
+    # The students' folders stay, since deleting one withdraws that student's work.
+    find "$work/grades/students" -type f -delete
+    rm -r "$work/grades/similarity" "$work/grades/state/files"
     grade "$work/bin"
     echo "labgrade, intake and reports for $students: $seconds s," \
         "peak $(((peak > kilobytes ? peak : kilobytes) / 1024)) MB"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lab/edition.h"
 #include "lab/marking.h"
-#include "lab/stamp.h"
 #include "report/json.h"
 
 /* The caller frees it. */
@@ -115,7 +115,7 @@ void rubric_json(const Lab *lab, const Course *course, const Calibration *calibr
 {
     char file[64], stamp[17];
     TEXT_SET(file, "%s.cu", lab->stem);
-    TEXT_SET(stamp, "%016" PRIx64, stamp_of(lab, course, calibration));
+    TEXT_SET(stamp, "%016" PRIx64, edition_hash(lab, course, calibration));
     Json json = {.out = out};
     json_begin_object(&json, NULL);
     json_put_count(&json, "format", RESULT_FORMAT);

@@ -1,4 +1,4 @@
-#include "sandbox/call_names.h"
+#include "sandbox/system.h"
 
 #include <sys/syscall.h>
 

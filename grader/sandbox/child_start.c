@@ -13,8 +13,8 @@
 
 #include "base/memory.h"
 #include "sandbox/child.h"
-#include "sandbox/descriptors.h"
 #include "sandbox/filter.h"
+#include "sandbox/system.h"
 
 /* The standard three, the two passed on, bubblewrap's filter and the pipe for a failure. */
 enum { FIRST_PASSED = 3, FILTER_DESCRIPTOR = 5, FAILURE_DESCRIPTOR = 6, DESCRIPTOR_COUNT = 7 };

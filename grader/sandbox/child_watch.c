@@ -17,7 +17,7 @@
 
 #include "base/clock.h"
 #include "sandbox/child.h"
-#include "sandbox/descriptors.h"
+#include "sandbox/system.h"
 
 #define SAMPLE_S 0.25
 #define FIRST_PAUSE_S 50e-6

@@ -1,4 +1,4 @@
-#include "sandbox/descriptors.h"
+#include "sandbox/system.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,10 +1,8 @@
-#include "sandbox/footprint.h"
+#include "sandbox/system.h"
 
 #include <elf.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#include "sandbox/descriptors.h"
 
 uint64_t footprint_bytes(const char *executable)
 {

@@ -12,7 +12,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "sandbox/descriptors.h"
+#include "sandbox/system.h"
 
 enum { KEEPER_SOCKET = 3, REMOVAL_TRIES = 100, REMOVAL_PAUSE_US = 10000 };
 

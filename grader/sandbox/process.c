@@ -11,11 +11,9 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "sandbox/call_names.h"
 #include "sandbox/child.h"
-#include "sandbox/descriptors.h"
-#include "sandbox/footprint.h"
 #include "sandbox/guard/note.h"
+#include "sandbox/system.h"
 
 /* Starting the loader ourselves leaves a program no way to name an interpreter of its own. */
 #ifdef __x86_64__

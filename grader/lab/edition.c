@@ -1,4 +1,4 @@
-#include "lab/stamp.h"
+#include "lab/edition.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static uint64_t with_folder(uint64_t hash, char *path)
     return hash;
 }
 
-uint64_t stamp_of(const Lab *lab, const Course *course, const Calibration *calibration)
+uint64_t edition_hash(const Lab *lab, const Course *course, const Calibration *calibration)
 {
     Text settings = {0};
     Toolkit toolkit;
