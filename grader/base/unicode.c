@@ -12,12 +12,14 @@ void unicode_convert(Text *out, const char *bytes, size_t length, const char *fr
     while (converter != (iconv_t)-1 && length > 0) {
         char chunk[4096], *end = chunk;
         size_t room = sizeof chunk;
-        if (iconv(converter, &in, &length, &end, &room) == (size_t)-1 && errno != E2BIG) {
+        bool is_stuck = iconv(converter, &in, &length, &end, &room) == (size_t)-1 && errno != E2BIG;
+        text_add_bytes(out, chunk, (size_t)(end - chunk));
+        if (is_stuck) {
             size_t unit = text_starts_with(from, "UTF-16") && length > 1 ? 2 : 1;
             in += unit;
             length -= unit;
+            text_add(out, strcmp(to, "UTF-8") == 0 ? "\ufffd" : "");
         }
-        text_add_bytes(out, chunk, (size_t)(end - chunk));
     }
     if (converter != (iconv_t)-1)
         iconv_close(converter);

@@ -34,10 +34,12 @@ static void add_as_utf8(Text *out, const char *bytes, size_t length)
                                 next == TEXT_NO_CHARACTER;)
                 used++;
             unicode_convert(out, bytes + at, used, "CP1252", "UTF-8");
-        } else if (code != '\\' || !line_is_legacy || !(bytes[at - 1] & 0x80) ||
-                   bytes[at + 1] != '\n') {
+        } else if (code == '\\' && line_is_legacy && bytes[at - 1] & 0x80 &&
+                   bytes[at + 1] == '\n') {
             /* In Shift-JIS, GBK and Big5 the second byte of a character may be a backslash. At the
-             * end of a comment it would swallow the next line, so it is left out. */
+             * end of a comment it would swallow the next line. */
+            text_add(out, "\ufffd");
+        } else {
             text_add_bytes(out, bytes + at, used);
         }
     }

@@ -46,6 +46,11 @@ Test(source, a_japanese_comment_does_not_swallow_the_next_line)
     expect_loaded(BYTES("#define A /*é*/ \\\n1"), BUILD_OK, "#define A /*é*/ \\\n1");
 }
 
+Test(source, a_byte_that_is_no_character_leaves_a_mark)
+{
+    expect_loaded(BYTES("a\201b;"), BUILD_OK, "a\357\277\275b;");
+}
+
 Test(source, what_is_not_source_code_is_named)
 {
     expect_loaded(BYTES(""), BUILD_REJECTED, "empty");
