@@ -4,7 +4,7 @@
 set -eu
 case $2 in
 *.md) form=markdown ;;
-*) form=man ;;
+*) form='man' ;;
 esac
 BUILD=$1 awk -v form="$form" '
     /^(<!--|\.\\") end of options/ { inside = 0 }

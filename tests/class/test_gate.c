@@ -118,6 +118,24 @@ Test(gate, a_decision_that_cannot_be_understood_stops_the_run)
     expect_refusal("", 2, "held.csv:2: 'relaese' is no source file");
 }
 
+Test(gate, a_decision_whose_id_a_spreadsheet_has_spoilt_stops_the_run)
+{
+    export_with("", "10");
+    decide("4102", "release");
+    must("sed -i s/^4102,/4.10E+03,/ out/held.csv");
+    expect_refusal("", 2, "held.csv:2: '4.10E+03' is not one student");
+}
+
+Test(gate, a_decision_outlasts_its_students_leaving)
+{
+    export_with("", "10");
+    decide("4102", "keep");
+    must("sed -i /,4102,/d book.csv");
+    grade("--gradebook book.csv");
+    grade("");
+    expect_contains(output("held.csv"), "keep");
+}
+
 Test(gate, a_download_counts_though_its_run_was_killed)
 {
     must("rm in/*");

@@ -74,12 +74,22 @@ static void decide_listed(ClassRun *run, const Student *student, Decision as)
     }
 }
 
+/* A student who has left is among the changes. */
+static bool was_ever_in_class(const Ledger *ledger, const char *id)
+{
+    for (size_t i = 0; i < ledger->change_count; i++)
+        if (strcmp(ledger->changes[i].id, id) == 0)
+            return true;
+    return ledger_find(ledger, id) != NULL;
+}
+
 bool decisions_resolve(ClassRun *run, const char *release, Error *error)
 {
     for (size_t i = 0, count = run->decision_count; i < count; i++) {
         Decision *row = &run->decisions[i];
         row->student = student_named(run, row->who);
-        if (!row->student && !*row->hold)
+        /* A spreadsheet may have turned a long id into 1.23E+11. */
+        if (!row->student && (!*row->hold || !was_ever_in_class(&run->ledger, row->who)))
             return FAIL(error, HELD_FILE ":%d: '%s' is not one student of this class", row->line,
                         row->who);
         if (!*row->hold && row->kind != DECIDE_FILE)
