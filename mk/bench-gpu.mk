@@ -11,7 +11,7 @@ LADDER_HEADERS := $(wildcard bench/gpu/*.cuh $(LADDER_LABS:%=labs/%/*.h))
 LADDER_SHARED = $(NATIVE_COMPILE) -O2 -lineinfo -shared -Xcompiler -fPIC -o $@ $<
 
 # A library takes part if nvcc finds its header.
-has_cuda_header = $(shell "$(CUDA_NVCC)" -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo y)
+has_cuda_header = $(shell $(CUDA_COMPILE) -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo y)
 LADDER_LIBRARIES = $(if $(call has_cuda_header,nppdefs.h),$(LADDERS)/npp.so) \
     $(if $(call has_cuda_header,cublas_api.h),$(LADDERS)/cublas.so)
 

@@ -5,3 +5,6 @@ find_cuda = $(or $(shell NVCC="$(NVCC)" scripts/find-cuda.sh $(1)), \
 CUDA_NVCC = $(call find_cuda,nvcc)
 CUDA_FOLDER = $(call find_cuda,root)
 CUDA_HEADERS = $(call find_cuda,headers)
+# nvcc with a g++ that it accepts, unless the user has chosen one.
+CUDA_COMPILE = "$(CUDA_NVCC)" $(if $(NVCC_CCBIN)$(findstring ccbin,$(NVCC_PREPEND_FLAGS) $(NVCC_APPEND_FLAGS)),, \
+    $(shell compiler=$$(NVCC="$(NVCC)" scripts/find-cuda.sh compiler) && echo "-ccbin \"$$compiler\""))

@@ -3,7 +3,7 @@
 # The grader's PTX, which the driver can assemble for any card, and machine code for the cards here.
 CARD_CODES = $(filter $(shell "$(CUDA_NVCC)" --list-gpu-code), $(shell nvidia-smi \
     --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed 's/^/sm_/; s/\.//'))
-NATIVE_COMPILE = "$(CUDA_NVCC)" -std=c++17 -arch=compute_75 \
+NATIVE_COMPILE = $(CUDA_COMPILE) -std=c++17 -arch=compute_75 \
     $(addprefix -code=,compute_75 $(sort $(CARD_CODES)))
 
 NATIVE_LAB = lab$(LAB:lab%=%)
@@ -25,7 +25,7 @@ native: ## Build your file for ncu, compute-sanitizer and cuda-gdb: LAB=3 [FILE=
 	    refuse 'nvcc cannot take a name with $$ ` " \ or a leading -. Rename the file.' ;; esac; \
 	tr -d '\000' <"$$NATIVE_FILE" | cmp -s - "$$NATIVE_FILE" || \
 	    refuse 'nvcc cannot read this file, which may be UTF-16. Save it as UTF-8.'
-	$(QUIET)"$(CUDA_NVCC)" -O1 -x c++ -c -o $(NATIVE_PROGRAM)-driver.o $(NATIVE_DRIVER)
+	$(QUIET)$(CUDA_COMPILE) -O1 -x c++ -c -o $(NATIVE_PROGRAM)-driver.o $(NATIVE_DRIVER)
 	$(QUIET)$(NATIVE_COMPILE) $(if $(DEBUG),-g -G,-O2 -lineinfo) -Ilabs/$(NATIVE_LAB) \
 	    -Xcompiler -Werror=return-type -x cu -c -o $(NATIVE_PROGRAM).o "$$NATIVE_FILE"
 	$(QUIET)$(NATIVE_COMPILE) --no-device-link -Xlinker --wrap=main -o $(NATIVE_PROGRAM) \

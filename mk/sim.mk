@@ -15,4 +15,4 @@ $(BUILD)/bench-simulator: $(call objects,bench/simulator.c) $(CORE)
 
 $(BUILD)/simulator.ptx: bench/simulator.cu
 	@mkdir -p $(@D)
-	$(QUIET)"$(CUDA_NVCC)" -arch=compute_75 -lineinfo -ptx -o $@ $<
+	$(QUIET)$(CUDA_COMPILE) -arch=compute_75 -lineinfo -ptx -o $@ $<

@@ -1,7 +1,8 @@
 #!/bin/sh
-# find-cuda.sh nvcc|root|headers: prints the nvcc that labcheck would take, its toolkit's folder, or
-# the folder of its cuda_runtime.h. If there is none, it fails and prints nothing.
-# These are the rules of grader/toolchain/toolkit.c, for what runs before labcheck is built.
+# find-cuda.sh nvcc|root|headers|newest-gcc|compiler: prints the nvcc that labcheck would take, its
+# toolkit's folder, the folder of its cuda_runtime.h, the newest gcc that it accepts, or the g++ to
+# use with it. If there is none, it fails and prints nothing.
+# These are the rules of grader/toolchain/, for what runs before labcheck is built.
 set -eu
 
 find_nvcc() {
@@ -37,11 +38,27 @@ locate_behind_wrapper() {
     [ -n "$here" ] && locate "$here/nvcc"
 }
 
+newest_gcc() {
+    sed -n 's/^#if __GNUC__ > \([0-9]*\).*/\1/p' "$headers/crt/host_config.h" 2>/dev/null | head -n 1 | grep .
+}
+
+# Conda's own comes first, since its C library's headers fit the toolkit.
+find_compiler() {
+    newest=$(newest_gcc)
+    for compiler in "$root"/bin/*-conda-linux-gnu-g++ g++ $(seq -f 'g++-%g' "$newest" -1 7); do
+        command -v "$compiler" >/dev/null && [ "$("$compiler" -dumpversion | cut -d . -f 1)" -le "$newest" ] &&
+            command -v "$compiler" && return
+    done
+    return 1
+}
+
 nvcc=$(find_nvcc)
 [ "$1" = nvcc ] || locate "$nvcc" || locate_behind_wrapper "$nvcc"
 case $1 in
 nvcc) printf '%s\n' "$nvcc" ;;
 root) printf '%s\n' "$root" ;;
 headers) printf '%s\n' "$headers" ;;
+newest-gcc) newest_gcc ;;
+compiler) find_compiler ;;
 *) exit 2 ;;
 esac

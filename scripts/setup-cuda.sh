@@ -50,13 +50,8 @@ install_from_distribution() {
 
 # A toolkit refuses a gcc that is newer than itself. labcheck picks an older one if there is one.
 install_accepted_gcc() {
-    root=$(scripts/find-cuda.sh root) || return 0
-    newest=$(sed -n 's/^#if __GNUC__ > \([0-9]*\).*/\1/p' \
-        "$(scripts/find-cuda.sh headers)/crt/host_config.h" 2>/dev/null | head -n 1)
-    [ -n "$newest" ] && [ -z "${NVCC_CCBIN:-}" ] || return 0
-    for compiler in g++ $(seq -f 'g++-%g' 7 "$newest") "$root"/bin/*-conda-linux-gnu-g++; do
-        have "$compiler" && [ "$("$compiler" -dumpversion | cut -d . -f 1)" -le "$newest" ] && return 0
-    done
+    newest=$(scripts/find-cuda.sh newest-gcc) && [ -z "${NVCC_CCBIN:-}" ] || return 0
+    scripts/find-cuda.sh compiler >/dev/null && return 0
     apt_install "g++-$newest"
 }
 

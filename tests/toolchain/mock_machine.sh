@@ -1,7 +1,8 @@
 #!/bin/sh
 # mock_machine.sh ABILITY... -- GOAL...: runs make on a copy of the set-up files, in $SCRATCH, on a
 # made-up machine. Nothing is installed: the mocks print "ran: " and their command.
-# Abilities: root sudo apt conda nvcc packages (all are installed) new-gcc old-driver nvidia-repository
+# Abilities: root sudo apt conda nvcc packages (all are installed) new-gcc old-gcc old-driver
+# nvidia-repository non-free
 # With broken, only a toolkit from conda passes the trial compile.
 # After nvcc and new-gcc: wrapped (a script stands in front of the toolkit) or off-path
 # shellcheck disable=SC2016 # the mocks expand their own variables
@@ -49,6 +50,7 @@ while [ "$1" != -- ]; do
         : >include/cuda_runtime.h
         echo '#if __GNUC__ > 12' >include/crt/host_config.h
         ;;
+    old-gcc) mock bin/g++-11 'echo 11' ;;
     wrapped | off-path)
         mkdir -p usr/local/cuda/bin
         mv bin/nvcc usr/local/cuda/bin
@@ -65,4 +67,5 @@ shift
 cd project
 sed -i 's/make -j[^ ]* -s labcheck/true/; s/make -s doctor/doctor/' scripts/setup-cuda.sh
 printf 'later:\n\t@echo "later goal, with NVCC=$$NVCC"\n' >mk/later.mk
+printf 'compile:\n\t@echo $(CUDA_COMPILE)\n' >>mk/later.mk
 exec env -i PATH="$machine/bin" make "$@" 2>&1

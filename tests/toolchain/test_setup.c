@@ -74,6 +74,12 @@ Test(setup, gets_a_gcc_that_the_toolkit_accepts)
                     "recommends g++-12");
 }
 
+Test(setup, makes_own_nvcc_calls_use_the_gcc_that_the_toolkit_accepts)
+{
+    expect_contains(make_on("nvcc new-gcc old-gcc", "compile", 0), "/bin/g++-11\n");
+    expect_lacks(make_on("nvcc new-gcc old-gcc", "compile NVCC_CCBIN=clang++", 0), "-ccbin");
+}
+
 Test(setup, is_ready_only_after_a_trial_compile)
 {
     const char *out = make_on("apt nvcc packages broken", "setup later", 2);
