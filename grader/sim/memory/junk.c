@@ -61,8 +61,9 @@ void junk_set(Sim *sim, Frame *frame, RowIndex row, unsigned lane, Doubt doubt)
 
 void junk_set_output(Sim *sim, const Op *op, unsigned output, unsigned lane, const Doubt doubts[2])
 {
-    for (unsigned half = 0; half <= (op->wide_outputs >> output & 1U); half++)
-        junk_set(sim, sim->frame, op->out[output] + half, lane, doubts[half]);
+    junk_set(sim, sim->frame, op->out[output], lane, doubts[0]);
+    if (op->wide_outputs >> output & 1U)
+        junk_set(sim, sim->frame, op->out[output] + 1, lane, doubts[1]);
 }
 
 void junk_pass(Sim *sim, Frame *target, RowIndex to, RowIndex from)
