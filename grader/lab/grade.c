@@ -126,7 +126,7 @@ static void run_own_picture(const Grading *grading, const GradeRequest *request,
     trial_free(&trial);
 }
 
-static void run_and_mark(Grading *grading)
+static void run_and_mark(Grading *grading, TraceRequest trace)
 {
     Plan plan = {.random = {grading->seed}};
     grading->lab->plan(&plan);
@@ -139,6 +139,7 @@ static void run_and_mark(Grading *grading)
     mark_checks(grading);
     sweep_registers(grading);
     summary_of_trials(grading);
+    replay_cases(grading, trace);
     for (size_t i = 0; i < grading->trial_count; i++)
         trial_free(&grading->trials[i]);
     free(grading->trials);
@@ -194,7 +195,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
         if (status == BUILD_REJECTED) {
             mark_as_not_compiling(&grading);
         } else if (assemble_for_gpu(&grading, &toolkit)) {
-            run_and_mark(&grading);
+            run_and_mark(&grading, request->trace);
             if (request->picture)
                 run_own_picture(&grading, request, picture_output);
         }

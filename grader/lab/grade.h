@@ -15,6 +15,7 @@ typedef struct {
     uint64_t seed;
     int jobs;
     bool require_sandbox;
+    TraceRequest trace; /* for the result's recordings; {0} if none is needed */
     /* A picture of the user's, to run on besides the cases; it earns no points. May be NULL. */
     const Array *picture;
     const char *picture_name;

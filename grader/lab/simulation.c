@@ -35,6 +35,7 @@ static SimOptions options_for(const Grading *grading, Trial *trial, uint64_t lim
         .instruction_limit = limit,
         .trace_values = trial->test->is_counted,
         .seed = grading->seed,
+        .trace = trial->trace,
     };
 }
 
@@ -138,14 +139,19 @@ typedef struct {
     size_t count;
 } Wave;
 
+static uint64_t limit_in_plan(const Trial *trial)
+{
+    uint64_t limit = instruction_limit(trial);
+    return trial->test->is_far         ? MOST_FAR_INSTRUCTIONS
+           : limit < MOST_INSTRUCTIONS ? limit
+                                       : MOST_INSTRUCTIONS;
+}
+
 static void run_in_wave(void *context, size_t index)
 {
     const Wave *wave = context;
     Trial *trial = wave->trials[index];
-    uint64_t limit = instruction_limit(trial);
-    limit = trial->test->is_far         ? MOST_FAR_INSTRUCTIONS
-            : limit < MOST_INSTRUCTIONS ? limit
-                                        : MOST_INSTRUCTIONS;
+    uint64_t limit = limit_in_plan(trial);
     const Case *test = trial->test;
     if (!test->is_sampled &&
         run_whole(wave->grading, trial, NULL, grading_random(wave->grading, trial), limit))
@@ -228,4 +234,15 @@ void simulation_run_all(const Grading *grading)
 void simulation_run_picture(const Grading *grading, Trial *trial, const Array *picture)
 {
     run_whole(grading, trial, picture, (Random){grading->seed}, instruction_limit(trial));
+}
+
+void simulation_replay(const Grading *grading, const Trial *trial, Trace *trace)
+{
+    Trial again = {.test = trial->test, .problem = problem_set_up(trial->test), .trace = trace};
+    Random random = grading_random(grading, trial);
+    if (trial->problem.expected.data)
+        run_whole(grading, &again, NULL, random, limit_in_plan(trial));
+    else
+        run_blocks(grading, &again, random, SAMPLE_BLOCKS, false);
+    trial_free(&again);
 }

@@ -11,6 +11,12 @@ void simulation_run_all(const Grading *grading);
 /* Runs one more trial, whose input is this picture. */
 void simulation_run_picture(const Grading *grading, Trial *trial, const Array *picture);
 
+/* Runs a trial's case again, only to fill the trace. */
+void simulation_replay(const Grading *grading, const Trial *trial, Trace *trace);
+
+/* replay.c: adds the result's recordings, once all else is in it. */
+void replay_cases(const Grading *grading, TraceRequest request);
+
 /* sweep.c: shows what register limits do to one kernel. It earns no points. */
 /* Does nothing unless the lab asks for a sweep and the case that it names launched a kernel. */
 void sweep_registers(const Grading *grading);

@@ -1,6 +1,7 @@
 /* trial.h: what happened when one case ran. */
 #ifndef LAB_TRIAL_H
 #define LAB_TRIAL_H
+#include "device/trace.h"
 #include "execute/execution.h"
 #include "lab/lab.h"
 
@@ -19,6 +20,7 @@ struct Trial {
     bool was_cut_short; /* a far or sampled case met a limit of ours, so later launches are unknown
                          */
     Trial *on_card; /* of a timed case: the same again, on a model of the GPU at hand; or NULL */
+    Trace *trace;   /* for the simulator to fill; or NULL */
     FindingList findings;
     Text printed;
 

@@ -3,6 +3,7 @@
 
 #include "report/reports.h"
 #include "report/terminal_tables.h"
+#include "report/terminal_trace.h"
 
 static const char *plural(uint64_t count)
 {
@@ -48,6 +49,7 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
     terminal_traffic(result->kernels, result->kernel_count, "", true, &listing, terminal);
     if (!result->is_simulated && result->launch_count > 0)
         print_times(terminal, result);
+    terminal_trace(terminal, &result->trace, result->kernels, "");
     for (size_t i = 0; i < result->findings.count; i++) {
         text_add(terminal->out, "\n");
         terminal_finding(terminal, &result->findings.items[i], &listing);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/terminal_tables.h"
+#include "report/terminal_trace.h"
 
 enum { MOST_FINDINGS = 3, MOST_PRINTED_LINES = 5 };
 
@@ -165,6 +166,9 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
         print_timing(&result->timings[i], terminal);
     print_printed(result, verbose, terminal);
     terminal_mismatch(&result->mismatch, terminal);
+    if (result->recording_count)
+        terminal_trace(terminal, &result->recordings->trace, result->kernels,
+                       result->recordings->case_name);
     print_findings(&result->findings, &listing, verbose, terminal);
     print_score(result, terminal);
 }

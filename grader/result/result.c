@@ -79,8 +79,18 @@ void kernel_results_free(KernelResult *kernels, size_t count)
     free(kernels);
 }
 
+static void recording_free(Recording *recording)
+{
+    trace_free(&recording->trace);
+    for (size_t i = 0; i < recording->input_count; i++)
+        free(recording->inputs[i].cells);
+    free(recording->expected.cells);
+    free(recording->actual.cells);
+}
+
 void run_result_free(RunResult *result)
 {
+    trace_free(&result->trace);
     headers_free(&result->headers);
     findings_free(&result->findings);
     kernel_results_free(result->kernels, result->kernel_count);
@@ -94,6 +104,9 @@ void result_free(Result *result)
         free(result->answers[i].text);
     for (size_t i = 0; i < result->note_count; i++)
         free(result->notes[i]);
+    for (size_t i = 0; i < result->recording_count; i++)
+        recording_free(&result->recordings[i]);
+    free(result->recordings);
     free(result->source);
     free(result->output);
     free(result->checks);

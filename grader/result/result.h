@@ -5,6 +5,7 @@
 #define RESULT_RESULT_H
 #include "base/findings.h"
 #include "device/traffic.h"
+#include "result/recording.h"
 
 enum { RESULT_FORMAT = 1 };
 
@@ -136,6 +137,9 @@ typedef struct {
     char sweep_kernel[128];
     SweepRow *sweep;
     size_t sweep_count;
+    /* Only for a page or for --trace, and in no stored result. The most urgent comes first. */
+    Recording *recordings;
+    size_t recording_count;
 } Result;
 
 /* max_score plus pending is the lab's total. Checks that are not graded count as pending. */

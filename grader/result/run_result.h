@@ -40,6 +40,7 @@ typedef struct {
     LineTable lines;     /* of all kernels together */
     RunLaunch *launches; /* those that ran, in order */
     size_t launch_count;
+    Trace trace; /* set its request before the run */
 } RunResult;
 
 void run_result_free(RunResult *result);

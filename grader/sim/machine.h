@@ -134,6 +134,8 @@ typedef struct {
 
 enum { REPORTED_LINES = 16 };
 
+typedef struct Recorder Recorder;
+
 struct Sim {
     Device device;
     SimOptions options;
@@ -146,6 +148,7 @@ struct Sim {
     const Op *op;
     uint64_t spent, pause_at; /* toward the instruction limit */
     bool is_watching;         /* ops go through watch_op */
+    bool is_recording;        /* the running block; see recorder.h */
 
     DecodedKernel *program;
     Launch launch;
@@ -172,6 +175,7 @@ struct Sim {
     size_t touch_count;
     Finding padding_read;
     SimSample sample;
+    Recorder *recorder;
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;

@@ -7,6 +7,7 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/recorder.h"
 #include "sim/run/run.h"
 
 /* Evaluates a call that may halt, as the body of a function that returns a status. */
@@ -100,6 +101,7 @@ static void close_device(Device *device)
     sim_forget_launches(device);
     for (size_t i = 0; i < sim->options.module->kernel_count; i++)
         program_discard(sim->programs[i]);
+    recorder_close(sim);
     touches_forget(sim);
     heap_free(sim);
     junk_free(&sim->junk);
@@ -168,6 +170,7 @@ Device *sim_open(const SimOptions *options)
     sim->shared.log = memory_zeroed(1, sizeof *sim->shared.log);
     sim->programs = memory_zeroed(options->module->kernel_count, sizeof(DecodedKernel *));
     sim->variable_addresses = memory_zeroed(options->module->variable_count, sizeof(uint64_t));
+    recorder_open(sim);
     sim->variables_fit = try_place_variables(sim) == DEVICE_OK;
     return &sim->device;
 }

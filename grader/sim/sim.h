@@ -9,6 +9,7 @@
 #include "base/findings.h"
 #include "device/device.h"
 #include "device/touches.h"
+#include "device/trace.h"
 #include "device/traffic.h"
 #include "ptx/ptx.h"
 
@@ -31,6 +32,7 @@ typedef struct {
      * and counted, but move nothing. See sim_sample. */
     uint32_t sample_blocks;
     uint64_t seed;
+    Trace *trace; /* receives the steps that it asks for, and outlives the device; may be NULL */
     /* Called a few times a second during a long launch; may be NULL. */
     void (*progress)(void *context, const char *kernel, uint64_t blocks_done, uint64_t blocks);
     void *progress_context;

@@ -20,7 +20,7 @@
 enum { USUAL_MOST_JOBS = 8 };
 
 typedef struct {
-    const char *device, *seed, *jobs, *course, *image;
+    const char *device, *seed, *jobs, *course, *image, *trace;
     const char *json, *html, *gradescope, *save;
     bool require_sandbox, quiet, verbose;
 } Flags;
@@ -57,6 +57,10 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
         {"--verbose", NULL, "VERBOSE=1",
          "Shows every finding, and the traffic of every line.",
          .flag = &flags->verbose},
+        {"--trace", "BLOCK:THREAD", "TRACE=",
+         "Lists that thread's accesses, as in 0:5 or 1,2:3,0. It takes the case of the most urgent "
+         "finding, or else the first case that has such a thread.",
+         .value = &flags->trace},
         {"--image", "PICTURE", "IMAGE=",
          "Also runs on your own picture, for no points. Lab 4 takes none.",
          .value = &flags->image},
@@ -113,7 +117,7 @@ static bool read_numbers(const Flags *flags, GradeRequest *request, Error *error
         return false;
     request->device = (DeviceChoice)device;
     request->jobs = (int)jobs;
-    return true;
+    return !flags->trace || trace_parse_thread(flags->trace, &request->trace, error);
 }
 
 static bool read_picture(const Flags *flags, GradeRequest *request, Array *picture, Error *error)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/advice.h"
+#include "analysis/array_names.h"
 #include "base/exit_status.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -34,6 +35,7 @@ typedef struct {
     const Architecture *architecture; /* NULL: the course's, or the card's */
     Operands operands;
     RunPlan plan;
+    TraceRequest trace;
 } RunRequest;
 
 static bool choose_architecture(const char *name, RunRequest *request, Error *error)
@@ -67,7 +69,7 @@ static bool check_json_path(const char *path, Error *error)
 static bool read_request(int count, char **words, RunRequest *request, Error *error)
 {
     static const char *const devices[] = {"sim", "gpu", NULL};
-    const char *device = devices[0], *architecture = NULL;
+    const char *device = devices[0], *architecture = NULL, *thread = NULL;
     const char *instructions = DEFAULT_INSTRUCTION_LIMIT, *seconds = DEFAULT_TIME_LIMIT_S;
     /* clang-format off */
     const Option table[] = {
@@ -78,6 +80,9 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         {"--json", "OUT", NULL,
          "Also writes the findings, kernels and launches to a file.",
          .value = &request->json_path},
+        {"--trace", "BLOCK:THREAD", NULL,
+         "Lists that thread's accesses in every launch, as in 0:5 or 1,2:3,0.",
+         .value = &thread},
         {"--architecture", "NAME", NULL,
          "The GPU to compile for and simulate, from sm_75 to sm_121. The default is the "
          "course's.",
@@ -101,7 +106,10 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         options_print_help(request->operands.help, help, table, statuses);
     else if (!request->path)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
-    return options_number("--instruction-limit", instructions, 0, INT64_MAX,
+    if (thread && request->wants_gpu)
+        return FAIL(error, "--trace is for the simulator; a GPU records no accesses");
+    return (!thread || trace_parse_thread(thread, &request->trace, error)) &&
+           options_number("--instruction-limit", instructions, 0, INT64_MAX,
                           &request->plan.instruction_limit, error) &&
            options_number("--time-limit", seconds, 0, 1000000, &request->plan.time_limit_s,
                           error) &&
@@ -196,6 +204,7 @@ static int build_and_run(const RunRequest *request, const Toolkit *toolkit, RunR
     if (built == BUILD_OK)
         run_with_arguments(request, toolkit, &program, result);
     result->headers = program_take_headers(&program);
+    array_names_apply(&result->trace, result->kernels, result->source, &result->headers);
     int status = built == BUILD_NO_FILE ? options_complain(EXIT_WRONG_CALL, &result->reason)
                                         : report(request, result);
     program_free(&program);
@@ -220,6 +229,7 @@ int command_run(int count, char **words)
         return EXIT_SUCCESS;
     name_the_file(request.path, &result);
     result.is_simulated = !request.wants_gpu;
+    result.trace.request = request.trace;
 
     Toolkit toolkit = {0};
     bool is_ready =

@@ -39,11 +39,13 @@ static Device *open_device(const RunPlan *plan, RunResult *result, DeviceOutput 
                                              .output = output,
                                              .kernel_limit_s = (double)plan->time_limit_s},
                                &result->reason);
+    const bool is_traced = result->trace.request.surveys || result->trace.request.has_thread;
     return sim_open(&(SimOptions){.module = program->module,
                                   .findings = &result->findings,
                                   .info = sim_default_info(result->architecture),
                                   .output = output,
                                   .instruction_limit = plan->instruction_limit,
+                                  .trace = is_traced ? &result->trace : NULL,
                                   .progress = run_progress_on_blocks,
                                   .progress_context = progress});
 }

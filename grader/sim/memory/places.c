@@ -63,7 +63,7 @@ bool history_of(const Sim *sim, const Allocation *allocation, SimHistory *histor
     return sim->host.history && sim->host.history(sim->host.context, allocation->address, history);
 }
 
-static Phrase name_of_allocation(const Sim *sim, const Allocation *allocation)
+Phrase name_of_allocation(const Sim *sim, const Allocation *allocation)
 {
     SimHistory history;
     if (allocation->described_at)

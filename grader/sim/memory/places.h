@@ -15,6 +15,7 @@ Phrase name_of_thread(const Sim *sim, unsigned thread); /* "thread (5,1)" */
 Phrase name_of_lane(const Sim *sim, unsigned lane);     /* "thread (5,1) of block (0,3)" */
 
 Phrase name_of_variable(const PtxVariable *variable); /* "`tile`" */
+Phrase name_of_allocation(const Sim *sim, const Allocation *allocation);
 bool history_of(const Sim *sim, const Allocation *allocation, SimHistory *history);
 
 /* Each says what lies at the place, or how it is out of bounds. */

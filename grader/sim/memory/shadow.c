@@ -2,6 +2,7 @@
 
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/recorder.h"
 
 static Phrase place_of(const Visit *visit, uint32_t offset)
 {
@@ -74,6 +75,10 @@ static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t
                name_of_thread(sim, stamp_thread(other)).text,
                name_of_block(sim, block_of(sim, other)).text, verb_of(other),
                position_words(stamp_line(other)).text, reason_for_race(sim, earlier, later));
+    if (sim->is_recording)
+        recorder_note_race(sim, id, stamp_line(blamed), (Stamp[]){earlier, later},
+                           (visit->allocation ? visit->allocation->address : 0) +
+                               visit->page_start + offset);
     if (earlier & STAMP_PENDING)
         sim_hint(sim, id, stamp_line(blamed),
                  "A barrier does not wait for a copy. Which call does, and for which group?");

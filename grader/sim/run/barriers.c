@@ -4,11 +4,14 @@
 #include "base/memory.h"
 #include "sim/memory/places.h"
 #include "sim/run/handlers.h"
+#include "sim/run/recorder.h"
 #include "sim/run/run.h"
 
 void run_barrier(Sim *sim, const Op *op, Row *rows)
 {
-    (void)op, (void)rows;
+    (void)rows;
+    if (sim->is_recording)
+        recorder_note_barrier(sim, STEP_BARRIER, op->line, sim->lanes);
     warp_add_path(sim->warp, (Path){sim->frame, sim->code, sim->lanes, 0, PATH_AT_BARRIER, NULL});
 }
 

@@ -5,6 +5,7 @@
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/handlers.h"
+#include "sim/run/recorder.h"
 #include "sim/run/run.h"
 
 /* What the lanes that meet bring along. */
@@ -178,6 +179,8 @@ static void complete(Sim *sim, const Meeting *meeting, const Path *path, uint32_
         give_results(sim, meeting, op, path->frame->rows, lanes);
         sim->spent += op->form.mnemonic == DO_vote ? 0 : CHARGE_LANE_BY_LANE;
     } else {
+        if (sim->is_recording)
+            recorder_note_barrier(sim, STEP_WARP_BARRIER, op->line, lanes);
         for (uint32_t group; lanes; lanes &= ~group) {
             group = group_of(meeting, first_lane(lanes));
             order_sync_lanes(&sim->order, sim->warp->index, group, sim->warp->live_lanes);

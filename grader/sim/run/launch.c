@@ -8,6 +8,7 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/recorder.h"
 #include "sim/run/run.h"
 
 enum { INSTRUCTIONS_PER_PAUSE = 1 << 20 };
@@ -175,11 +176,13 @@ static void run_block(Sim *sim, uint64_t number)
     sim->block.has_waited = false;
     sim->block.deserted_line = 0;
     junk_start_block(sim);
-    sim->is_watching = sim->options.trace_values || sim->junk.is_followed || sim->notes_touches ||
-                       sim->heap.hosts_count;
+    recorder_start_block(sim, number);
+    sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed ||
+                       sim->notes_touches || sim->heap.hosts_count;
     start_warps(sim);
     scheduler_run_block(sim);
     end_warps(sim);
+    recorder_end_block(sim);
     sim->result->blocks_run++;
     uint64_t stored = stored_bytes(sim) - stored_before;
     if (stored > sim->result->block_stored_bytes)
@@ -226,6 +229,7 @@ DeviceStatus launch_run(Sim *sim)
     set_up_shared(sim);
     set_up_parameters(sim);
     number_threads(sim);
+    recorder_start_launch(sim);
 
     uint64_t blocks = volume(launch->grid), sample = sim->options.sample_blocks;
     sim->launch_blocks = sample && sample < blocks ? sample : blocks;
@@ -275,6 +279,7 @@ static void collect_counts(Sim *sim)
 
 void launch_finish(Sim *sim)
 {
+    recorder_end_launch(sim);
     if (sim->program)
         collect_counts(sim);
     end_warps(sim);

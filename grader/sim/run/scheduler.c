@@ -12,6 +12,7 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/run/handlers.h"
+#include "sim/run/recorder.h"
 #include "sim/run/run.h"
 
 /* Turns in a row in which warps only poll, after which they are taken to wait for a later block. */
@@ -54,10 +55,14 @@ void watch_op(Sim *sim, const Op *op, Row *rows, Handler run)
         touches_note(sim, op, rows);
     if (sim->frame->taints)
         taint_op(sim, op, rows);
+    if (sim->is_recording && op->site)
+        recorder_before_access(sim, op, rows);
     if (sim->junk.is_followed)
         junk_run(sim, op, rows, run);
     else
         run(sim, op, rows);
+    if (sim->is_recording && op->site)
+        recorder_after_access(sim, op, rows);
 }
 
 static void run_watched(Sim *sim, const Op *op, Row *rows)
