@@ -18,7 +18,7 @@ UNLESS_UNGRADED := || { status=$$?; test $$status = 1 || exit $$status; }
 # The student's file, and so the model answer's name: the one .cu file that has a contract beside it.
 lab_file = $(notdir $(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(1)/*.h))))
 
-.PHONY: $(LAB_NAMES) report submit doctor
+.PHONY: $(LAB_NAMES) report sass submit doctor
 # labN: ## Grade your lab N (FILE=, SEED=, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
 $(LAB_NAMES): labcheck
 	@$(LABCHECK) $@ $(GRADE_FLAGS) $(PICTURE_FLAGS) $(UNLESS_UNGRADED)
@@ -29,6 +29,10 @@ doctor: labcheck ## Check the toolkit, the compiler, the sandbox and the GPU
 report: labcheck ## Grade a lab and write a page with pictures (LAB=3)
 	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --html build/$(CHOSEN_LAB).html $(UNLESS_UNGRADED)
 	@echo "Open build/$(CHOSEN_LAB).html in a browser."
+
+sass: labcheck ## List a lab's machine code by source line (LAB=4, KERNEL=name, PTX=1)
+	@$(LABCHECK) sass $(CHOSEN_LAB) $(call flag,,FILE) $(call flag,--kernel,KERNEL) \
+	    $(call flag,--course,COURSE) $(if $(call given,PTX),--ptx) $(UNLESS_UNGRADED)
 
 submit: labcheck ## Check a lab one last time, and say what to upload (LAB=3)
 	@scripts/submit.sh $(LABCHECK) $(CHOSEN_LAB) \

@@ -1,6 +1,7 @@
 # Each folder tests/NAME that holds test_*.c files is one Criterion program, build/test-NAME.
 # A suite adds what else it needs in its own rule: `$(BUILD)/test-NAME: ...` and TEST_LIBRARIES.
 # Tests may call nvcc by name, so the toolkit's folder ends their PATH.
+# nvdisasm takes a second a file, so only the tests that unset NVDISASM use it.
 
 SUITES := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
@@ -14,7 +15,7 @@ $(BUILD)/test-$(1): $(call objects,$(wildcard tests/$(1)/*.c)) $(TEST_SUPPORT) $
 .PHONY: suite-$(1)
 suite-$(1): $(BUILD)/test-$(1) labcheck
 	@echo "== $(1)$(if $(SANITIZE), under ASan and UBSan)"
-	@PATH="$$$$PATH:$$(CUDA_FOLDER)/bin" $$< $$(if $$(FILTER),--filter '$$(FILTER)') $$(TEST_FLAGS)
+	@NVDISASM=none PATH="$$$$PATH:$$(CUDA_FOLDER)/bin" $$< $$(if $$(FILTER),--filter '$$(FILTER)') $$(TEST_FLAGS)
 endef
 $(foreach suite,$(SUITES),$(eval $(call SUITE_RULES,$(suite))))
 

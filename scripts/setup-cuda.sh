@@ -31,7 +31,7 @@ conda_install() {
         have $conda || continue
         say "installing CUDA $(wanted_version) into $PWD/.cuda with $conda"
         $conda create --yes --prefix "$PWD/.cuda" --override-channels --channel conda-forge \
-            "cuda-version=$(wanted_version)" cuda-nvcc gcc gxx binutils && return 0
+            "cuda-version=$(wanted_version)" cuda-nvcc cuda-nvdisasm gcc gxx binutils && return 0
     done
     return 1
 }
@@ -86,4 +86,25 @@ install_toolkit() {
         "  - Add NVIDIA's repository as the CUDA Installation Guide for Linux says, then:" \
         "        sudo apt-get install $(nvidia_packages)" \
         "  - If you have one elsewhere: make setup NVCC=/path/to/nvcc, and keep NVCC in local.mk"
+}
+
+# nvdisasm is packaged apart from nvcc. No score needs it, so set-up goes on without it.
+install_disassembler() {
+    [ -z "${NVDISASM:-}" ] || return 0
+    for place in "$(scripts/find-cuda.sh root)/bin/" "$PWD/.cuda/bin/" ""; do
+        ! have "${place}nvdisasm" || return 0
+    done
+    release=$("$(find_nvcc)" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p')
+    package=cuda-nvdisasm-$(echo "$release" | tr . -)
+    [ "$(apt_major_version "$package")" -ge 12 ] && apt_install "$package" && return 0
+    action=create
+    [ ! -d .cuda/conda-meta ] || action=install
+    for conda in micromamba mamba conda; do
+        have $conda || continue
+        say "installing nvdisasm into $PWD/.cuda with $conda"
+        $conda $action --yes --prefix "$PWD/.cuda" --override-channels --channel conda-forge \
+            "cuda-nvdisasm=${release%.*}" && return 0
+    done
+    say "nvdisasm is missing, so reports will not show machine code. No score depends on it." \
+        "It is NVIDIA's package $package, and conda-forge's cuda-nvdisasm."
 }

@@ -43,4 +43,5 @@ install_packages() {
 
 install_packages "$@"
 install_toolkit
+install_disassembler
 say "ready, with $(find_nvcc)"

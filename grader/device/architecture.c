@@ -89,6 +89,14 @@ int architecture_most_threads(int registers)
                    ARCHITECTURE_BLOCK_THREADS);
 }
 
+int architecture_most_registers(int threads, int blocks)
+{
+    int registers = ARCHITECTURE_THREAD_REGISTERS;
+    while (registers > 0 && warps_by_registers(registers) < blocks * warps_in(threads))
+        registers--;
+    return registers;
+}
+
 int architecture_blocks_per_sm(const Architecture *architecture, int registers, int threads,
                                size_t shared_bytes)
 {

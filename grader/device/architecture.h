@@ -11,6 +11,7 @@ enum {
     ARCHITECTURE_GRID_WIDTH = 2147483647,
     ARCHITECTURE_GRID_HEIGHT = 65535,  /* and depth */
     ARCHITECTURE_REGISTERS = 65536,    /* of an SM, and the most for a block */
+    ARCHITECTURE_THREAD_REGISTERS = 255,
     ARCHITECTURE_SHARED_BYTES = 49152, /* for a block, unless its kernel opts in to more */
     ARCHITECTURE_CONSTANT_BYTES = 65536,
     ARCHITECTURE_PITCH_BYTES = 512, /* cudaMallocPitch rounds a row up to this */
@@ -29,6 +30,8 @@ int architecture_number(const Architecture *architecture); /* 90 for sm_90 */
 
 /* The largest block that the register file can hold, at this many registers a thread. */
 int architecture_most_threads(int registers);
+/* The most registers a thread at which an SM holds that many such blocks. */
+int architecture_most_registers(int threads, int blocks);
 /* 0 if such a block cannot launch. `shared_bytes` is static plus dynamic. */
 int architecture_blocks_per_sm(const Architecture *architecture, int registers, int threads,
                                size_t shared_bytes);

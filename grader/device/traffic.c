@@ -38,7 +38,7 @@ void traffic_add_line(LineTable *table, Position line, const Traffic *more)
     size_t later = table->count++ - at;
     table->items = memory_grow(table->items, at + later, sizeof *table->items);
     memmove(&table->items[at + 1], &table->items[at], later * sizeof *table->items);
-    table->items[at] = (LineTraffic){line, *more};
+    table->items[at] = (LineTraffic){.line = line, .traffic = *more};
 }
 
 void traffic_add_lines(LineTable *table, const LineTable *more)

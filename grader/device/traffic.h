@@ -48,6 +48,10 @@ typedef struct {
 typedef struct {
     Position line; /* 0 gathers what belongs to no line of the user's code */
     Traffic traffic;
+    /* From the machine code, if that was read: the most registers that are live at one of the
+     * line's instructions, and how many of those are spills. */
+    bool has_machine_code;
+    int live_registers, spill_instructions;
 } LineTraffic;
 
 /* Sorted by line. Start from {0}; free the items. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/machine_code.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/version.h"
@@ -134,12 +135,15 @@ static void run_and_mark(Grading *grading, TraceRequest trace)
         *APPEND(grading->trials, grading->trial_count) =
             (Trial){.test = &plan.cases[i], .problem = problem_set_up(&plan.cases[i])};
     simulation_run_all(grading);
+    disassembly_wait(&grading->disassembly); /* so that it disturbs no timing */
     for (size_t i = 0; i < grading->trial_count; i++)
         grading_report_findings(grading, &grading->trials[i]);
     mark_checks(grading);
     sweep_registers(grading);
     summary_of_trials(grading);
     replay_cases(grading, trace);
+    machine_code_add(grading->result->kernels, &grading->result->lines, &grading->disassembly);
+    TEXT_SET(grading->result->machine_code_gap, "%s", grading->disassembly.gap.message);
     for (size_t i = 0; i < grading->trial_count; i++)
         trial_free(&grading->trials[i]);
     free(grading->trials);
@@ -195,6 +199,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
         if (status == BUILD_REJECTED) {
             mark_as_not_compiling(&grading);
         } else if (assemble_for_gpu(&grading, &toolkit)) {
+            machine_code_start(&grading.disassembly, &program, request->wants_machine_code);
             run_and_mark(&grading, request->trace);
             if (request->picture)
                 run_own_picture(&grading, request, picture_output);
@@ -203,6 +208,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
     summary_advise(result);
     gpu_close(grading.gpu);
     assembly_free(&grading.gpu_assembly);
+    disassembly_free(&grading.disassembly);
     program_free(&program);
     return status != BUILD_NO_FILE;
 }

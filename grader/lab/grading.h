@@ -13,6 +13,7 @@ typedef struct {
     uint64_t seed;
     int jobs;
     const Program *program;
+    Disassembly disassembly;
 
     Gpu *gpu;              /* NULL if there is none to use */
     Assembly gpu_assembly; /* for its architecture */

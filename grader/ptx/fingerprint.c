@@ -32,7 +32,7 @@ static uint64_t mix_term(uint64_t hash, const PtxModule *module, const PtxTerm *
 
 static uint64_t hash_function(const PtxModule *module, const PtxFunction *function)
 {
-    uint64_t hash = mix(function->is_kernel, function->max_threads);
+    uint64_t hash = mix(function->is_kernel, function->bounds.max_threads);
     for (size_t i = 0; i < function->instruction_count; i++) {
         const PtxInstruction *instruction = &function->instructions[i];
         hash = mix_term(mix_text(hash, instruction->opcode), module, &instruction->guard);

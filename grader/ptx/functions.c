@@ -87,7 +87,8 @@ static bool parse_instruction(Parser *parser, PtxTerm guard, Token opcode)
     PtxInstruction *instruction = APPEND(function->instructions, function->instruction_count);
     *instruction = (PtxInstruction){.opcode = parser_keep(parser, opcode.start, opcode.length),
                                     .line = (int)(parser->location + 1),
-                                    .guard = guard,
+                                    .text_line = opcode.line,
+.guard = guard,
                                     .first_operand = (uint32_t)function->operand_count};
     if (!parse_operands(parser, instruction)) {
         instruction->is_opaque = true;
@@ -165,7 +166,7 @@ static void resolve_labels(Parser *parser)
 }
 
 /* tuning = {directive [integer {"," integer}] | pragma}, such as ".maxntid 256, 1, 1" */
-static bool parse_tuning(Parser *parser, uint32_t *max_threads)
+static bool parse_tuning(Parser *parser, PtxBounds *bounds)
 {
     while (parser->token.kind == TOKEN_DIRECTIVE) {
         if (parser_accept(parser, ".pragma")) {
@@ -173,7 +174,13 @@ static bool parse_tuning(Parser *parser, uint32_t *max_threads)
                 return false;
             continue;
         }
-        bool bounds_block = parser_at(parser, ".maxntid") || parser_at(parser, ".reqntid");
+        uint32_t *bound = NULL;
+        if (parser_at(parser, ".maxntid") || parser_at(parser, ".reqntid"))
+            bound = &bounds->max_threads;
+        else if (parser_at(parser, ".minnctapersm"))
+            bound = &bounds->min_blocks;
+        else if (parser_at(parser, ".maxnreg"))
+            bound = &bounds->max_registers;
         uint32_t product = 1;
         parser_take(parser);
         while (parser->token.kind == TOKEN_INTEGER) {
@@ -181,8 +188,8 @@ static bool parse_tuning(Parser *parser, uint32_t *max_threads)
                 product = UINT32_MAX;
             parser_accept(parser, ",");
         }
-        if (bounds_block)
-            *max_threads = product;
+        if (bound)
+            *bound = product;
     }
     return true;
 }
@@ -225,7 +232,7 @@ bool parse_function(Parser *parser)
     function->first_variable = first_variable;
     function->result_count = result_count;
     if (!parse_parameters(parser, &function->parameter_count) ||
-        !parse_tuning(parser, &function->max_threads))
+        !parse_tuning(parser, &function->bounds))
         return false;
     parser->location = PTX_NONE;
     function->is_defined = parser_at(parser, "{");

@@ -80,7 +80,7 @@ static bool add_kernel(PtxModule *module, uint32_t index, Error *error)
                           .line = function->line,
                           .parameters = parameters,
                           .parameter_count = function->parameter_count,
-                          .max_threads = function->max_threads,
+                          .bounds = function->bounds,
                           .prints = can_print(module, index)};
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const PtxVariable *variable = &module->variables[function->first_variable + i];

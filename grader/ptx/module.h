@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     const char *opcode; /* with its modifiers: "ld.global.f32" */
     Position line;      /* 0 if unknown */
+    int text_line;      /* in the PTX itself, from 1 */
     bool has_own_line;  /* false for code that the compiler made up, or merged from several lines */
     bool is_opaque;     /* its operands have a syntax that we do not read, and are left out */
     bool is_groups_own; /* part of how cooperative groups pass values between a tile's warps */
@@ -75,7 +76,7 @@ typedef struct {
     const char *name;
     Position line;
     bool is_kernel, is_defined, address_is_taken;
-    uint32_t max_threads;
+    PtxBounds bounds;
     /* Its results, then its parameters, then what its body declares, are consecutive variables. */
     uint32_t first_variable, result_count, parameter_count, variable_count;
     PtxType *registers; /* only those that the code uses, in order of first use */

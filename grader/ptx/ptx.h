@@ -15,13 +15,18 @@ typedef struct {
     uint32_t offset, bytes; /* within the kernel's parameter block */
 } PtxParameter;
 
+/* From __launch_bounds__ and __maxnreg__. Each is 0 if the source does not set it. */
+typedef struct {
+    uint32_t max_threads, min_blocks, max_registers;
+} PtxBounds;
+
 typedef struct {
     const char *name; /* mangled, as the host registers it */
     Position line;    /* where it starts; 0 for a library's kernel */
     const PtxParameter *parameters;
     size_t parameter_count;
     uint32_t parameter_bytes;
-    uint32_t max_threads; /* from __launch_bounds__; 0 if there is none */
+    PtxBounds bounds;
     bool prints;          /* it can reach printf or assert, whose arguments take a stack frame */
 } PtxKernel;
 

@@ -1,5 +1,7 @@
 #include "report/reports.h"
 
+#include <math.h>
+
 #include "base/base64.h"
 #include "base/memory.h"
 #include "result/fields.h"
@@ -77,12 +79,20 @@ void json_kernels(Json *json, const KernelResult *kernels, size_t count)
     json_end(json);
 }
 
+static void write_line_code(Json *json, const LineTraffic *line)
+{
+    json_put_number(json, "live_registers", line->has_machine_code ? (double)line->live_registers : NAN);
+    json_put_number(json, "spill_instructions",
+                    line->has_machine_code ? (double)line->spill_instructions : NAN);
+}
+
 void json_lines(Json *json, const LineTable *lines)
 {
     json_begin_array(json, "lines");
     for (size_t i = 0; i < lines->count; i++) {
         open_row(json, NULL);
         write_fields(json, line_fields, &lines->items[i]);
+        write_line_code(json, &lines->items[i]);
         for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
             const AccessCounts *counts = &lines->items[i].traffic.access[kind];
             if (counts->requests == 0)
@@ -93,6 +103,50 @@ void json_lines(Json *json, const LineTable *lines)
         }
         json_end(json);
     }
+    json_end(json);
+}
+
+static void open_instruction(Json *json, const char *label, const char *text, Position line)
+{
+    open_row(json, NULL);
+    if (label)
+        json_put_string(json, "label", label);
+    json_put_string(json, "text", text);
+    write_position(json, "line", line);
+}
+
+static void write_sass(Json *json, const SassRow *row)
+{
+    open_instruction(json, row->label, row->text, row->line);
+    json_put_number(json, "offset", row->offset);
+    json_put_number(json, "ptx", row->ptx);
+    json_put_number(json, "live", row->live_registers);
+    if (row->is_in_loop)
+        json_put_boolean(json, "in_loop", true);
+    if (row->bytes) {
+        json_put_string(json, "access", access_ids[row->access]);
+        json_put_number(json, "bytes", row->bytes);
+    }
+    if (row->joined_from_bytes)
+        json_put_number(json, "joined_from_bytes", row->joined_from_bytes);
+    if (row->is_spill)
+        json_put_boolean(json, "spill", true);
+    json_end(json);
+}
+
+void json_machine_code(Json *json, const char *key, const MachineCode *code)
+{
+    json_begin_object(json, key);
+    json_begin_array(json, "ptx");
+    for (size_t i = 0; i < code->ptx_count; i++) {
+        open_instruction(json, code->ptx[i].label, code->ptx[i].text, code->ptx[i].line);
+        json_end(json);
+    }
+    json_end(json);
+    json_begin_array(json, "sass");
+    for (size_t i = 0; i < code->sass_count; i++)
+        write_sass(json, &code->sass[i]);
+    json_end(json);
     json_end(json);
 }
 

@@ -13,6 +13,8 @@ void json_report(const Result *result, Text *out);
 void json_findings(Json *json, const FindingList *findings);              /* "findings" */
 void json_kernels(Json *json, const KernelResult *kernels, size_t count); /* "kernels" */
 void json_lines(Json *json, const LineTable *lines);                      /* "lines" */
+/* One kernel's listings, as {"ptx": [...], "sass": [...]}. */
+void json_machine_code(Json *json, const char *key, const MachineCode *code);
 
 /* gradescope_report.c: a result as Gradescope's results.json. */
 /* `screen` is the text report, without colour or seed. A result that is not graded gets no score

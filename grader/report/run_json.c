@@ -69,6 +69,7 @@ void run_json_report(const RunResult *result, Text *out)
     json_put_boolean(&json, "simulated", result->is_simulated);
     json_findings(&json, &result->findings);
     json_kernels(&json, result->kernels, result->kernel_count);
+    json_put_string(&json, "machine_code_gap", result->machine_code_gap);
     json_lines(&json, &result->lines);
     json_begin_array(&json, "launches");
     for (size_t i = 0; i < result->launch_count; i++)

@@ -160,6 +160,7 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
     if (verbose || !findings_have_error(&result->findings))
         terminal_traffic(result->kernels, result->kernel_count, result->traffic_case, verbose,
                          &listing, terminal);
+    terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, verbose, &listing, terminal);
     terminal_sweep(result, terminal);
     terminal_banks(result, terminal);
     for (size_t i = 0; i < result->timing_count; i++)

@@ -13,4 +13,14 @@ void terminal_sweep(const Result *result, const Terminal *terminal);
 void terminal_banks(const Result *result, const Terminal *terminal);
 void terminal_mismatch(const Mismatch *mismatch, const Terminal *terminal);
 
+/* terminal_code.c */
+/* For each kernel that spills: its limit, and the lines that spill most. `gap` says why if those
+ * are unknown. */
+void terminal_spills(const KernelResult *kernels, size_t count, const char *gap, bool every_line,
+                     const Listing *listing, const Terminal *terminal);
+/* A table by line, and then every instruction. Without SASS it gives the PTX. */
+void terminal_machine_code(const KernelResult *kernel, bool with_ptx, const Listing *listing,
+                           const Terminal *terminal);
+void terminal_code_gap(const char *gap, const Terminal *terminal); /* prints nothing for "" */
+
 #endif

@@ -35,6 +35,7 @@ const Field result_fields[] = {
     FIELD(fingerprint),
     FIELD(traffic_case),
     FIELD(sweep_kernel),
+    FIELD(machine_code_gap),
     {0},
 };
 const Field result_text_fields[] = {FIELD(output), FIELD(output_case), FIELD(source), {0}};
@@ -59,6 +60,8 @@ const Field finding_fields[] = {
 const Field kernel_fields[] = {
     FIELD(name),
     FIELD(registers),
+    FIELD(register_limit),
+    FIELD(limit_reason),
     FIELD(stack_bytes),
     FIELD(spill_bytes),
     FIELD(shared_bytes),

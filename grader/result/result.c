@@ -72,10 +72,26 @@ void result_share_answer_points(Result *result)
             check && !result->answers[i].is_written ? check->max_score / numeric : 0;
 }
 
+static void machine_code_free(MachineCode *code)
+{
+    for (size_t i = 0; i < code->ptx_count; i++) {
+        free(code->ptx[i].label);
+        free(code->ptx[i].text);
+    }
+    for (size_t i = 0; i < code->sass_count; i++) {
+        free(code->sass[i].label);
+        free(code->sass[i].text);
+    }
+    free(code->ptx);
+    free(code->sass);
+}
+
 void kernel_results_free(KernelResult *kernels, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         free(kernels[i].lines.items);
+        machine_code_free(&kernels[i].code);
+    }
     free(kernels);
 }
 

@@ -29,10 +29,41 @@ typedef struct {
     char detail[200]; /* "3 of 5 cases", "0.19 sectors per output; full marks up to 0.25" */
 } CheckResult;
 
+/* One instruction of PTX. */
+typedef struct {
+    char *label, *text; /* the label is NULL if none stands before it */
+    Position line;
+} PtxRow;
+
+/* One instruction of SASS, the code that the card runs. */
+typedef struct {
+    char *label, *text; /* as in a PtxRow */
+    Position line;
+    int offset;         /* its byte in the kernel */
+    int ptx;            /* the index of the PtxRow that it came from; -1 if there is none */
+    int live_registers; /* that hold a value here */
+    bool is_in_loop;
+    /* If `bytes` is above 0, it is an access of this kind, and each lane moves that many. */
+    AccessKind access;
+    int bytes;
+    int joined_from_bytes; /* ptxas joined neighbouring accesses of this width into it; or 0 */
+    bool is_spill;
+} SassRow;
+
+/* A kernel and the functions that it calls, in the order of their addresses. */
+typedef struct {
+    PtxRow *ptx;
+    SassRow *sass;
+    size_t ptx_count, sass_count;
+} MachineCode;
+
 typedef struct {
     char name[128];
     Position line;                                         /* 0 for a library's kernel */
     int registers, stack_bytes, spill_bytes, shared_bytes; /* ptxas's; spill is stores plus loads */
+    int register_limit;     /* the most that ptxas was allowed */
+    char limit_reason[320]; /* sentences that work it out */
+    MachineCode code;       /* empty unless it was asked for: see analysis/machine_code.h */
     /* Of its launch on a measured case; 0 threads if it was never launched. */
     int threads, dynamic_shared_bytes;
     double occupancy; /* 0 to 1 */
@@ -122,6 +153,7 @@ typedef struct {
     FindingList findings; /* most urgent first */
     KernelResult *kernels;
     size_t kernel_count;
+    char machine_code_gap[256]; /* why their code was wanted and is missing; or empty */
     AnswerResult *answers;
     size_t answer_count;
     TimingResult *timings;

@@ -54,7 +54,7 @@ static size_t constant_bytes(const PtxModule *module)
 
 static int most_threads(const Kernel *kernel)
 {
-    uint32_t bound = kernel->code->max_threads;
+    uint32_t bound = kernel->code->bounds.max_threads;
     int fitting = architecture_most_threads(kernel->resources->registers);
     return bound > 0 && bound < (uint32_t)fitting ? (int)bound : fitting;
 }

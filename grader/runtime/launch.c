@@ -52,7 +52,7 @@ static DeviceStatus check_shape(Session *session, const LaunchRecord *launch)
     const char *name = launch->resources->name;
     DeviceStatus status = DEVICE_OK;
     Text why = {0};
-    if (explain_bad_block(launch->block, launch->kernel->max_threads, &why))
+    if (explain_bad_block(launch->block, launch->kernel->bounds.max_threads, &why))
         status = failure_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_INVALID_VALUE,
                                 "%s was launched with a block of " SHAPE " = %.0f threads; %s.",
                                 name, SIDES(launch->block), threads_in(launch->block), why.data);

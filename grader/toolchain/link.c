@@ -148,6 +148,8 @@ static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols
 
 ToolOutcome link_program(Workspace *workspace)
 {
+    if (workspace->is_only_read)
+        return (ToolOutcome){.end = TOOL_SUCCEEDED};
     Words command = workspace_binutil(workspace, "nm");
     WORDS_ADD(&command, "--portability", "--extern-only", STANDIN, OBJECT_FILE);
     ToolOutcome listing = workspace_run(workspace, &command);

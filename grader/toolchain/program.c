@@ -44,6 +44,7 @@ static bool prepare(const Toolkit *toolkit, const BuildRequest *request, Program
         return false;
     program->box = workspace->sandbox;
     workspace->runs_at_full_speed = request->runs_at_full_speed;
+    workspace->is_only_read = request->is_only_read;
     TEXT_SET(program->sandbox, "%s", sandbox_name(program->box));
     source_safe_name(request->path, workspace->source_name, sizeof workspace->source_name);
     return sandbox_write(program->box, workspace->source_name, &program->source, error) &&

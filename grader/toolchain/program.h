@@ -2,6 +2,8 @@
  * against the runtime stand-in. Everything that the compilers produce is untrusted. */
 #ifndef TOOLCHAIN_PROGRAM_H
 #define TOOLCHAIN_PROGRAM_H
+#include <pthread.h>
+
 #include "base/findings.h"
 #include "device/architecture.h"
 #include "ptx/ptx.h"
@@ -31,6 +33,7 @@ typedef struct {
     const char *header_path, *entry_path;
     bool require_sandbox;
     bool runs_at_full_speed; /* for a GPU: the host code's accesses are not watched */
+    bool is_only_read;       /* it is not linked and has no executable, so it needs no main */
 } BuildRequest;
 
 typedef enum {
@@ -67,6 +70,23 @@ bool program_assemble(const Program *program, const char *architecture, int regi
                       Assembly *assembly, Error *error);
 const KernelResources *assembly_find(const Assembly *assembly, const char *symbol); /* or NULL */
 void assembly_free(Assembly *assembly);
+
+/* What nvdisasm prints about the program's assembly. It gives lines or live registers, but not both
+ * in one listing. Start from {0}; release with disassembly_free. */
+typedef struct {
+    const Program *program;
+    const char *ptx;           /* the program's own */
+    Text with_lines;           /* each instruction under the line of `ptx` that it came from */
+    Text with_live_registers;
+    Error gap;                 /* why there are no listings; empty if there are */
+    pthread_t thread;
+    bool is_running;
+} Disassembly;
+
+/* It takes most of a second, so it works in the background until disassembly_wait. */
+void disassembly_start(Disassembly *disassembly, const Program *program);
+void disassembly_wait(Disassembly *disassembly); /* does nothing if none was started */
+void disassembly_free(Disassembly *disassembly);
 
 /* The innermost position in the user's code there, or 0. Takes some milliseconds, so ask only for
  * a finding. Safe to call from several threads. */

@@ -146,6 +146,25 @@ static bool read_version(Toolkit *toolkit, Error *error)
     return read;
 }
 
+bool toolkit_skips_disassembly(void)
+{
+    const char *chosen = getenv("NVDISASM");
+    return chosen && strcmp(chosen, "none") == 0;
+}
+
+static void find_disassembler(Toolkit *toolkit)
+{
+    const char *chosen = getenv("NVDISASM"), *path = getenv("PATH");
+    char *own = home_data(".cuda/bin");
+    char *folders = text_format("%s/bin:%s:%s", toolkit->root, own, path ? path : "");
+    char *found = search_path(chosen && *chosen ? chosen : "nvdisasm", folders);
+    if (found && !toolkit_skips_disassembly() && !realpath(found, toolkit->disassembler))
+        toolkit->disassembler[0] = '\0';
+    free(found);
+    free(folders);
+    free(own);
+}
+
 bool toolkit_find(Toolkit *toolkit, Error *error)
 {
     *toolkit = (Toolkit){0};
@@ -160,5 +179,6 @@ bool toolkit_find(Toolkit *toolkit, Error *error)
         toolkit->version[0] = '\0';
         return false;
     }
+    find_disassembler(toolkit);
     return host_compiler_choose(toolkit, error);
 }

@@ -13,6 +13,8 @@ typedef struct {
     char include[PATH_MAX]; /* the folder of cuda_runtime.h */
     char host_compiler[PATH_MAX];
     char host_version[32]; /* "gcc 12" */
+    /* nvdisasm, which only the view of the machine code needs. "" if there is none. */
+    char disassembler[PATH_MAX];
 } Toolkit;
 
 /* Tries $NVCC, then what `make setup` installed, the PATH and the usual folders. The host compiler
@@ -20,5 +22,7 @@ typedef struct {
  * to install. If only the host compiler is at fault, `version` and the paths of the toolkit are
  * still set. */
 bool toolkit_find(Toolkit *toolkit, Error *error);
+/* Whether NVDISASM=none asks for no machine code. Any other value of it names the program. */
+bool toolkit_skips_disassembly(void);
 
 #endif

@@ -98,6 +98,8 @@ Workspace *workspace_open(const Toolkit *toolkit, Confinement confinement, Error
     add_tool(&folders, &readable, toolkit->nvcc);
     add_tool(&folders, &readable, toolkit->host_compiler);
     add_tool(&folders, &readable, assembler);
+    if (toolkit->disassembler[0])
+        WORDS_ADD(&readable, toolkit->disassembler);
     text_add(&folders, "/usr/bin:/bin");
     workspace->tool_folders = text_take(&folders);
     words_addf(&workspace->environment, "PATH=%s", workspace->tool_folders);

@@ -25,6 +25,7 @@ typedef struct Workspace {
     char source_name[80];    /* what the compilers know the file as */
     char header_name[80];    /* the lab's; empty for a whole program */
     bool runs_at_full_speed; /* see BuildRequest */
+    bool is_only_read;       /* the same */
     bool creates_streams;    /* known once the program is linked */
     Text ptx;
     atomic_uint assembly_count; /* keeps apart the files of ptxas runs that overlap */

@@ -67,7 +67,7 @@ take_submission
 
 # One job: the container has half a core and 768 MB, whatever its host's core count says.
 # Our own time limit comes first, because Gradescope scores its own as 0.
-timeout -k 10 "$limit_seconds" source/project/build/labcheck "$lab" "$work/$stem.cu" \
+NVDISASM=none timeout -k 10 "$limit_seconds" source/project/build/labcheck "$lab" "$work/$stem.cu" \
     --device sim --seed "$seed" --require-sandbox --jobs 1 --gradescope "$results"
 status=$?
 case $status in

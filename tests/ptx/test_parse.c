@@ -45,7 +45,7 @@ Test(parse, parameters_are_laid_out_by_alignment)
     cr_assert_eq(kernel->parameter_count, 4);
     cr_expect_arr_eq(kernel->parameters, expected, sizeof expected);
     cr_expect_eq(kernel->parameter_bytes, 48);
-    cr_expect_eq(kernel->max_threads, 128);
+    cr_expect_eq(kernel->bounds.max_threads, 128);
     cr_expect_null(ptx_find_kernel(module, "say"));
     ptx_free(module);
 }

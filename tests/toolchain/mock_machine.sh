@@ -1,7 +1,7 @@
 #!/bin/sh
 # mock_machine.sh ABILITY... -- GOAL...: runs make on a copy of the set-up files, in $SCRATCH, on a
 # made-up machine. Nothing is installed: the mocks print "ran: " and their command.
-# Abilities: root sudo apt conda nvcc packages (all are installed) new-gcc old-gcc old-driver
+# Abilities: root sudo apt conda nvcc nvdisasm packages (all are installed) new-gcc old-gcc old-driver
 # nvidia-repository non-free
 # With broken, only a toolkit from conda passes the trial compile.
 # After nvcc and new-gcc: wrapped (a script stands in front of the toolkit) or off-path
@@ -33,8 +33,10 @@ while [ "$1" != -- ]; do
     root) mock bin/id 'echo 0' ;;
     sudo) mock bin/sudo 'echo "ran: sudo" >&2; exec "$@"' ;;
     apt) mock bin/apt-get 'echo "ran: apt-get $*"; case $* in *cuda-nvcc*) cp ../nvcc ../bin ;; esac' ;;
-    conda) mock bin/micromamba 'echo "ran: micromamba $*"; mkdir -p .cuda/bin; cp ../nvcc .cuda/bin' ;;
+    conda) mock bin/micromamba 'echo "ran: micromamba $*"; mkdir -p .cuda/bin; cp ../nvcc .cuda/bin/nvdisasm
+        case $* in *cuda-nvcc*) cp ../nvcc .cuda/bin ;; esac' ;;
     nvcc) cp nvcc bin/ ;;
+    nvdisasm) mock bin/nvdisasm : ;;
     broken) mock bin/doctor 'test -e .cuda/bin/nvcc || ! echo "FAIL cospi is declared twice"' ;;
     non-free)
         mock bin/apt-get 'case $1 in indextargets) echo Debian mirror stable ;; *) echo "ran: apt-get $*" ;; esac

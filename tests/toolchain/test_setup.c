@@ -15,7 +15,7 @@ static const char *make_on(const char *machine, const char *goals, int status)
 
 Test(setup, on_a_ready_machine_installs_nothing_and_asks_for_no_password)
 {
-    const char *out = make_on("sudo apt conda nvcc packages", "setup later", 0);
+    const char *out = make_on("sudo apt conda nvcc nvdisasm packages", "setup later", 0);
     expect_contains(out, "setup: ready, with ");
     expect_contains(out, "later goal");
     expect_lacks(out, "ran: ");
@@ -64,7 +64,18 @@ Test(setup, prefers_nvidias_small_packages)
 {
     const char *out = make_on("root apt conda packages nvidia-repository", "setup", 0);
     expect_contains(out, "recommends cuda-nvcc-13-0 cuda-cudart-dev-13-0");
+    expect_contains(out, "recommends cuda-nvdisasm-12-0"); /* the mock nvcc's release */
     expect_lacks(out, "ran: micromamba");
+}
+
+Test(setup, adds_nvdisasm_to_a_toolkit_that_lacks_it_or_goes_on_without)
+{
+    const char *out = make_on("conda nvcc packages", "setup later", 0);
+    expect_contains(out, "--channel conda-forge cuda-nvdisasm=12\n");
+    expect_lacks(out, "/.cuda/bin/nvcc");
+    out = make_on("apt nvcc packages", "setup later", 0);
+    expect_contains(out, "nvdisasm is missing");
+    expect_contains(out, "later goal");
 }
 
 Test(setup, gets_a_gcc_that_the_toolkit_accepts)
@@ -98,7 +109,7 @@ Test(setup, takes_the_toolkit_from_the_restricted_part_of_the_same_mirror)
 
 Test(setup, takes_a_toolkit_that_is_not_on_the_path)
 {
-    const char *out = make_on("root apt conda nvcc packages off-path", "setup", 0);
+    const char *out = make_on("root apt conda nvcc nvdisasm packages off-path", "setup", 0);
     expect_contains(out, "/usr/local/cuda/bin/nvcc");
     expect_lacks(out, "ran: ");
 }

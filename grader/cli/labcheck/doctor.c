@@ -81,6 +81,11 @@ static bool check_toolkit(Doctor *doctor)
             toolkit->version, toolkit->nvcc, doctor->course.toolkit);
     if (!found)
         return say(doctor, HEALTH_PROBLEM, "Host compiler", "%s", error.message);
+    if (toolkit->disassembler[0])
+        say(doctor, HEALTH_OK, "Disassembler", "%s", toolkit->disassembler);
+    else
+        say(doctor, HEALTH_NOTE, "Disassembler",
+            "none. Only `make sass` and the lines of spills need it. `make setup` installs nvdisasm.");
     return say(doctor, HEALTH_OK, "Host compiler", "%s, %s", toolkit->host_version,
                toolkit->host_compiler);
 }

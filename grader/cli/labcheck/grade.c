@@ -28,6 +28,7 @@ typedef struct {
 static const char usage[] =
     "Usage: labcheck LAB [FILE] [OPTION...]\n"
     "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [-- ARGS]\n"
+    "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
     "       labcheck explain [FINDING]\n"
     "       labcheck rubric LAB [--markdown | --json OUT] [--course FILE]\n"
     "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
@@ -155,23 +156,6 @@ static bool spares_inputs(const Flags *flags, const char *file, Error *error)
     return true;
 }
 
-/* The lab's file in the current folder, where users of an installation keep it; else the shipped
- * one, named from the current folder if it lies below it. */
-static char *own_file(const Lab *lab)
-{
-    char *path = text_format("%s.cu", lab->stem);
-    if (file_exists(path))
-        return path;
-    free(path);
-    path = lab_path(lab, ".cu");
-    char *here = getcwd(NULL, 0);
-    size_t length = here ? strlen(here) : 0;
-    if (here && text_starts_with(path, here) && path[length] == '/')
-        memmove(path, path + length + 1, strlen(path + length));
-    free(here);
-    return path;
-}
-
 static bool deliver_files(const Flags *flags, const Result *result, Error *error)
 {
     Text text = {0};
@@ -257,12 +241,13 @@ static int grade_and_report(const Flags *flags, const GradeRequest *request)
 
 static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
 {
-    char *path = file ? memory_string(file) : own_file(setup->lab);
+    char *path = file ? memory_string(file) : setup_own_file(setup->lab);
     GradeRequest request = {.lab = setup->lab,
                             .path = path,
                             .course = &setup->course,
                             .calibration = &setup->calibration,
-                            .require_sandbox = flags->require_sandbox};
+                            .wants_machine_code = flags->json || flags->html,
+.require_sandbox = flags->require_sandbox};
     Array picture = {0};
     Error error;
     int status = read_numbers(flags, &request, &error) && spares_inputs(flags, path, &error) &&

@@ -153,6 +153,7 @@ static void run_with_arguments(const RunRequest *request, const Toolkit *toolkit
     plan.toolkit = toolkit;
     plan.program = program;
     plan.arguments = arguments;
+    plan.wants_machine_code = request->json_path != NULL;
     run_program(&plan, result);
     free(arguments[0]);
     free(arguments);

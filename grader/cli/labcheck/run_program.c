@@ -5,6 +5,7 @@
 
 #include "analysis/advice.h"
 #include "analysis/kernels.h"
+#include "analysis/machine_code.h"
 #include "base/memory.h"
 #include "cli/labcheck/run_progress.h"
 #include "sim/sim.h"
@@ -125,6 +126,10 @@ void run_program(const RunPlan *plan, RunResult *result)
         result->status = RUN_NOT_RUN;
         return;
     }
+    Disassembly disassembly = {0};
+    machine_code_start(&disassembly, plan->program, plan->wants_machine_code);
+    if (plan->gpu) /* so that it disturbs no timing */
+        disassembly_wait(&disassembly);
     Session *session = execution_start(
         &execution, &(SessionOptions){
                         .program = plan->program,
@@ -140,6 +145,9 @@ void run_program(const RunPlan *plan, RunResult *result)
     print_waiting_output(&waiting);
     execution_finish(&execution, session);
     analyse(&execution, result);
+    machine_code_add(result->kernels, &result->lines, &disassembly);
+    TEXT_SET(result->machine_code_gap, "%s", disassembly.gap.message);
+    disassembly_free(&disassembly);
 
     result->has_read_event_times = session_has_read_event_times(session);
     conclude(&outcome, device, result);

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 
@@ -36,6 +38,21 @@ void setup_close(Setup *setup)
 {
     course_free(&setup->course);
     calibration_free(&setup->calibration);
+}
+
+char *setup_own_file(const Lab *lab)
+{
+    char *path = text_format("%s.cu", lab->stem);
+    if (file_exists(path))
+        return path;
+    free(path);
+    path = lab_path(lab, ".cu");
+    char *here = getcwd(NULL, 0);
+    size_t length = here ? strlen(here) : 0;
+    if (here && text_starts_with(path, here) && path[length] == '/')
+        memmove(path, path + length + 1, strlen(path + length));
+    free(here);
+    return path;
 }
 
 bool deliver(Text *text, const char *path, Error *error)

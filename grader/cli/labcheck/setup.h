@@ -13,6 +13,9 @@ typedef struct {
 /* Release it even after a failure. */
 bool setup_open(Setup *setup, const char *lab_name, const char *course_path, Error *error);
 void setup_close(Setup *setup);
+/* The lab's file in the current folder, where users of an installation keep it; else the shipped
+ * one, named from the current folder if it lies below it. The caller frees it. */
+char *setup_own_file(const Lab *lab);
 
 /* Writes the text to a file, or for "-" to standard output, and frees it. */
 bool deliver(Text *text, const char *path, Error *error);

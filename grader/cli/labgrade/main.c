@@ -158,6 +158,8 @@ static void ignore(int signal_number)
 
 int main(int argc, char **argv)
 {
+    /* No score needs the machine code, which would double the time for each file. */
+    setenv("NVDISASM", "none", 1);
     CommandLine request;
     Error error;
     if (!request_parse(argc - 1, argv + 1, &request, &error))

@@ -46,7 +46,7 @@ static bool has_valid_shape(const Launch *launch, const PtxKernel *kernel)
                         ARCHITECTURE_BLOCK_DEPTH};
     return is_within(launch->grid, grid) && is_within(launch->block, block) &&
            volume(launch->block) <= ARCHITECTURE_BLOCK_THREADS &&
-           (!kernel->max_threads || volume(launch->block) <= kernel->max_threads) &&
+           (!kernel->bounds.max_threads || volume(launch->block) <= kernel->bounds.max_threads) &&
            launch->parameter_bytes >= kernel->parameter_bytes;
 }
 

@@ -1,0 +1,107 @@
+/* disassemble.c: has nvdisasm list a program's machine code. No score depends on it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/search_path.h"
+#include "toolchain/readers.h"
+#include "toolchain/steps.h"
+
+#define SCORED_CUBIN "scored+.cubin"
+#define LINED_PTX "lined+.ptx"
+#define LINED_CUBIN "lined+.cubin"
+
+/* About 60,000 instructions, which nvdisasm lists in a few seconds. */
+enum { MOST_CUBIN_BYTES = 1 << 20 };
+
+static bool take_output(Tool *tool, const char *name, Text *out, Error *gap)
+{
+    ToolOutcome outcome = tool_finish(tool);
+    bool is_whole = outcome.end == TOOL_SUCCEEDED && !outcome.is_cut;
+    if (is_whole && out) {
+        *out = outcome.output;
+        return true;
+    }
+    Text said = {0};
+    const char *output = text_string(&outcome.output);
+    text_add_printable(&said, output, strcspn(output, "\n"));
+    if (outcome.is_cut || outcome.end == TOOL_OUT_OF_TIME)
+        error_format(gap, "the program is too large to list");
+    else if (!is_whole)
+        error_format(gap, "%s failed: \"%.160s\"", name, text_string(&said));
+    text_free(&said);
+    text_free(&outcome.output);
+    return is_whole;
+}
+
+/* Only the table from instructions to lines of PTX is wanted. The ptxas of CUDA 12.0 can crash over
+ * the source's lines, so each .loc becomes a comment. */
+static bool assemble_with_lines(const Program *program, Error *gap)
+{
+    const Workspace *workspace = program->workspace;
+    Text ptx = {0};
+    ptx_text_adapt(&ptx, text_string(&workspace->ptx), program->architecture->name, false);
+    for (char *at = ptx.data; at && (at = strstr(at, "\n\t.loc\t")); at++)
+        at[1] = at[2] = '/';
+    bool is_written = sandbox_write(workspace->sandbox, LINED_PTX, &ptx, gap);
+    text_free(&ptx);
+    if (!is_written)
+        return false;
+    char *ptxas = search_path("ptxas", workspace->tool_folders);
+    Words command = {0};
+    WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-lineinfo", "--disable-warnings", "-arch",
+              program->architecture->name, "-o", LINED_CUBIN, LINED_PTX);
+    free(ptxas);
+    return take_output(workspace_start(workspace, &command), "ptxas", NULL, gap);
+}
+
+static void *disassemble(void *context)
+{
+    Disassembly *disassembly = context;
+    const Program *program = disassembly->program;
+    const Workspace *workspace = program->workspace;
+    const char *nvdisasm = workspace->toolkit.disassembler;
+    Error *gap = &disassembly->gap;
+    if (!sandbox_write(workspace->sandbox, SCORED_CUBIN, &program->assembly.cubin, gap))
+        return NULL;
+    Words live = {0}, lines = {0};
+    WORDS_ADD(&live, nvdisasm, "--print-code", "--print-life-ranges", "--life-range-mode", "count",
+              SCORED_CUBIN);
+    Tool *counting = workspace_start(workspace, &live);
+    if (assemble_with_lines(program, gap)) {
+        WORDS_ADD(&lines, nvdisasm, "--print-code", "--print-line-info-ptx", LINED_CUBIN);
+        take_output(workspace_start(workspace, &lines), "nvdisasm", &disassembly->with_lines, gap);
+    }
+    take_output(counting, "nvdisasm", &disassembly->with_live_registers, gap);
+    return NULL;
+}
+
+void disassembly_start(Disassembly *disassembly, const Program *program)
+{
+    const Workspace *workspace = program->workspace;
+    const char *chosen = getenv("NVDISASM");
+    *disassembly = (Disassembly){.program = program, .ptx = text_string(&workspace->ptx)};
+    if (!workspace->toolkit.disassembler[0] && chosen && *chosen)
+        error_format(&disassembly->gap, "NVDISASM is set to %s, which names no program", chosen);
+    else if (!workspace->toolkit.disassembler[0])
+        error_format(&disassembly->gap, "nvdisasm was not found. `make setup` installs it");
+    else if (program->assembly.cubin.length > MOST_CUBIN_BYTES)
+        error_format(&disassembly->gap, "the program is too large to list");
+    else if (pthread_create(&disassembly->thread, NULL, disassemble, disassembly) == 0)
+        disassembly->is_running = true;
+    else
+        disassemble(disassembly);
+}
+
+void disassembly_wait(Disassembly *disassembly)
+{
+    if (disassembly->is_running)
+        pthread_join(disassembly->thread, NULL);
+    disassembly->is_running = false;
+}
+
+void disassembly_free(Disassembly *disassembly)
+{
+    disassembly_wait(disassembly);
+    text_free(&disassembly->with_lines);
+    text_free(&disassembly->with_live_registers);
+}
