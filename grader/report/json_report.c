@@ -81,7 +81,8 @@ void json_kernels(Json *json, const KernelResult *kernels, size_t count)
 
 static void write_line_code(Json *json, const LineTraffic *line)
 {
-    json_put_number(json, "live_registers", line->has_machine_code ? (double)line->live_registers : NAN);
+    json_put_number(json, "live_registers",
+                    line->has_machine_code ? (double)line->live_registers : NAN);
     json_put_number(json, "spill_instructions",
                     line->has_machine_code ? (double)line->spill_instructions : NAN);
 }
@@ -92,7 +93,6 @@ void json_lines(Json *json, const LineTable *lines)
     for (size_t i = 0; i < lines->count; i++) {
         open_row(json, NULL);
         write_fields(json, line_fields, &lines->items[i]);
-        write_line_code(json, &lines->items[i]);
         for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
             const AccessCounts *counts = &lines->items[i].traffic.access[kind];
             if (counts->requests == 0)
@@ -101,6 +101,7 @@ void json_lines(Json *json, const LineTable *lines)
             write_fields(json, access_fields, counts);
             json_end(json);
         }
+        write_line_code(json, &lines->items[i]);
         json_end(json);
     }
     json_end(json);

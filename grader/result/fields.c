@@ -60,8 +60,6 @@ const Field finding_fields[] = {
 const Field kernel_fields[] = {
     FIELD(name),
     FIELD(registers),
-    FIELD(register_limit),
-    FIELD(limit_reason),
     FIELD(stack_bytes),
     FIELD(spill_bytes),
     FIELD(shared_bytes),
@@ -70,6 +68,8 @@ const Field kernel_fields[] = {
     FIELD(occupancy),
     NAMED("launches", launch_count),
     POSITION,
+    FIELD(register_limit),
+    FIELD(limit_reason),
     {0},
 };
 #undef RECORD

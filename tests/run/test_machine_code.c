@@ -22,7 +22,8 @@ Test(machine_code, the_marked_spills_are_those_that_ptxas_counts)
 {
     skip_without_disassembler();
     ShellResult run = shell_run("$LABCHECK run " PROGRAM " --json $SCRATCH/run.json");
-    expect_contains(run.err, "65536 registers / (2 blocks x 1024 threads) = 32.");
+    expect_contains(contents_of(scratch_path("run.json")),
+                    "65536 registers / (2 blocks x 1024 threads) = 32.");
     expect_contains(run.err, "  line  stores  loads  in a loop\n");
     ShellResult listing = shell_run("$LABCHECK sass " PROGRAM " --ptx | tee $SCRATCH/listing");
 
@@ -34,10 +35,12 @@ Test(machine_code, the_marked_spills_are_those_that_ptxas_counts)
     cr_expect_eq(number_from("jq '[.lines[].spill_instructions] | add' run.json"),
                  number_from("grep -c '<- spill' listing"));
     /* Only the array has an address that is worked out at run time. */
-    cr_expect_gt(number_from("grep -cE '\\| LDL R[0-9]+, \\[R[0-9]+\\] +<- local array' listing"), 0);
+    cr_expect_gt(number_from("grep -cE '\\| LDL R[0-9]+, \\[R[0-9]+\\] +<- local array' listing"),
+                 0);
     long live = number_from("jq '.lines[] | select(.line == 11).live_registers' run.json");
     cr_expect(live >= 24 && live <= 32, "%ld are live in a loop that spills at 32", live);
-    cr_expect_eq(number_from("jq '[.kernels[1].lines[].spill_instructions] | add + 1' run.json"), 1);
+    cr_expect_eq(number_from("jq '[.kernels[1].lines[].spill_instructions] | add + 1' run.json"),
+                 1);
 
     cr_expect_eq(number_from("jq '.kernels[1].register_limit' run.json"), 80);
     expect_contains(listing.out, "ld.shared.u32 ");
