@@ -8,3 +8,9 @@ CUDA_HEADERS = $(call find_cuda,headers)
 # nvcc with a g++ that it accepts, unless the user has chosen one.
 CUDA_COMPILE = "$(CUDA_NVCC)" $(if $(NVCC_CCBIN)$(findstring ccbin,$(NVCC_PREPEND_FLAGS) $(NVCC_APPEND_FLAGS)),, \
     $(shell compiler=$$(NVCC="$(NVCC)" scripts/find-cuda.sh compiler) && echo "-ccbin \"$$compiler\""))
+
+# A fixed path to the toolkit's headers, for .clangd. Without a toolkit, the next build tries again.
+labcheck: | build/cuda-headers
+build/cuda-headers: | $(LABCHECK)
+	@headers=$$(NVCC="$(NVCC)" scripts/find-cuda.sh headers 2>/dev/null) && \
+	    ln -sfn "$$headers" $@ 2>/dev/null || true

@@ -10,7 +10,8 @@ CHOSEN_LAB = $(or $(filter $(LAB_NAMES),lab$(LAB) $(LAB)), \
     $(error say which lab, as in `make $@ LAB=$(patsubst lab%,%,$(firstword $(LAB_NAMES)))`))
 GRADE_FLAGS = $(call flag,,FILE) $(call flag,--seed,SEED) $(call flag,--device,DEVICE) \
     $(call flag,--course,COURSE) $(call flag,--trace,TRACE) \
-    $(call flag,--json,JSON) $(if $(call given,VERBOSE),--verbose)
+    $(call flag,--json,JSON) $(if $(call given,VERBOSE),--verbose) \
+    $(call flag,--case,CASE) $(if $(call given,BRIEF),--brief)
 PICTURE_FLAGS = $(if $(call given,IMAGE),--image "$$IMAGE" \
     $(or $(call flag,--save,SAVE),--save build/$@-output.pgm))
 # Lost points are the report's news, not a failure of make.
@@ -18,8 +19,8 @@ UNLESS_UNGRADED := || { status=$$?; test $$status = 1 || exit $$status; }
 # The student's file, and so the model answer's name: the one .cu file that has a contract beside it.
 lab_file = $(notdir $(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(1)/*.h))))
 
-.PHONY: $(LAB_NAMES) report sass submit doctor
-# labN: ## Grade your lab N (FILE=, SEED=, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
+.PHONY: $(LAB_NAMES) report sass watch status submit doctor
+# labN: ## Grade your lab N (FILE=, SEED=, CASE=9x1,r=2, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
 $(LAB_NAMES): labcheck
 	@$(LABCHECK) $@ $(GRADE_FLAGS) $(PICTURE_FLAGS) $(UNLESS_UNGRADED)
 
@@ -29,6 +30,12 @@ doctor: labcheck ## Check the toolkit, the compiler, the sandbox and the GPU
 report: labcheck ## Grade a lab and write a page with pictures (LAB=3)
 	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --html build/$(CHOSEN_LAB).html $(UNLESS_UNGRADED)
 	@echo "Open build/$(CHOSEN_LAB).html in a browser."
+
+watch: labcheck ## Grade a lab on each save, and say what changed (LAB=3)
+	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --watch
+
+status: labcheck ## Show the score and the next step of every lab
+	@$(LABCHECK) status $(call flag,--seed,SEED) $(call flag,--course,COURSE) $(UNLESS_UNGRADED)
 
 sass: labcheck ## List a lab's machine code by source line (LAB=4, KERNEL=name, PTX=1)
 	@$(LABCHECK) sass $(CHOSEN_LAB) $(call flag,,FILE) $(call flag,--kernel,KERNEL) \

@@ -25,7 +25,8 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     $(foreach lab,$(KIT_LABS),$(call starter,$(lab)) $(wildcard labs/$(lab)/native.cu)) \
     labs/native.h mk/cuda.mk mk/native.mk mk/setup.mk $(wildcard scripts/setup*.sh) \
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
-    scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/*) labs/colab.ipynb \
+    scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
+    .clangd .vscode/tasks.json labs/colab.ipynb \
     docs/students.md \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
@@ -64,7 +65,7 @@ uninstall: ## Remove what make install put in PREFIX, but for settings that were
 	@test ! -d "$$ROOT/share/$(PACKAGE)" || find "$$ROOT/share/$(PACKAGE)" -type d -empty -delete
 
 DIST = build/$(PACKAGE)-$(VERSION).tar.gz
-DIST_FILES := .ci .devcontainer .clang-format .clang-tidy .eslintrc.json .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
+DIST_FILES := .ci .clangd .vscode .devcontainer .clang-format .clang-tidy .eslintrc.json .gitignore CHANGELOG.md LICENSE Makefile README.md bench datasets \
     docs grader handouts labs mk scripts solutions tests
 
 dist: ## Make the source archive, which holds the solutions too

@@ -27,13 +27,15 @@ static int explain_launch_bounds(Text *out, const PtxBounds *bounds,
     if (bounds->min_blocks)
         text_addf(out, ", %u", bounds->min_blocks);
     text_add(out, ") sets the limit: ");
-    bool fit = bounds->min_blocks <= (uint32_t)architecture_blocks_per_sm(architecture, 1, threads, 0);
+    bool fit =
+        bounds->min_blocks <= (uint32_t)architecture_blocks_per_sm(architecture, 1, threads, 0);
     if (fit && bounds->min_blocks)
         blocks = (int)bounds->min_blocks;
     int limit = share_registers(out, threads, blocks);
     text_add(out, ".");
     if (!fit)
-        text_addf(out, " ptxas ignores the %u, since an SM of %s cannot hold that many such blocks.",
+        text_addf(out,
+                  " ptxas ignores the %u, since an SM of %s cannot hold that many such blocks.",
                   bounds->min_blocks, architecture->name);
     return limit;
 }

@@ -30,7 +30,8 @@ static char *tidy(const char *start, const char *stops)
     Text words = {0}, copy = {0};
     for (const char *at = start; *at && !strchr(stops, *at) && words.length < MOST_BYTES; at++)
         if (!isspace((unsigned char)*at))
-            text_addf(&words, "%s%c", words.length && isspace((unsigned char)at[-1]) ? " " : "", *at);
+            text_addf(&words, "%s%c", words.length && isspace((unsigned char)at[-1]) ? " " : "",
+                      *at);
     text_add(&copy, "");
     text_add_printable(&copy, text_string(&words), words.length);
     text_free(&words);
@@ -84,7 +85,7 @@ static int sass_bytes(const char *opcode)
     static const struct {
         const char *modifier;
         int bytes;
-    } widths[] = {{"U8", 1},  {"S8", 1},  {"U16", 2}, {"S16", 2},  {"64", 8},
+    } widths[] = {{"U8", 1},  {"S8", 1},  {"U16", 2},  {"S16", 2}, {"64", 8},
                   {"F64", 8}, {"S64", 8}, {"128", 16}, {"256", 32}};
     for (size_t i = 0; i < COUNT_OF(widths); i++)
         if (has_modifier(opcode, widths[i].modifier))
@@ -325,7 +326,8 @@ static bool read_kernel(Reader *reader, const Disassembly *disassembly, size_t i
         return true;
     read_sass(reader, find_kernel(&disassembly->with_lines, symbol), kernel->line);
     if (!kernel->code.sass_count ||
-        !read_live_registers(reader->code, find_kernel(&disassembly->with_live_registers, symbol))) {
+        !read_live_registers(reader->code,
+                             find_kernel(&disassembly->with_live_registers, symbol))) {
         forget_sass(reader->code);
         return false;
     }

@@ -9,8 +9,8 @@ enum {
     ARCHITECTURE_BLOCK_THREADS = 1024,
     ARCHITECTURE_BLOCK_DEPTH = 64,
     ARCHITECTURE_GRID_WIDTH = 2147483647,
-    ARCHITECTURE_GRID_HEIGHT = 65535,  /* and depth */
-    ARCHITECTURE_REGISTERS = 65536,    /* of an SM, and the most for a block */
+    ARCHITECTURE_GRID_HEIGHT = 65535, /* and depth */
+    ARCHITECTURE_REGISTERS = 65536,   /* of an SM, and the most for a block */
     ARCHITECTURE_THREAD_REGISTERS = 255,
     ARCHITECTURE_SHARED_BYTES = 49152, /* for a block, unless its kernel opts in to more */
     ARCHITECTURE_CONSTANT_BYTES = 65536,

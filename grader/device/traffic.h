@@ -63,7 +63,7 @@ typedef struct {
 /* One warp's shared access, kept so that it can be drawn. */
 typedef struct {
     char kernel[128];
-    char place[128]; /* which of the line's accesses: "lane 0 is at byte 16 of shared `tile`" */
+    char place[128]; /* which of the line's accesses: "lane 0 is at `tile[4]`" */
     Position line;
     bool is_store;
     int bytes_per_lane;

@@ -30,6 +30,10 @@ static void start_result(const GradeRequest *request, Result *result)
     TEXT_SET(result->file, "%s", name);
     TEXT_SET(result->architecture, "%s", request->course->architecture->name);
     free(name);
+    if (request->own_case) {
+        TEXT_SET(result->own_case.case_name, "%s", problem_set_up(request->own_case).name);
+        return;
+    }
     for (const Check *check = request->lab->checks; check->id; check++) {
         if (!course_includes(request->course, check))
             continue;
@@ -127,10 +131,23 @@ static void run_own_picture(const Grading *grading, const GradeRequest *request,
     trial_free(&trial);
 }
 
-static void run_and_mark(Grading *grading, TraceRequest trace)
+static void judge_own_case(const Grading *grading)
+{
+    const Trial *trial = grading->trials;
+    if (trial->status == TRIAL_NOT_GRADED)
+        grading_give_up(grading, trial->reason.message);
+    else
+        replay_add_cells(&grading->result->own_case, trial);
+    grading->result->own_case_is_right = trial->status == TRIAL_RIGHT;
+}
+
+static void run_and_mark(Grading *grading, const GradeRequest *request)
 {
     Plan plan = {.random = {grading->seed}};
-    grading->lab->plan(&plan);
+    if (request->own_case)
+        plan_add(&plan, *request->own_case);
+    else
+        grading->lab->plan(&plan);
     for (size_t i = 0; i < plan.count; i++)
         *APPEND(grading->trials, grading->trial_count) =
             (Trial){.test = &plan.cases[i], .problem = problem_set_up(&plan.cases[i])};
@@ -139,9 +156,12 @@ static void run_and_mark(Grading *grading, TraceRequest trace)
     for (size_t i = 0; i < grading->trial_count; i++)
         grading_report_findings(grading, &grading->trials[i]);
     mark_checks(grading);
-    sweep_registers(grading);
+    if (request->own_case)
+        judge_own_case(grading);
+    else
+        sweep_registers(grading);
     summary_of_trials(grading);
-    replay_cases(grading, trace);
+    replay_cases(grading, request->trace);
     machine_code_add(grading->result->kernels, &grading->result->lines, &grading->disassembly);
     TEXT_SET(grading->result->machine_code_gap, "%s", grading->disassembly.gap.message);
     for (size_t i = 0; i < grading->trial_count; i++)
@@ -192,7 +212,8 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
     *picture_output = (Array){0};
     Toolkit toolkit;
     BuildStatus status = build(request, &toolkit, &program, result, error);
-    answers_collect(request->lab, result);
+    if (!request->own_case)
+        answers_collect(request->lab, result);
     if (status == BUILD_NOT_GRADED || status == BUILD_NO_FILE) {
         grading_give_up(&grading, error->message);
     } else if (open_gpu(&grading, request->device)) {
@@ -200,7 +221,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
             mark_as_not_compiling(&grading);
         } else if (assemble_for_gpu(&grading, &toolkit)) {
             machine_code_start(&grading.disassembly, &program, request->wants_machine_code);
-            run_and_mark(&grading, request->trace);
+            run_and_mark(&grading, request);
             if (request->picture)
                 run_own_picture(&grading, request, picture_output);
         }

@@ -15,8 +15,9 @@ typedef struct {
     uint64_t seed;
     int jobs;
     bool require_sandbox;
-    TraceRequest trace; /* for the result's recordings; {0} if none is needed */
+    TraceRequest trace;      /* for the result's recordings; {0} if none is needed */
     bool wants_machine_code; /* of every kernel, and not only if one spills */
+    const Case *own_case;    /* if not NULL, only this runs, and nothing is marked */
     /* A picture of the user's, to run on besides the cases; it earns no points. May be NULL. */
     const Array *picture;
     const char *picture_name;

@@ -126,6 +126,24 @@ typedef struct {
     bool is_written;   /* a person marks it */
 } Question;
 
+/* One of the sizes that a student may give to --case, with the contract's limits. */
+typedef struct {
+    const char *name; /* as the contract calls it */
+    enum { CASE_WIDTH, CASE_HEIGHT, CASE_PARAMETER } field;
+    int least, most;
+} Size;
+
+enum { OWN_CASE_MOST_SIZES = 3 };
+
+/* How a student calls one entry with sizes of their own. */
+typedef struct {
+    Case usual; /* the entry, and the sizes that stand where the student gives none */
+    Size sizes[OWN_CASE_MOST_SIZES];
+    /* The rest of the contract, such as a rule between two sizes. It returns what is broken, or
+     * NULL. It may be NULL itself. */
+    const char *(*objection)(const Case *test);
+} OwnCase;
+
 typedef struct {
     const char *name, *title;
     const char *stem; /* "halo": the student edits halo.cu, and halo.h is the contract */
@@ -137,7 +155,8 @@ typedef struct {
     /* The case that runs on a picture of the user's, which sets its size; no entry if none does.
      * Its width is the least that the contract allows. */
     Case own_picture;
-    bool draws_banks; /* the worst shared access, even if no conflict costs points */
+    const OwnCase *own_cases; /* one for each entry; ends with a NULL entry */
+    bool draws_banks;         /* the worst shared access, even if no conflict costs points */
     /* The kernel of the case `measured_on` is assembled under each register limit, and timed on the
      * case `timed_on`. */
     struct {

@@ -29,8 +29,10 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-static void add_cells(Recording *recording, const Trial *trial, const WrongCells *wrong)
+void replay_add_cells(Recording *recording, const Trial *trial)
 {
+    const WrongCells wrong =
+        trial->written.data ? mismatch_find(trial, CELLS_OF_EITHER_KIND) : (WrongCells){0};
     const Problem *problem = &trial->problem;
     for (size_t i = 0; i < problem->input_count; i++) {
         const Array *input = &problem->inputs[i];
@@ -41,16 +43,17 @@ static void add_cells(Recording *recording, const Trial *trial, const WrongCells
     const Array *output = &problem->expected;
     const int columns = smaller(output->width, OUTPUT_COLUMNS);
     const int rows = smaller(output->height, OUTPUT_ROWS);
-    const int left = smaller(wrong->first_x - smaller(wrong->first_x, 4), output->width - columns);
-    const int top = smaller(wrong->first_y - smaller(wrong->first_y, 2), output->height - rows);
+    const int left = smaller(wrong.first_x - smaller(wrong.first_x, 4), output->width - columns);
+    const int top = smaller(wrong.first_y - smaller(wrong.first_y, 2), output->height - rows);
     recording->expected = grid_of(output, left, top, columns, rows);
+    if (!trial->written.data)
+        return;
     recording->actual = grid_of(&trial->actual, left, top, columns, rows);
     for (int i = 0; i < columns * rows; i++) {
         const int x = left + i % columns, y = top + i / columns;
         Cell *cell = &recording->actual.cells[i];
         cell->is_wrong = !trial_cell_is_right(trial, x, y);
-        if (array_get(&trial->written, x, y) == 0)
-            TEXT_SET(cell->text, "-");
+        trial_describe_cell(trial, x, y, cell->text);
     }
 }
 
@@ -68,7 +71,7 @@ static void record(const Grading *grading, const Trial *trial, TraceRequest requ
     if (trial->written.data) {
         const WrongCells wrong = mismatch_find(trial, CELLS_OF_EITHER_KIND);
         const Array *output = &trial->problem.expected;
-        add_cells(recording, trial, &wrong);
+        replay_add_cells(recording, trial);
         request.has_output_byte = wrong.count > 0;
         request.output_byte = (uint64_t)wrong.first_y * output->pitch +
                               (uint64_t)wrong.first_x * array_element_bytes(output);

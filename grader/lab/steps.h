@@ -16,6 +16,8 @@ void simulation_replay(const Grading *grading, const Trial *trial, Trace *trace)
 
 /* replay.c: adds the result's recordings, once all else is in it. */
 void replay_cases(const Grading *grading, TraceRequest request);
+/* Gives a recording the trial's inputs, and the part of its outputs around the first wrong cell. */
+void replay_add_cells(Recording *recording, const Trial *trial);
 
 /* sweep.c: shows what register limits do to one kernel. It earns no points. */
 /* Does nothing unless the lab asks for a sweep and the case that it names launched a kernel. */

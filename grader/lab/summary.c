@@ -3,6 +3,7 @@
 #include "analysis/advice.h"
 #include "analysis/kernels.h"
 #include "lab/mismatch.h"
+#include "lab/own_case.h"
 
 /* A kernel's block is the one of a counted case if it has one, else of the last case that has. */
 static void add_kernels(const Grading *grading)
@@ -45,6 +46,20 @@ static bool shows_wrong_output(const Trial *trial)
            trial_find_fault(trial, FINDING_BIT(WRONG_OUTPUT) | FINDING_BIT(UNWRITTEN_OUTPUT));
 }
 
+static void add_mismatch(const Grading *grading, const Trial *trial)
+{
+    Mismatch *mismatch = &grading->result->mismatch;
+    Text sizes = {0};
+    *mismatch = mismatch_window(trial);
+    /* Large values or a photograph may be the cause, and --case has neither. */
+    if (trial->test->data > DATA_COUNTING || trial->test->is_far ||
+        grading->result->own_case.case_name[0])
+        return;
+    own_case_describe(&sizes, grading->lab, trial->test);
+    TEXT_SET(mismatch->own_case, "%s", text_string(&sizes));
+    text_free(&sizes);
+}
+
 static void add_outputs(const Grading *grading)
 {
     Result *result = grading->result;
@@ -54,7 +69,7 @@ static void add_outputs(const Grading *grading)
         const Trial *trial = &grading->trials[i];
         bool is_wrong = shows_wrong_output(trial);
         if (is_wrong && !result->mismatch.wrong_count)
-            result->mismatch = mismatch_window(trial);
+            add_mismatch(grading, trial);
         int interest = 2 * is_wrong + (trial->written.data && trial->test->picture);
         if (interest > most_interest) {
             most_interest = interest;
@@ -130,13 +145,15 @@ void summary_advise(Result *result)
     advice_sort(&result->findings);
     const CheckResult *loss = first_loss(result);
     const Finding *first = result->findings.count ? result->findings.items : NULL;
-    if (!loss)
-        return;
-    if (!first || first->severity == SEVERITY_NOTE)
-        TEXT_SET(result->next_step, "%s: %s.", loss->title, loss->detail);
-    else if (first->line)
+    /* A case of the student's own has no points to lose. */
+    bool is_failing =
+        loss || (result->own_case.case_name[0] && findings_have_error(&result->findings));
+    bool has_cause = is_failing && first && first->severity != SEVERITY_NOTE;
+    if (has_cause && first->line)
         TEXT_SET(result->next_step, "%s, %s. %s", finding_kinds[first->id].title,
                  position_words(first->line).text, first->hint);
-    else
+    else if (has_cause)
         TEXT_SET(result->next_step, "%s. %s", finding_kinds[first->id].title, first->hint);
+    else if (loss)
+        TEXT_SET(result->next_step, "%s: %s.", loss->title, loss->detail);
 }

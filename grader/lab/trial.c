@@ -128,3 +128,12 @@ Position trial_busiest_line(const Trial *trial, AccessKind kind)
 {
     return advice_worst_line(&trial->lines, kind, kind, cost).line;
 }
+
+void trial_describe_cell(const Trial *trial, int x, int y, char text[static 16])
+{
+    int state = (int)array_get(&trial->written, x, y);
+    if (state == CELL_WRITTEN || trial_cell_is_right(trial, x, y))
+        array_describe(&trial->actual, x, y, text);
+    else
+        text_fit(text, 16, "%s", state == CELL_JUNK ? "junk" : "-");
+}

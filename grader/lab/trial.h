@@ -12,6 +12,8 @@ typedef enum {
     TRIAL_NOT_GRADED, /* our fault or the machine's: see the reason */
 } TrialStatus;
 
+enum { CELL_UNWRITTEN, CELL_WRITTEN, CELL_JUNK };
+
 struct Trial {
     const Case *test;
     Problem problem;
@@ -24,7 +26,7 @@ struct Trial {
     FindingList findings;
     Text printed;
 
-    /* If the entry got as far as an output: that, and a byte for each cell, 0 if never written. */
+    /* If the entry got as far as an output: that, and a CELL_ byte for each cell. */
     Array actual, written;
 
     /* Launches and traffic, as trial->launches, trial->traffic and so on. The `stored` and
@@ -43,6 +45,8 @@ void trial_free(Trial *trial);
 const LaunchRecord *trial_main_launch(const Trial *trial);
 const LaunchRecord *trial_refused_launch(const Trial *trial); /* the first, or NULL */
 bool trial_cell_is_right(const Trial *trial, int x, int y);
+/* The actual value, or "-" if the cell was never written, or "junk". */
+void trial_describe_cell(const Trial *trial, int x, int y, char text[static 16]);
 /* The first finding among `faults`, a set of FINDING_BITs; NULL if there is none. */
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults);
 /* A sampled or far case that passes is left out of every count of cases. */

@@ -1,5 +1,7 @@
 #include "lab/verdict.h"
 
+#include <math.h>
+
 #include "device/dim3.h"
 #include "lab/mismatch.h"
 #include "sim/sim.h"
@@ -92,6 +94,30 @@ static DeviceAddress cell_address(const Stage *stage, int x, int y)
     return stage->output + (size_t)y * output->pitch + (size_t)x * array_element_bytes(output);
 }
 
+/* What a load beyond its array gives is not followed as other junk is. But as a float it is some
+ * hundreds of millions, which no case's data add up to. */
+static bool holds_stray_load(const Trial *trial, int x, int y)
+{
+    const double far_beyond_data = 1e8;
+    return trial->actual.element >= ELEMENT_FLOAT &&
+           fabs(array_get(&trial->actual, x, y)) > far_beyond_data &&
+           trial_find_fault(trial,
+                            FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(OUT_OF_BOUNDS_SHARED));
+}
+
+static int state_of_cell(const Stage *stage, int x, int y)
+{
+    const DeviceAddress address = cell_address(stage, x, y);
+    SimWriter writer;
+    if (!sim_last_writer(stage->device, address, &writer))
+        return CELL_UNWRITTEN;
+    return sim_blame_junk(stage->device, address, array_element_bytes(&stage->trial->actual),
+                          NULL) ||
+                   holds_stray_load(stage->trial, x, y)
+               ? CELL_JUNK
+               : CELL_WRITTEN;
+}
+
 /* Junk can equal the right value by chance, so the simulator is asked who wrote each cell. */
 static void mark_written(const Stage *stage)
 {
@@ -99,11 +125,9 @@ static void mark_written(const Stage *stage)
     trial->written =
         array_dense("written", ELEMENT_BYTE, trial->actual.width, trial->actual.height);
     array_allocate(&trial->written);
-    SimWriter writer;
     for (int y = 0; y < trial->actual.height; y++)
         for (int x = 0; x < trial->actual.width; x++)
-            array_set(&trial->written, x, y,
-                      sim_last_writer(stage->device, cell_address(stage, x, y), &writer));
+            array_set(&trial->written, x, y, state_of_cell(stage, x, y));
 }
 
 static const char *plural(Dim3 size)
@@ -170,7 +194,7 @@ static void report_wrong(const Stage *stage, const WrongCells *cells)
     int x = cells->first_x, y = cells->first_y;
     char expected[16], actual[16], extent[240];
     array_describe(&trial->problem.expected, x, y, expected);
-    array_describe(&trial->actual, x, y, actual);
+    trial_describe_cell(trial, x, y, actual);
     TEXT_SET(extent, "Wrong: %llu of %llu, %s", (unsigned long long)cells->count,
              (unsigned long long)trial_outputs(trial), cells->where);
     Finding *finding = verdict_report_cell(stage, x, y, actual, expected, extent);

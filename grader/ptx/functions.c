@@ -88,7 +88,7 @@ static bool parse_instruction(Parser *parser, PtxTerm guard, Token opcode)
     *instruction = (PtxInstruction){.opcode = parser_keep(parser, opcode.start, opcode.length),
                                     .line = (int)(parser->location + 1),
                                     .text_line = opcode.line,
-.guard = guard,
+                                    .guard = guard,
                                     .first_operand = (uint32_t)function->operand_count};
     if (!parse_operands(parser, instruction)) {
         instruction->is_opaque = true;

@@ -67,7 +67,10 @@ typedef struct {
     uint32_t alignment;
     uint64_t bytes;
     bool is_extern;
-    Text initial; /* the first bytes; the rest are zero */
+    /* Of a shared array, if ptx_read_shared_shapes found its declaration; else 0. */
+    uint32_t element_bytes;
+    uint32_t columns; /* the elements in a row, if it has two dimensions */
+    Text initial;     /* the first bytes; the rest are zero */
     PtxRelocation *relocations;
     size_t relocation_count;
 } PtxVariable;

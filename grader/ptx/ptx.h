@@ -27,7 +27,7 @@ typedef struct {
     size_t parameter_count;
     uint32_t parameter_bytes;
     PtxBounds bounds;
-    bool prints;          /* it can reach printf or assert, whose arguments take a stack frame */
+    bool prints; /* it can reach printf or assert, whose arguments take a stack frame */
 } PtxKernel;
 
 /* A __device__ or __constant__ variable. */
@@ -41,6 +41,10 @@ typedef struct {
  * the position of its call. Returns NULL, with the PTX line in the error, on failure. */
 PtxModule *ptx_parse(const char *text, size_t length, const char *source_name, Error *error);
 void ptx_free(PtxModule *module); /* accepts NULL */
+
+/* PTX gives a shared array only a number of bytes. This looks for its elements and rows in the CUDA
+ * source, so that a message can say tile[3][7]. Nothing but messages depends on it. */
+void ptx_read_shared_shapes(PtxModule *module, const char *source);
 
 const PtxKernel *ptx_kernels(const PtxModule *module, size_t *count);
 const PtxKernel *ptx_find_kernel(const PtxModule *module, const char *name); /* or NULL */

@@ -26,6 +26,14 @@ void gradescope_report(const Result *result, const char *screen, Text *out);
  * costliest lines are shown. */
 void terminal_report(const Result *result, const char *path, bool verbose,
                      const Terminal *terminal);
+/* Only the findings, each on one line, and the score. */
+void terminal_brief_report(const Result *result, const char *path, const Terminal *terminal);
+
+/* terminal_progress.c: how the work is getting on. */
+/* What differs between two results of one lab, both of a file that compiled. */
+void terminal_changes(const Result *before, const Result *after, const Terminal *terminal);
+/* A lab's row in the table of all labs. */
+void terminal_status(const Result *result, const Terminal *terminal);
 
 /* run_report.c: the two reports of `labcheck run`. */
 void run_terminal_report(const RunResult *result, const Terminal *terminal);

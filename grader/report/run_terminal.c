@@ -47,7 +47,8 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
     Listing listing = {result->file, result->source, &result->headers};
     terminal_kernels(result->kernels, result->kernel_count, terminal);
     terminal_traffic(result->kernels, result->kernel_count, "", true, &listing, terminal);
-    terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, true, &listing, terminal);
+    terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, true, &listing,
+                    terminal);
     if (!result->is_simulated && result->launch_count > 0)
         print_times(terminal, result);
     terminal_trace(terminal, &result->trace, result->kernels, "");

@@ -104,7 +104,7 @@ void terminal_spills(const KernelResult *kernels, size_t count, const char *gap,
 {
     bool any = false;
     for (const KernelResult *kernel = kernels; kernel < kernels + count; kernel++) {
-        if (!kernel->spill_bytes || !kernel->line || !kernel->limit_reason[0])
+        if (!kernel->spill_bytes || !kernel->line || !kernel->threads || !kernel->limit_reason[0])
             continue;
         any = true;
         char *rest = text_format(" of %s, at %d registers. %s", kernel->name, kernel->registers,

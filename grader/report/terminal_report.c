@@ -118,6 +118,18 @@ static void print_timing(const TimingResult *timing, const Terminal *terminal)
     text_free(&line);
 }
 
+static void print_verdict(const Result *result, const Terminal *terminal)
+{
+    bool has_fault = findings_have_error(&result->findings);
+    terminal_print(terminal, result_has_failed(result) ? STYLE_BOLD : STYLE_GOOD, "Case %s: %s",
+                   result->own_case.case_name,
+                   !result->fingerprint[0]      ? "not run"
+                   : !result->own_case_is_right ? "wrong"
+                   : has_fault                  ? "the output is right, but there is a fault"
+                                                : "right");
+    text_add(terminal->out, ". It earns no points.");
+}
+
 static void print_score(const Result *result, const Terminal *terminal)
 {
     Totals totals = result_totals(result);
@@ -134,8 +146,11 @@ static void print_score(const Result *result, const Terminal *terminal)
                       totals.max_score, totals.pending);
         return;
     }
-    terminal_print(terminal, totals.score < totals.max_score ? STYLE_BOLD : STYLE_GOOD,
-                   "Score: %g / %g", totals.score, totals.max_score);
+    if (result->own_case.case_name[0])
+        print_verdict(result, terminal);
+    else
+        terminal_print(terminal, totals.score < totals.max_score ? STYLE_BOLD : STYLE_GOOD,
+                       "Score: %g / %g", totals.score, totals.max_score);
     if (totals.pending > 0)
         text_addf(terminal->out, ", and %g points for speed are pending", totals.pending);
     text_add(terminal->out, "\n");
@@ -150,7 +165,7 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
     Listing listing = {path, result->source, &result->headers};
     print_title(result, terminal);
     /* If nothing ran, a row of zeros would only push the reason off the screen. */
-    if (result->fingerprint[0] &&
+    if (result->fingerprint[0] && result->check_count &&
         (result_is_graded(result) || result_totals(result).max_score > 0)) {
         text_add(terminal->out, "\n");
         for (size_t i = 0; i < result->check_count; i++)
@@ -160,16 +175,28 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
     if (verbose || !findings_have_error(&result->findings))
         terminal_traffic(result->kernels, result->kernel_count, result->traffic_case, verbose,
                          &listing, terminal);
-    terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, verbose, &listing, terminal);
+    terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, verbose,
+                    &listing, terminal);
     terminal_sweep(result, terminal);
     terminal_banks(result, terminal);
     for (size_t i = 0; i < result->timing_count; i++)
         print_timing(&result->timings[i], terminal);
     print_printed(result, verbose, terminal);
-    terminal_mismatch(&result->mismatch, terminal);
+    if (result->own_case.case_name[0])
+        terminal_own_case(result, terminal);
+    else
+        terminal_mismatch(&result->mismatch, terminal);
     if (result->recording_count)
         terminal_trace(terminal, &result->recordings->trace, result->kernels,
                        result->recordings->case_name);
     print_findings(&result->findings, &listing, verbose, terminal);
+    print_score(result, terminal);
+}
+
+void terminal_brief_report(const Result *result, const char *path, const Terminal *terminal)
+{
+    print_title(result, terminal);
+    for (size_t i = 0; i < result->findings.count; i++)
+        terminal_finding_line(terminal, &result->findings.items[i], path);
     print_score(result, terminal);
 }

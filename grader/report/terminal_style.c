@@ -97,20 +97,42 @@ bool terminal_quote(Text *out, const char *source, int columns)
     return true;
 }
 
-void terminal_finding(const Terminal *terminal, const Finding *finding, const Listing *listing)
+/* file:line: severity:, as compilers write it, so that editors can jump there. */
+static void print_place(const Terminal *terminal, const Finding *finding, const char *path,
+                        int line)
 {
     static const Style styles[] = {[SEVERITY_ERROR] = STYLE_BAD,
                                    [SEVERITY_WARNING] = STYLE_WARNING,
                                    [SEVERITY_NOTE] = STYLE_DIM};
-    const FindingKind *kind = &finding_kinds[finding->id];
-    /* file:line: severity, as compilers write it, so that editors can jump there. */
-    const char *header = position_header(finding->line), *name = file_base_name(listing->path);
-    int line = position_line(finding->line);
-    terminal_print(terminal, STYLE_BOLD, "%.*s%s:", (int)(name - listing->path), listing->path,
+    const char *header = position_header(finding->line), *name = file_base_name(path);
+    terminal_print(terminal, STYLE_BOLD, "%.*s%s:", (int)(name - path), path,
                    *header ? header : name);
     if (line)
         terminal_print(terminal, STYLE_BOLD, "%d:", line);
     terminal_print(terminal, styles[finding->severity], " %s:", severity_names[finding->severity]);
+}
+
+void terminal_finding_line(const Terminal *terminal, const Finding *finding, const char *path)
+{
+    const FindingKind *kind = &finding_kinds[finding->id];
+    Text words = {0};
+    text_addf(&words, " %s: %s", kind->title, finding->message);
+    if (finding->case_name[0])
+        text_addf(&words, " (case: %s)", finding->case_name);
+    if (finding->hint[0])
+        text_addf(&words, "%s %s", text_ends_with(words.data, ".") ? "" : ".", finding->hint);
+    for (char *at = words.data; (at = strchr(at, '\n'));)
+        *at = ' ';
+    print_place(terminal, finding, path, finding->line ? position_line(finding->line) : 1);
+    text_addf(terminal->out, "%s [%s]\n", words.data, kind->id);
+    text_free(&words);
+}
+
+void terminal_finding(const Terminal *terminal, const Finding *finding, const Listing *listing)
+{
+    const FindingKind *kind = &finding_kinds[finding->id];
+    int line = position_line(finding->line);
+    print_place(terminal, finding, listing->path, line);
     terminal_print(terminal, STYLE_BOLD, " %s", kind->title);
     terminal_print(terminal, STYLE_DIM, " [%s]", kind->id);
     text_add(terminal->out, "\n");

@@ -32,5 +32,7 @@ void terminal_wrap(const Terminal *terminal, Style style, int indent, const char
 bool terminal_quote(Text *out, const char *line, int columns);
 /* The place, title, source line, message and hint. */
 void terminal_finding(const Terminal *terminal, const Finding *finding, const Listing *listing);
+/* The same on one line, however long, for an editor. One without a line is put on the first. */
+void terminal_finding_line(const Terminal *terminal, const Finding *finding, const char *path);
 
 #endif

@@ -112,15 +112,16 @@ static void print_traffic_row(const TrafficRow *row, const Listing *listing,
     text_addf(terminal->out, "  %4.0d  %-13s %8.0f%7.1f", position_line(row->line), access,
               requests, (double)counts->lanes / requests);
     if (row->kind == IDLE_LANES) {
-        text_addf(terminal->out, "%26s", "");
+        text_addf(terminal->out, "%32s", "");
     } else {
+        text_addf(terminal->out, "%6.3g", (double)counts->bytes / (double)counts->lanes);
         terminal_print(terminal, counts->cost >= 2 * counts->ideal ? STYLE_WARNING : STYLE_PLAIN,
                        "%7.2f", (double)counts->cost / requests);
         text_addf(terminal->out, "%7.2f %-11s", (double)counts->ideal / requests,
                   access_units[row->kind]);
     }
     Text source = {0};
-    terminal_quote(&source, headers_line_at(listing->headers, listing->source, row->line), 36);
+    terminal_quote(&source, headers_line_at(listing->headers, listing->source, row->line), 30);
     terminal_print(terminal, STYLE_DIM, " %s",
                    row->line ? text_string(&source) : "(a library's code)");
     text_add(terminal->out, "\n");
@@ -162,7 +163,7 @@ void terminal_traffic(const KernelResult *kernels, size_t kernel_count, const ch
     char *scope = text_format("%s%s", *cases ? " on " : "", cases);
     heading(terminal, shown < count ? "Costliest traffic" : "Traffic", scope);
     terminal_print(terminal, STYLE_DIM,
-                   "  line  access        requests  lanes   cost  ideal a request");
+                   "  line  access        requests  lanes bytes   cost  ideal a request");
     text_add(terminal->out, "\n");
     for (size_t i = 0; i < shown; i++) {
         if (i == 0 || !are_in_one_group(&rows[i - 1], &rows[i]))
@@ -300,4 +301,8 @@ void terminal_mismatch(const Mismatch *window, const Terminal *terminal)
     text_add(terminal->out, "\n");
     for (int row = 0; row < window->rows; row++)
         print_window_row(window, row, columns, width, terminal);
+    if (window->own_case[0])
+        terminal_print(terminal, STYLE_DIM,
+                       "  CASE=%s (or --case) runs these sizes alone, with the input.\n",
+                       window->own_case);
 }

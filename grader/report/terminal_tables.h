@@ -13,9 +13,12 @@ void terminal_sweep(const Result *result, const Terminal *terminal);
 void terminal_banks(const Result *result, const Terminal *terminal);
 void terminal_mismatch(const Mismatch *mismatch, const Terminal *terminal);
 
+/* terminal_case.c: the input, the expected output and the actual one, where they are small. */
+void terminal_own_case(const Result *result, const Terminal *terminal);
+
 /* terminal_code.c */
-/* For each kernel that spills: its limit, and the lines that spill most. `gap` says why if those
- * are unknown. */
+/* For each launched kernel that spills: its limit, and the lines that spill most. `gap` says why if
+ * those are unknown. */
 void terminal_spills(const KernelResult *kernels, size_t count, const char *gap, bool every_line,
                      const Listing *listing, const Terminal *terminal);
 /* A table by line, and then every instruction. Without SASS it gives the PTX. */

@@ -6,7 +6,7 @@
 enum { RECORDING_MOST_INPUTS = 2 };
 
 typedef struct {
-    char text[16]; /* "-" if it was never written */
+    char text[16]; /* "-" if it was never written; "junk" if with what nothing had set */
     bool is_wrong;
 } Cell;
 

@@ -38,6 +38,17 @@ bool result_is_graded(const Result *result)
     return result->not_graded_reason[0] == '\0';
 }
 
+bool result_has_failed(const Result *result)
+{
+    if (result->own_case.case_name[0])
+        return !result->own_case_is_right || findings_have_error(&result->findings);
+    Totals totals = result_totals(result);
+    bool lost = totals.score < totals.max_score;
+    for (size_t i = 0; i < result->check_count; i++)
+        lost |= result->checks[i].blocked;
+    return lost;
+}
+
 CheckResult *result_find_check(const Result *result, const char *id)
 {
     for (size_t i = 0; i < result->check_count; i++)
@@ -123,6 +134,7 @@ void result_free(Result *result)
     for (size_t i = 0; i < result->recording_count; i++)
         recording_free(&result->recordings[i]);
     free(result->recordings);
+    recording_free(&result->own_case);
     free(result->source);
     free(result->output);
     free(result->checks);

@@ -61,9 +61,9 @@ typedef struct {
     char name[128];
     Position line;                                         /* 0 for a library's kernel */
     int registers, stack_bytes, spill_bytes, shared_bytes; /* ptxas's; spill is stores plus loads */
-    int register_limit;     /* the most that ptxas was allowed */
-    char limit_reason[320]; /* sentences that work it out */
-    MachineCode code;       /* empty unless it was asked for: see analysis/machine_code.h */
+    int register_limit;                                    /* the most that ptxas was allowed */
+    char limit_reason[320];                                /* sentences that work it out */
+    MachineCode code; /* empty unless it was asked for: see analysis/machine_code.h */
     /* Of its launch on a measured case; 0 threads if it was never launched. */
     int threads, dynamic_shared_bytes;
     double occupancy; /* 0 to 1 */
@@ -86,7 +86,8 @@ typedef struct {
     int width, height;    /* of the output */
     uint64_t wrong_count; /* 0: no case had a wrong output */
     char where[160];      /* "all in the last column" */
-    /* A window of cells around the first wrong one, as text. A cell never written reads "-". */
+    char own_case[64];    /* its sizes as --case takes them; may be empty */
+    /* A window of cells around the first wrong one, as text. A cell may read "-" or "junk". */
     int left, top, columns, rows;
     char expected[WINDOW_ROWS][WINDOW_COLUMNS][16], actual[WINDOW_ROWS][WINDOW_COLUMNS][16];
     bool wrong[WINDOW_ROWS][WINDOW_COLUMNS];
@@ -164,6 +165,9 @@ typedef struct {
     char traffic_case[200]; /* the cases that `lines` adds up */
     LineTable lines;
     BankAccess bank_access; /* worth drawing if it has any wavefronts */
+    /* If it has a name, the student chose this case. Nothing else ran, and there are no checks. */
+    Recording own_case;
+    bool own_case_is_right;
     Mismatch mismatch;
     Pictures pictures;
     char sweep_kernel[128];
@@ -181,6 +185,8 @@ typedef struct {
 
 Totals result_totals(const Result *result);
 bool result_is_graded(const Result *result);
+/* Whether it lost points, or would on a GPU; or whether the student's own case has an error. */
+bool result_has_failed(const Result *result);
 CheckResult *result_find_check(const Result *result, const char *id);         /* or NULL */
 void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2); /* each text once */
 /* Shares the points of the check "answers" equally among the numeric questions. */

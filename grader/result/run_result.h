@@ -38,8 +38,8 @@ typedef struct {
     KernelResult *kernels;
     size_t kernel_count;
     char machine_code_gap[256]; /* as in a Result */
-    LineTable lines;     /* of all kernels together */
-    RunLaunch *launches; /* those that ran, in order */
+    LineTable lines;            /* of all kernels together */
+    RunLaunch *launches;        /* those that ran, in order */
     size_t launch_count;
     Trace trace; /* set its request before the run */
 } RunResult;

@@ -181,6 +181,7 @@ typedef struct {
     size_t window_count;
     uint64_t static_shared_bytes;
     size_t extern_array_count;
+    const PtxVariable *only_extern_array; /* NULL if there is none, or several */
     bool uses_reserved_window, fences_system;
     LineTable lines; /* every line that has code, with the counts of the running launch */
     /* The offsets of the parameters that point at what the kernel can write, unless unknown. */

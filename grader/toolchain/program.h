@@ -75,10 +75,10 @@ void assembly_free(Assembly *assembly);
  * in one listing. Start from {0}; release with disassembly_free. */
 typedef struct {
     const Program *program;
-    const char *ptx;           /* the program's own */
-    Text with_lines;           /* each instruction under the line of `ptx` that it came from */
+    const char *ptx; /* the program's own */
+    Text with_lines; /* each instruction under the line of `ptx` that it came from */
     Text with_live_registers;
-    Error gap;                 /* why there are no listings; empty if there are */
+    Error gap; /* why there are no listings; empty if there are */
     pthread_t thread;
     bool is_running;
 } Disassembly;

@@ -197,6 +197,15 @@ static const Question questions[] = {
     {0},
 };
 
+/* The source's rows get so many steps of 32 bytes of padding. */
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &resize, 5, 3, 0},
+     .sizes = {{"width", CASE_WIDTH, 1, 65536},
+               {"height", CASE_HEIGHT, 1, 65535},
+               {"padding", CASE_PARAMETER, 0, 1024}}},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab1",
     .title = "Resize in global memory",
@@ -205,6 +214,7 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
     .own_picture = {.entry = &resize, .parameter = 3},
 };
 LAB_REGISTER(lab)

@@ -128,6 +128,20 @@ static const Question questions[] = {
     {0},
 };
 
+static const char *check_radius(const Case *test)
+{
+    return test->parameter < test->width ? NULL : "the contract needs a radius below the width";
+}
+
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &row_sum, 7, 1, 2},
+     .sizes = {{"width", CASE_WIDTH, 2, 1 << 20},
+               {"height", CASE_HEIGHT, 1, 65535},
+               {"radius", CASE_PARAMETER, 1, 32}},
+     .objection = check_radius},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab2",
     .title = "The launch that asks for too much",
@@ -136,6 +150,7 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
     .own_picture = {.entry = &row_sum, .width = COUNTED_RADIUS + 1, .parameter = COUNTED_RADIUS},
 };
 LAB_REGISTER(lab)

@@ -134,6 +134,14 @@ static const Question questions[] = {
     {0},
 };
 
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &filter, 7, 1, 2},
+     .sizes = {{"width", CASE_WIDTH, 1, 1 << 20},
+               {"height", CASE_HEIGHT, 1, 65535},
+               {"radius", CASE_PARAMETER, 0, 512}}},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab3",
     .title = "Halo row filter",
@@ -142,6 +150,7 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
     .own_picture = {.entry = &filter, .parameter = 8},
 };
 LAB_REGISTER(lab)

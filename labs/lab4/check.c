@@ -292,6 +292,19 @@ static const Question questions[] = {
     {0},
 };
 
+/* clang-format off */
+#define N_AND(name, least) {{"n", CASE_WIDTH, 1, 1 << 20}, {name, CASE_PARAMETER, least, 1000}}
+/* clang-format on */
+
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &keep_live, 3, 1, 1}, .sizes = N_AND("rounds", 0)},
+    {.usual = {.entry = &make_spill, 3, 1, 1}, .sizes = N_AND("rounds", 0)},
+    {.usual = {.entry = &histogram, 3, 0, 4}, .sizes = N_AND("m", 1)},
+    {.usual = {.entry = &two_rings, 3, 2, 1}, .sizes = N_AND("rounds", 0)},
+    {.usual = {.entry = &lookup, 3, 0, 4}, .sizes = N_AND("m", 1)},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab4",
     .title = "Registers and spills",
@@ -300,6 +313,7 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
     .sweep = {"make-spill", "timed", {64, 48, 40, 32, 24}},
 };
 LAB_REGISTER(lab)

@@ -301,6 +301,15 @@ static const Question questions[] = {
     {0},
 };
 
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &transpose, 3, 2},
+     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}}},
+    {.usual = {.entry = &records, 2}, .sizes = {{"n", CASE_WIDTH, 1, (1 << 26) - 1}}},
+    {.usual = {.entry = &wide, 3, 2},
+     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}}},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab5",
     .title = "Bank conflicts",
@@ -309,6 +318,7 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
     .draws_banks = true,
     .own_picture = {.entry = &transpose},
 };

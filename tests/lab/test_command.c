@@ -122,14 +122,15 @@ Test(command, lab_4_sweeps_the_register_limit)
 Test(command, lab_5_draws_the_records_conflict)
 {
     ShellResult run = shell_run("$LABCHECK lab5 --device sim");
-    expect_contains(run.out, "takes 4 wavefronts, and the fewest is 2");
+    expect_contains(run.out, "where lane 0 is at `tile[0][2]`, takes");
+    expect_contains(run.out, "4 wavefronts, and the fewest is 2");
     expect_contains(run.out, "\nbank  0  1  2");
 }
 
 Test(command, lab_5_shows_shared_traffic_when_nothing_is_wasted)
 {
     ShellResult run = shell_run("$LABCHECK lab5 solutions/lab5/banks.cu --device sim");
-    expect_contains(run.out, "shared store      1024   32.0   1.00   1.00 wavefronts");
+    expect_contains(run.out, "shared store      1024   32.0     4   1.00   1.00 wavefronts");
 }
 
 Test(gpu, an_unusable_card_is_a_note_unless_it_was_asked_for)

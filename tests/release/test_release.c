@@ -43,6 +43,19 @@ static void make_bare_path(void)
     "cd $SCRATCH/" PACKAGE " && export NVCC=\"${NVCC:-$(command -v nvcc)}\" && " \
     "PATH=$SCRATCH/bin && "
 
+static void expect_clangd_to_read_the_kit(void)
+{
+    scratch_write(PACKAGE "/labs/lab2/try.cu",
+                  "#include \"launch.h\"\n"
+                  "__global__ void k(float *p) { extern __shared__ float s[]; __syncthreads();\n"
+                  "    p[threadIdx.x] = __shfl_sync(~0u, s[min(1, 2)], 0) + threadIdx.w; }\n"
+                  "cudaError_t f() { k<<<1, min(1, 2), 4>>>(0); return cudaGetLastError(); }\n");
+    ShellResult errors = shell_run(
+        "cd $SCRATCH/" PACKAGE " && test -e .vscode/tasks.json && make labcheck && "
+        "clangd --check=labs/lab2/try.cu --check-lines=1 2>&1 | grep ^E | cut -d ' ' -f 2-8");
+    cr_expect_str_eq(errors.out, "[no_member] Line 3: no member named 'w'\n");
+}
+
 Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
 {
     expect_success("make student-kit LABS='1 2' KIT=$SCRATCH/kit.tar.gz");
@@ -77,6 +90,10 @@ Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
     cr_expect_eq(run.status, 0, "%s", run.err);
     expect_contains(run.out, "Score: 85 / 85");
     expect_lacks(run.out, "lab2");
+    run = shell_run(IN_KIT "make status");
+    expect_contains(run.out, "[####################]    85 / 85, and 15 for speed\nlab2 ");
+    expect_contains(run.out, "Next: The launch asks for too much shared memory");
+    expect_clangd_to_read_the_kit();
     run = shell_run(IN_KIT "make submit LAB=1");
     expect_contains(run.out, "Score: 85 / 85");
     expect_contains(run.out, "Upload this one file, named resize.cu");

@@ -148,7 +148,7 @@ Test(reports, name_the_drawn_access_and_each_instance_of_a_template, .disabled =
 {
     Result result = result_of("lab5 tests/mistakes/lab5/odd-lanes.cu");
     cr_expect_str_eq(result.bank_access.kernel, "combine");
-    expect_contains(result.bank_access.place, "of shared `s`");
+    expect_contains(result.bank_access.place, "is at `s[");
     size_t instances = 0;
     for (size_t i = 0; i < result.kernel_count; i++)
         instances +=

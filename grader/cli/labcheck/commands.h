@@ -6,6 +6,7 @@
 int command_grade(int count, char **words); /* its name is the lab's, and is the first word */
 int command_run(int count, char **words);
 int command_sass(int count, char **words);
+int command_status(int count, char **words);
 int command_explain(int count, char **words);
 int command_rubric(int count, char **words);
 int command_calibrate(int count, char **words);

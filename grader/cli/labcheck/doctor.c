@@ -85,7 +85,8 @@ static bool check_toolkit(Doctor *doctor)
         say(doctor, HEALTH_OK, "Disassembler", "%s", toolkit->disassembler);
     else
         say(doctor, HEALTH_NOTE, "Disassembler",
-            "none. Only `make sass` and the lines of spills need it. `make setup` installs nvdisasm.");
+            "none. Only `make sass` and the lines of spills need it. `make setup` installs "
+            "nvdisasm.");
     return say(doctor, HEALTH_OK, "Host compiler", "%s, %s", toolkit->host_version,
                toolkit->host_compiler);
 }

@@ -8,27 +8,26 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/parallel.h"
 #include "cli/labcheck/commands.h"
 #include "cli/labcheck/setup.h"
+#include "cli/labcheck/watch.h"
 #include "cli/options.h"
+#include "lab/own_case.h"
 #include "lab/pgm.h"
 #include "report/html_report.h"
 #include "report/reports.h"
 
-/* More threads than this gain little on cases so small, and cost memory. */
-enum { USUAL_MOST_JOBS = 8 };
-
 typedef struct {
-    const char *device, *seed, *jobs, *course, *image, *trace;
+    const char *device, *seed, *jobs, *course, *image, *trace, *own_case;
     const char *json, *html, *gradescope, *save;
-    bool require_sandbox, quiet, verbose;
+    bool require_sandbox, quiet, verbose, brief, watch;
 } Flags;
 
 static const char usage[] =
     "Usage: labcheck LAB [FILE] [OPTION...]\n"
     "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [-- ARGS]\n"
     "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
+    "       labcheck status [--seed N] [--course FILE]\n"
     "       labcheck explain [FINDING]\n"
     "       labcheck rubric LAB [--markdown | --json OUT] [--course FILE]\n"
     "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
@@ -58,6 +57,16 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
         {"--verbose", NULL, "VERBOSE=1",
          "Shows every finding, and the traffic of every line.",
          .flag = &flags->verbose},
+        {"--brief", NULL, "BRIEF=1",
+         "Prints only the score and the findings, each on one line, for an editor.",
+         .flag = &flags->brief},
+        {"--watch", NULL, NULL,
+         "Grades again each time that the file is saved, and says what changed.",
+         .flag = &flags->watch},
+        {"--case", "SIZES", "CASE=",
+         "Runs only one case of your choice, as in 9x1,r=2, on the simulator and for no points. "
+         "It prints the input, the expected output and yours, if they are small.",
+         .value = &flags->own_case},
         {"--trace", "BLOCK:THREAD", "TRACE=",
          "Lists that thread's accesses, as in 0:5 or 1,2:3,0. It takes the case of the most urgent "
          "finding, or else the first case that has such a thread.",
@@ -103,6 +112,8 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
         return FAIL(error, "a lab takes one file, and no arguments for it");
     if (operands->rest_count)
         operands->items[operands->count++] = operands->rest[0];
+    if (flags->own_case && (flags->image || flags->gradescope || strcmp(flags->device, "gpu") == 0))
+        return FAIL(error, "--case does not go with --image, --gradescope or --device gpu");
     return !flags->save || flags->image || FAIL(error, "--save needs --image");
 }
 
@@ -110,8 +121,8 @@ static bool read_numbers(const Flags *flags, GradeRequest *request, Error *error
 {
     static const char *const devices[] = {
         [USE_GPU_IF_USABLE] = "auto", [USE_SIMULATOR_ONLY] = "sim", [USE_GPU] = "gpu", NULL};
-    int device, cores = parallel_cores();
-    uint64_t jobs = cores < USUAL_MOST_JOBS ? (uint64_t)cores : USUAL_MOST_JOBS;
+    int device;
+    uint64_t jobs = (uint64_t)setup_usual_jobs();
     if (!options_choice("--device", flags->device, devices, &device, error) ||
         !options_number("--seed", flags->seed, 0, UINT64_MAX, &request->seed, error) ||
         (flags->jobs && !options_number("--jobs", flags->jobs, 1, 1024, &jobs, error)))
@@ -134,6 +145,15 @@ static bool read_picture(const Flags *flags, GradeRequest *request, Array *pictu
            (picture->width >= lab->own_picture.width ||
             FAIL(error, "%s needs a picture at least %d pixels wide", lab->name,
                  lab->own_picture.width));
+}
+
+static bool read_own_case(const Flags *flags, GradeRequest *request, Case *test, Error *error)
+{
+    if (!flags->own_case)
+        return true;
+    request->own_case = test;
+    request->device = USE_SIMULATOR_ONLY;
+    return own_case_parse(request->lab, flags->own_case, test, error);
 }
 
 static bool is_same_file(const char *path, const char *other)
@@ -191,7 +211,10 @@ static bool deliver_screen(const Flags *flags, const Result *result, const char 
     Text screen = {0}, name = {0};
     text_add_printable(&name, path, strlen(path));
     Terminal terminal = {&screen, terminal_wants_colour(STDOUT_FILENO)};
-    terminal_report(result, text_string(&name), flags->verbose, &terminal);
+    if (flags->brief)
+        terminal_brief_report(result, text_string(&name), &terminal);
+    else
+        terminal_report(result, text_string(&name), flags->verbose, &terminal);
     text_free(&name);
     return deliver(&screen, "-", error);
 }
@@ -208,34 +231,62 @@ static bool save_picture(const char *path, const Array *picture, Result *result,
     return true;
 }
 
-static int status_of(const Result *result)
+/* The caller frees the result. */
+static int grade_and_report(const Flags *flags, const GradeRequest *request, Result *result)
 {
-    Totals totals = result_totals(result);
-    bool lost = totals.score < totals.max_score;
-    for (size_t i = 0; i < result->check_count; i++)
-        lost |= result->checks[i].blocked;
-    return !result_is_graded(result) ? EXIT_NOT_GRADED : lost ? EXIT_POINTS_LOST : EXIT_ALL_POINTS;
-}
-
-static int grade_and_report(const Flags *flags, const GradeRequest *request)
-{
-    Result result;
     Array output;
     Error error;
     int status = EXIT_WRONG_CALL;
-    if (grade_file(request, &result, &output, &error)) {
-        status = status_of(&result);
-        if (flags->save && !save_picture(flags->save, &output, &result, &error))
+    if (grade_file(request, result, &output, &error)) {
+        status = setup_exit_status(result);
+        if (flags->save && !save_picture(flags->save, &output, result, &error))
             status = options_complain(EXIT_NOT_GRADED, &error);
-        if (!deliver_screen(flags, &result, request->path, &error))
+        if (!deliver_screen(flags, result, request->path, &error))
             status = options_complain(EXIT_NOT_GRADED, &error);
-        if (!deliver_files(flags, &result, &error))
+        if (!deliver_files(flags, result, &error))
             status = options_complain(EXIT_NOT_GRADED, &error);
     } else {
         options_complain(status, &error);
     }
     array_free(&output);
-    result_free(&result);
+    return status;
+}
+
+/* It ends only if the file cannot be read, or nobody reads the screen any more. */
+static int grade_on_each_save(const Flags *flags, const GradeRequest *request)
+{
+    Text screen = {0};
+    const Terminal terminal = {&screen, terminal_wants_colour(STDOUT_FILENO)};
+    Result last = {0}; /* that compiled */
+    Error error;
+    Watch watch;
+    watch_start(&watch, request->path);
+    int status = EXIT_ALL_POINTS;
+    for (int run = 1; status != EXIT_WRONG_CALL; run++) {
+        terminal_print(&terminal, STYLE_BOLD, "%s======== Run %d ========", run > 1 ? "\n" : "",
+                       run);
+        text_add(&screen, "\n");
+        if (!deliver(&screen, "-", &error))
+            break;
+        Result result;
+        status = grade_and_report(flags, request, &result);
+        watch_add_headers(&watch, &result.headers);
+        if (last.fingerprint[0] && result.fingerprint[0])
+            terminal_changes(&last, &result, &terminal);
+        if (result.fingerprint[0]) {
+            result_free(&last);
+            last = result;
+        } else {
+            result_free(&result);
+        }
+        terminal_print(&terminal, STYLE_DIM, "\nWaiting for the next save. Ctrl-C stops.");
+        text_add(&screen, "\n");
+        if (status != EXIT_WRONG_CALL && deliver(&screen, "-", &error))
+            watch_wait(&watch);
+    }
+    text_free(&screen);
+    watch_free(&watch);
+    result_free(&last);
     return status;
 }
 
@@ -247,13 +298,21 @@ static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
                             .course = &setup->course,
                             .calibration = &setup->calibration,
                             .wants_machine_code = flags->json || flags->html,
-.require_sandbox = flags->require_sandbox};
+                            .require_sandbox = flags->require_sandbox};
     Array picture = {0};
+    Case own_case;
     Error error;
-    int status = read_numbers(flags, &request, &error) && spares_inputs(flags, path, &error) &&
-                         read_picture(flags, &request, &picture, &error)
-                     ? grade_and_report(flags, &request)
-                     : options_complain(EXIT_WRONG_CALL, &error);
+    Result result = {0};
+    int status;
+    if (!read_numbers(flags, &request, &error) || !spares_inputs(flags, path, &error) ||
+        !read_picture(flags, &request, &picture, &error) ||
+        !read_own_case(flags, &request, &own_case, &error))
+        status = options_complain(EXIT_WRONG_CALL, &error);
+    else if (flags->watch)
+        status = grade_on_each_save(flags, &request);
+    else
+        status = grade_and_report(flags, &request, &result);
+    result_free(&result);
     array_free(&picture);
     free(path);
     return status;

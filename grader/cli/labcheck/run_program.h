@@ -11,7 +11,7 @@ typedef struct {
     Gpu *gpu;                                 /* NULL: the simulator */
     char *const *arguments;                   /* from the program's name to a NULL */
     uint64_t instruction_limit, time_limit_s; /* for the simulator and for a card; 0: none */
-    bool wants_machine_code; /* of every kernel, and not only if one spills */
+    bool wants_machine_code;                  /* of every kernel, and not only if one spills */
 } RunPlan;
 
 /* Sets the result's status, and adds kernels, launches and findings. */

@@ -92,7 +92,8 @@ static int build_and_list(const Flags *flags, BuildRequest *request)
     if (built == BUILD_OK)
         status = list_kernels(flags, &program, &listing, &terminal);
     else if (built != BUILD_REJECTED)
-        status = options_complain(built == BUILD_NO_FILE ? EXIT_WRONG_CALL : EXIT_NOT_GRADED, &error);
+        status =
+            options_complain(built == BUILD_NO_FILE ? EXIT_WRONG_CALL : EXIT_NOT_GRADED, &error);
     for (size_t i = 0; built == BUILD_REJECTED && i < findings.count; i++)
         terminal_finding(&terminal, &findings.items[i], &listing);
     if (!deliver(&screen, "-", &error))

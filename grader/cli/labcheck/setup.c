@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/parallel.h"
 
 static void complain_about_lab(const char *name, Error *error)
 {
@@ -53,6 +54,21 @@ char *setup_own_file(const Lab *lab)
         memmove(path, path + length + 1, strlen(path + length));
     free(here);
     return path;
+}
+
+int setup_usual_jobs(void)
+{
+    /* More threads than this gain little on cases so small, and cost memory. */
+    enum { MOST_JOBS = 8 };
+    int cores = parallel_cores();
+    return cores < MOST_JOBS ? cores : MOST_JOBS;
+}
+
+int setup_exit_status(const Result *result)
+{
+    return !result_is_graded(result)   ? EXIT_NOT_GRADED
+           : result_has_failed(result) ? EXIT_POINTS_LOST
+                                       : EXIT_ALL_POINTS;
 }
 
 bool deliver(Text *text, const char *path, Error *error)

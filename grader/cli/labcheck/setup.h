@@ -3,6 +3,7 @@
 #define CLI_LABCHECK_SETUP_H
 #include "base/exit_status.h"
 #include "lab/calibration.h"
+#include "result/result.h"
 
 typedef struct {
     const Lab *lab;
@@ -16,6 +17,8 @@ void setup_close(Setup *setup);
 /* The lab's file in the current folder, where users of an installation keep it; else the shipped
  * one, named from the current folder if it lies below it. The caller frees it. */
 char *setup_own_file(const Lab *lab);
+int setup_usual_jobs(void);
+int setup_exit_status(const Result *result);
 
 /* Writes the text to a file, or for "-" to standard output, and frees it. */
 bool deliver(Text *text, const char *path, Error *error);

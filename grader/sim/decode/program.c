@@ -51,7 +51,7 @@ static void lay_out_shared(const PtxModule *module, DecodedKernel *program)
         if (!is_used[i] || variable->space != PTX_SHARED)
             continue;
         if (variable->is_extern) {
-            program->extern_array_count++;
+            program->only_extern_array = program->extern_array_count++ ? NULL : variable;
             extern_alignment = round_up(extern_alignment, variable->alignment);
             continue;
         }

@@ -149,14 +149,52 @@ Phrase place_in_heap(const Sim *sim, uint64_t address)
     return place_near_allocation(sim, nearest, offset);
 }
 
+/* "`tile[9]`" or "`tile[2][7]`", for an array whose element is known. */
+static Phrase name_of_element(const PtxVariable *array, int64_t offset)
+{
+    const int64_t element = array->element_bytes, columns = array->columns;
+    const int64_t index = offset / element - (offset % element < 0);
+    const int64_t within = offset - index * element;
+    const int64_t row = columns && index > 0 ? index / columns : 0;
+    Phrase name = name_of_variable(array);
+    name.text[strlen(name.text) - 1] = '\0';
+    name = columns ? phrase("%s[%" PRId64 "][%" PRId64 "]`", name.text, row, index - row * columns)
+                   : phrase("%s[%" PRId64 "]`", name.text, index);
+    return within ? phrase("byte %" PRId64 " of %s", within, name.text) : name;
+}
+
+/* A launch gives its shared memory in bytes, so those stand beside the element. */
+static Phrase place_in_dynamic(const Sim *sim, int64_t offset)
+{
+    const PtxVariable *array = sim->program->only_extern_array;
+    Phrase byte = phrase("%sshared byte %" PRId64,
+                         sim->program->static_shared_bytes ? "dynamic " : "", offset);
+    return array && array->element_bytes
+               ? phrase("%s (%s)", name_of_element(array, offset).text, byte.text)
+               : byte;
+}
+
+static Phrase place_in_static(const PtxVariable *array, int64_t offset)
+{
+    return array->element_bytes
+               ? name_of_element(array, offset)
+               : phrase("byte %" PRId64 " of shared %s", offset, name_of_variable(array).text);
+}
+
 static Phrase place_in_window(const Sim *sim, const Window *window, int64_t offset)
 {
-    uint32_t bytes = window->end - window->start;
-    if (window->variable)
-        return phrase("byte %" PRId64 " of shared %s, which has %u bytes", offset,
-                      name_of_variable(window->variable).text, bytes);
-    return phrase("%sshared byte %" PRId64 "; the launch gave %u bytes",
-                  sim->program->static_shared_bytes ? "dynamic " : "", offset, bytes);
+    const PtxVariable *array = window->variable;
+    const uint32_t bytes = window->end - window->start;
+    if (!array)
+        return phrase("%s; the launch gave %u bytes", place_in_dynamic(sim, offset).text, bytes);
+    const Phrase place = place_in_static(array, offset);
+    if (!array->element_bytes)
+        return phrase("%s, which has %u bytes", place.text, bytes);
+    const uint32_t count = bytes / array->element_bytes;
+    if (array->columns)
+        return phrase("%s; the array has %u rows of %u", place.text, count / array->columns,
+                      array->columns);
+    return phrase("%s; the array has %u element%s", place.text, count, count == 1 ? "" : "s");
 }
 
 Phrase place_in_shared(const Sim *sim, int64_t offset)
@@ -165,12 +203,10 @@ Phrase place_in_shared(const Sim *sim, int64_t offset)
         const Window *window = &sim->shared.windows[number];
         int64_t within = offset - shared_offset(window->start);
         if (within >= 0 && within < window->end - window->start)
-            return phrase("byte %" PRId64 " of shared %s", within,
-                          name_of_variable(window->variable).text);
+            return place_in_static(window->variable, within);
     }
     const Window *dynamic = &sim->shared.windows[sim->program->window_count];
-    return phrase("%sshared byte %" PRId64, sim->program->static_shared_bytes ? "dynamic " : "",
-                  offset - shared_offset(dynamic->start));
+    return place_in_dynamic(sim, offset - shared_offset(dynamic->start));
 }
 
 Phrase place_near_window(const Sim *sim, uint32_t address)

@@ -53,6 +53,11 @@ static double key(int question, const Trial *trial)
     return WARP_LANES * sizeof(float) / 32.0;
 }
 
+static const OwnCase own_cases[] = {
+    {.usual = {.entry = &twice, 5}, .sizes = {{"n", CASE_WIDTH, 1, 1 << 20}}},
+    {.usual = {0}},
+};
+
 static const Lab lab = {
     .name = "lab6",
     .title = "Doubling",
@@ -61,5 +66,6 @@ static const Lab lab = {
     .checks = checks,
     .questions = questions,
     .key = key,
+    .own_cases = own_cases,
 };
 LAB_REGISTER(lab)

@@ -1,0 +1,119 @@
+/* terminal_progress.c: what an edit changed, and where each lab stands. */
+#include <string.h>
+
+#include "report/reports.h"
+
+static void print_change(const Terminal *terminal, bool is_better, const char *what, double before,
+                         double after)
+{
+    if (before == after)
+        return;
+    text_addf(terminal->out, "  %s: ", what);
+    terminal_print(terminal, is_better ? STYLE_GOOD : STYLE_WARNING, "%.15g -> %.15g", before,
+                   after);
+    text_add(terminal->out, "\n");
+}
+
+static void print_checks(const Result *before, const Result *after, const Terminal *terminal)
+{
+    double old = result_totals(before).score, new = result_totals(after).score;
+    print_change(terminal, new > old, "Score", old, new);
+    for (const CheckResult *check = after->checks; check < after->checks + after->check_count;
+         check++) {
+        const CheckResult *earlier = result_find_check(before, check->id);
+        if (earlier)
+            print_change(terminal, check->score > earlier->score, check->title, earlier->score,
+                         check->score);
+    }
+}
+
+/* An edit moves lines, so findings are compared by their kind alone. */
+static void print_findings_only_in(const Result *one, const Result *other, const char *word,
+                                   Style style, const Terminal *terminal)
+{
+    for (FindingId id = 0; id < FINDING_COUNT; id++) {
+        if (!findings_find(&one->findings, id, -1) || findings_find(&other->findings, id, -1))
+            continue;
+        terminal_print(terminal, style, "  %s:", word);
+        text_addf(terminal->out, " %s [%s]\n", finding_kinds[id].title, finding_kinds[id].id);
+    }
+}
+
+static void print_less_is_better(const Terminal *terminal, const char *kernel, const char *what,
+                                 double before, double after)
+{
+    char title[96];
+    TEXT_SET(title, "%.40s, %s", kernel, what);
+    print_change(terminal, after < before, title, before, after);
+}
+
+static Traffic traffic_of(const KernelResult *kernel)
+{
+    Traffic sum = {0};
+    for (size_t i = 0; i < kernel->lines.count; i++)
+        traffic_add(&sum, &kernel->lines.items[i].traffic);
+    return sum;
+}
+
+static void print_kernel(const KernelResult *old, const KernelResult *new, const Terminal *terminal)
+{
+    print_less_is_better(terminal, new->name, "registers", old->registers, new->registers);
+    print_less_is_better(terminal, new->name, "stack bytes", old->stack_bytes, new->stack_bytes);
+    print_less_is_better(terminal, new->name, "spill bytes", old->spill_bytes, new->spill_bytes);
+    const Traffic before = traffic_of(old), after = traffic_of(new);
+    for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
+        char what[48];
+        TEXT_SET(what, "%s %s", access_ids[kind], access_units[kind]);
+        *strchr(what, '_') = ' ';
+        if (old->launch_count && new->launch_count)
+            print_less_is_better(terminal, new->name, what, (double)before.access[kind].cost,
+                                 (double)after.access[kind].cost);
+    }
+}
+
+void terminal_changes(const Result *before, const Result *after, const Terminal *terminal)
+{
+    terminal_print(terminal, STYLE_BOLD, "\nSince the last run");
+    text_add(terminal->out, "\n");
+    const size_t start = terminal->out->length;
+    print_checks(before, after, terminal);
+    if (before->own_case_is_right != after->own_case_is_right)
+        text_addf(terminal->out, "  The output is now %s.\n",
+                  after->own_case_is_right ? "right" : "wrong");
+    print_findings_only_in(before, after, "Gone", STYLE_GOOD, terminal);
+    print_findings_only_in(after, before, "New", STYLE_BAD, terminal);
+    for (size_t i = 0; i < after->kernel_count; i++)
+        for (size_t k = 0; k < before->kernel_count; k++)
+            if (strcmp(after->kernels[i].name, before->kernels[k].name) == 0)
+                print_kernel(&before->kernels[k], &after->kernels[i], terminal);
+    if (terminal->out->length == start)
+        text_addf(terminal->out, "  %s\n",
+                  strcmp(before->fingerprint, after->fingerprint) == 0
+                      ? "Nothing: the kernels compile to the same code."
+                      : "The same points, kinds of finding and counts.");
+}
+
+void terminal_status(const Result *result, const Terminal *terminal)
+{
+    enum { BAR_COLUMNS = 20 };
+    const Totals totals = result_totals(result);
+    terminal_print(terminal, STYLE_BOLD, "%-6s", result->lab);
+    text_addf(terminal->out, "%-36s", result->title);
+    if (!result_is_graded(result)) {
+        terminal_print(terminal, STYLE_WARNING, "not graded\n      ");
+        terminal_wrap(terminal, STYLE_DIM, 6, result->not_graded_reason);
+        return;
+    }
+    const int filled =
+        totals.max_score > 0 ? (int)(BAR_COLUMNS * totals.score / totals.max_score) : 0;
+    terminal_print(terminal, result_has_failed(result) ? STYLE_PLAIN : STYLE_GOOD,
+                   "[%-*.*s] %5g / %g", BAR_COLUMNS, filled, "####################", totals.score,
+                   totals.max_score);
+    if (totals.pending > 0)
+        terminal_print(terminal, STYLE_DIM, ", and %g for speed", totals.pending);
+    text_add(terminal->out, "\n");
+    if (result->next_step[0]) {
+        terminal_print(terminal, STYLE_DIM, "      Next: ");
+        terminal_wrap(terminal, STYLE_DIM, 12, result->next_step);
+    }
+}

@@ -1,0 +1,1 @@
+/* Empty: clang includes a header of this name, which not every toolkit has. */
