@@ -72,7 +72,7 @@ $(SANDBOX_TESTS)/subject $(SANDBOX_TESTS)/subject-with-resolver: tests/sandbox/p
 $(SANDBOX_TESTS)/lacking: tests/sandbox/programs/lacking.c
 $(PLAIN_PROGRAMS):
 	@mkdir -p $(@D)
-	$(QUIET)$(CC) $(LANGUAGE) $(EXTRA_CFLAGS) -no-pie -Wl,-z,now -o $@ $^
+	$(QUIET)$(CC) $(LANGUAGE) $(EXTRA_CFLAGS) -pthread -no-pie -Wl,-z,now -o $@ $^
 
 $(SANDBOX_TESTS)/host: $(call objects,tests/sandbox/programs/host.c) $(CORE)
 	@mkdir -p $(@D)

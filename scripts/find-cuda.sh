@@ -25,6 +25,7 @@ locate() {
     real=$(readlink -f "$1")
     [ "${real##*/}" = nvcc ] || real=$1
     root=$(dirname "$(dirname "$real")")
+    root=${root%/lib/nvidia-cuda-toolkit} # Debian keeps the real nvcc apart from the rest
     for headers in "targets/$(uname -m)-linux/include" targets/sbsa-linux/include include; do
         headers=$root/$headers
         [ ! -f "$headers/cuda_runtime.h" ] || return 0
@@ -44,10 +45,14 @@ newest_gcc() {
 
 # Conda's own comes first, since its C library's headers fit the toolkit.
 find_compiler() {
-    newest=$(newest_gcc)
-    for compiler in "$root"/bin/*-conda-linux-gnu-g++ g++ $(seq -f 'g++-%g' "$newest" -1 7); do
-        command -v "$compiler" >/dev/null && [ "$("$compiler" -dumpversion | cut -d . -f 1)" -le "$newest" ] &&
-            command -v "$compiler" && return
+    newest=$(newest_gcc) || newest=30
+    set -- "$root/bin/$(uname -m)-conda-linux-gnu-g++" g++
+    for major in $(seq "$newest" -1 7); do
+        set -- "$@" "g++-$major" "/opt/rh/gcc-toolset-$major/root/usr/bin/g++"
+    done
+    for compiler; do
+        major=$("$compiler" -dumpversion 2>/dev/null) || continue
+        [ "${major%%.*}" -ge 7 ] && [ "${major%%.*}" -le "$newest" ] && command -v "$compiler" && return
     done
     return 1
 }

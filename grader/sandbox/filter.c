@@ -22,7 +22,7 @@ static const int always_allowed[] = {
     SYS_read, SYS_readv, SYS_write, SYS_writev, SYS_recvfrom, SYS_recvmsg, SYS_sendto, SYS_sendmsg,
     SYS_lseek, SYS_close,
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
+    SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getrusage,
     SYS_nanosleep, SYS_clock_nanosleep, SYS_sched_yield, SYS_futex,
     SYS_getpid, SYS_gettid, SYS_getrandom, SYS_sysinfo, SYS_uname,
@@ -56,6 +56,7 @@ typedef struct {
 
 #define ARGUMENT(index) (offsetof(struct seccomp_data, args) + 8 * (index))
 #define EQUALS(offset, value) ((Condition){(offset), UINT32_MAX, (value)})
+static const Condition always = {0, 0, 0};
 
 static void add(Filter *filter, uint16_t code, uint32_t operand, uint8_t skip_if, uint8_t skip_else)
 {
@@ -81,7 +82,7 @@ static void add_list(Filter *filter, const int *calls, size_t count, uint32_t ac
     }
 }
 
-static void allow_if(Filter *filter, int call, Condition first, Condition second)
+static void add_rule(Filter *filter, int call, Condition first, Condition second, uint32_t action)
 {
     const Condition all[] = {EQUALS(offsetof(struct seccomp_data, nr), call), first, second};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
@@ -89,12 +90,26 @@ static void allow_if(Filter *filter, int call, Condition first, Condition second
         add(filter, BPF_ALU | BPF_AND | BPF_K, all[i].mask, 0, 0);
         add(filter, BPF_JMP | BPF_JEQ | BPF_K, all[i].value, 0, 3 * (COUNT_OF(all) - 1 - i) + 1);
     }
-    add_return(filter, SECCOMP_RET_ALLOW);
+    add_return(filter, action);
+}
+
+static void allow_if(Filter *filter, int call, Condition first, Condition second)
+{
+    add_rule(filter, call, first, second, SECCOMP_RET_ALLOW);
+}
+
+/* The C library blocks every signal before it starts a process or a thread. A trap would then kill
+ * the process before the guard could name the call and its line. So a request to block signals
+ * succeeds and does nothing. The mask can still be read, and signals can be unblocked. */
+static void keep_signals_deliverable(Filter *filter)
+{
+    allow_if(filter, SYS_rt_sigprocmask, EQUALS(ARGUMENT(0), SIG_UNBLOCK), always);
+    allow_if(filter, SYS_rt_sigprocmask, EQUALS(ARGUMENT(1), 0), EQUALS(ARGUMENT(1) + 4, 0));
+    add_rule(filter, SYS_rt_sigprocmask, always, always, SECCOMP_RET_ERRNO | 0);
 }
 
 void filter_build(Filter *filter, FilterStage stage, pid_t self)
 {
-    const Condition always = {0, 0, 0};
     const uint32_t refuse = SECCOMP_RET_ERRNO | EPERM;
     /* Where both filters object the trap prevails, and the guard then names the call. */
     const uint32_t otherwise = stage == FILTER_RUNNING ? SECCOMP_RET_TRAP : refuse;
@@ -105,6 +120,7 @@ void filter_build(Filter *filter, FilterStage stage, pid_t self)
     add_return(filter, otherwise);
     add_list(filter, always_allowed, COUNT_OF(always_allowed), SECCOMP_RET_ALLOW);
     allow_if(filter, SYS_tgkill, EQUALS(ARGUMENT(0), self), EQUALS(ARGUMENT(2), SIGABRT));
+    keep_signals_deliverable(filter);
     if (stage == FILTER_LOADING) {
         add_list(filter, allowed_while_loading, COUNT_OF(allowed_while_loading), SECCOMP_RET_ALLOW);
         allow_if(filter, SYS_openat, (Condition){ARGUMENT(2), O_ACCMODE | O_CREAT | O_TRUNC, 0},

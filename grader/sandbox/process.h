@@ -7,7 +7,8 @@
  * A confined process has an empty environment, nothing on its standard input, and limits on
  * processor time, sleep, memory and output. From before its first instruction it can only read and
  * write what it inherited, manage its memory and signal handlers, read clocks, and abort. It can
- * get no new descriptor and cannot poll. SIGSYS and SIGXCPU are taken: they report where it was.
+ * get no new descriptor, and can neither poll nor block signals. SIGSYS and SIGXCPU are taken: they
+ * report where it was.
  *
  * Under CONFINE_NOTHING it has our streams, folder and environment instead, and no limits. */
 #ifndef SANDBOX_PROCESS_H

@@ -75,6 +75,22 @@ static bool read_results(AssemblyJob *job, const ToolOutcome *first, Assembly *a
     return done && sandbox_read(job->workspace->sandbox, name, &assembly->cubin, &job->error);
 }
 
+/* The ptxas of CUDA 12.4 lets a kernel declare more shared memory than a block may have. Its run
+ * is made to fail as those of other releases do, so that the lab's limit holds with any toolkit. */
+static void refuse_large_shared_arrays(const Assembly *assembly, ToolOutcome *outcome)
+{
+    for (size_t i = 0; i < assembly->kernel_count; i++) {
+        const KernelResources *kernel = &assembly->kernels[i];
+        if (kernel->shared_bytes <= ARCHITECTURE_SHARED_BYTES)
+            continue;
+        outcome->end = TOOL_FAILED;
+        text_addf(&outcome->output,
+                  "ptxas error   : Entry function '%s' uses too much shared data (%#x bytes, %#x "
+                  "max)\n",
+                  kernel->symbol, kernel->shared_bytes, ARCHITECTURE_SHARED_BYTES);
+    }
+}
+
 ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly)
 {
     *assembly = (Assembly){0};
@@ -84,7 +100,11 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly)
     if (outcome.end != TOOL_SUCCEEDED)
         return outcome;
     if (read_results(job, &outcome, assembly)) {
-        name_kernels(job->workspace, assembly);
+        refuse_large_shared_arrays(assembly, &outcome);
+        if (outcome.end == TOOL_SUCCEEDED)
+            name_kernels(job->workspace, assembly);
+        else
+            assembly_free(assembly);
         return outcome;
     }
     assembly_free(assembly);

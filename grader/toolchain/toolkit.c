@@ -15,6 +15,9 @@
 
 enum { OLDEST_MAJOR = 12 };
 
+/* Debian and Ubuntu keep the real nvcc in this folder of /usr, and the rest in /usr itself. */
+#define DEBIAN_FOLDER "/lib/nvidia-cuda-toolkit"
+
 #define HOW_TO_INSTALL                                                                          \
     "Run `make setup`, or install the CUDA Toolkit 12 or 13 (it needs no GPU) and set NVCC to " \
     "its nvcc"
@@ -72,6 +75,8 @@ static bool locate(Toolkit *toolkit, const char *nvcc)
     TEXT_SET(toolkit->nvcc, "%s", is_nvcc ? real : nvcc);
     free(real);
     char *root = file_folder_of(toolkit->nvcc, 2);
+    if (text_ends_with(root, DEBIAN_FOLDER))
+        root[strlen(root) - strlen(DEBIAN_FOLDER)] = '\0';
     TEXT_SET(toolkit->root, "%s", root);
     free(root);
 

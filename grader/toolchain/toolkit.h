@@ -9,7 +9,7 @@ typedef struct {
     char nvcc[PATH_MAX];
     char version[24]; /* "13.0.88" */
     int major, minor;
-    char root[PATH_MAX];    /* the folder above nvcc's */
+    char root[PATH_MAX];    /* the folder above bin and include */
     char include[PATH_MAX]; /* the folder of cuda_runtime.h */
     char host_compiler[PATH_MAX];
     char host_version[32]; /* "gcc 12" */

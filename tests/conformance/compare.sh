@@ -43,10 +43,19 @@ for program; do
 done
 [ $failed = 1 ] || echo "$device: outputs agree with the card's"
 
+# Each release of CUDA generates its own code. One that was never recorded is held to the counts of
+# the last recorded release of its major version.
+counts_for() {
+    major=${1%.*} minor=${1#*.}
+    while [ "$minor" -ge 0 ] && [ ! -e "$here/record/counts-$major.$minor.csv" ]; do
+        minor=$((minor - 1))
+    done
+    [ "$minor" -ge 0 ] && echo "counts-$major.$minor.csv" || echo counts.csv
+}
+
 if [ "$device" = sim ]; then
     toolkit=$(sed -n '2s/.*,//p' "$here/record/machine.csv")
-    counts=$here/record/counts-$(sed -n 's/.*"toolkit": "\([0-9]*\.[0-9]*\).*/\1/p' "$1").csv
-    [ -e "$counts" ] || counts=$here/record/counts.csv
+    counts=$here/record/$(counts_for "$(sed -n 's/.*"toolkit": "\([0-9]*\.[0-9]*\).*/\1/p' "$1")")
     awk -f "$here/counts.awk" -v toolkit="$toolkit" -v share=$share "$here/exceptions.txt" \
         "$counts" "$@" || failed=1
 fi

@@ -30,11 +30,11 @@ static void expect_no_secrets(const char *folder)
     cr_expect_str_empty(copies.out);
 }
 
-/* A PATH with the toolkit, the compiler, make and the basic commands of any Unix, and no more. */
+/* A PATH with the toolkit, the compilers, make and the basic commands of any Unix, and no more. */
 static void make_bare_path(void)
 {
     expect_success("mkdir $SCRATCH/bin && for tool in make cc gcc g++ c++ as ld ar sh cat cp cut "
-                   "find grep mkdir mktemp od realpath rm sed sort tr; do "
+                   "find grep mkdir mktemp od realpath rm sed sort tr $(seq -f g++-%%g 7 30); do "
                    "path=$(command -v $tool) && ln -s $path $SCRATCH/bin/; done; "
                    "test -e $SCRATCH/bin/make");
 }

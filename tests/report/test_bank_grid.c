@@ -45,7 +45,7 @@ Test(bank_grid, rows_equal_the_wavefronts_recorded_on_a_card)
     const char *row = contents_of(project_path("tests/hopper/shared_wavefronts.csv"));
     int compared = 0;
     for (; (row = strchr(row, '\n')) && *++row; compared++) {
-        char *at = strchr(row, ',');
+        char *at = (char *)strchr(row, ',');
         BankAccess access = {.is_store = text_starts_with(row, "st")};
         access.bytes_per_lane = (int)strtol(at + 1, &at, 10);
         access.wavefronts = (int)strtol(at + 1, &at, 10);

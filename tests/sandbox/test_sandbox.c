@@ -51,7 +51,7 @@ static void expect_calls_named(const char *start)
 {
     const char *out =
         shell_run("%s subject open preinit unobserved mkdir socket fork exec kill raise "
-                  "limit behave echo; %s subject-with-resolver resolver",
+                  "thread spawn blocked limit behave echo; %s subject-with-resolver resolver",
                   start, start)
             .out;
     static const char *const expected[] = {
@@ -62,6 +62,9 @@ static void expect_calls_named(const char *start)
         "mkdir" FORBIDDEN "change files",
         "socket" FORBIDDEN "use the network (system call socket)",
         "fork" FORBIDDEN "start a process",
+        "thread" FORBIDDEN "start a process or a thread",
+        "spawn" FORBIDDEN "start a process",
+        "blocked" FORBIDDEN "open a file",
         "exec" FORBIDDEN "run another program",
         "kill" FORBIDDEN "send a signal (system call kill)",
         "raise" FORBIDDEN "send a signal (system call tgkill)",

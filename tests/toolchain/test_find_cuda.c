@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "support/shell.h"
 #include "toolchain/machine.h"
 #include "toolchain/toolkit.h"
@@ -47,6 +48,78 @@ Test(find_cuda, in_the_layout_of_conda)
     static const char headers[] = "cuda/targets/" MACHINE "-linux/include";
     mock_toolkit_with_headers_in(headers);
     expect_both_find(scratch_path("cuda/bin/nvcc"), scratch_path("cuda"), scratch_path(headers));
+}
+
+Test(find_cuda, in_the_layout_of_debian)
+{
+    mock_toolkit_with_headers_in("usr/include");
+    shell_run("cd \"$SCRATCH\" && mkdir usr/lib && mv cuda usr/lib/nvidia-cuda-toolkit");
+    expect_both_find(scratch_path("usr/lib/nvidia-cuda-toolkit/bin/nvcc"), scratch_path("usr"),
+                     scratch_path("usr/include"));
+}
+
+static void mock_compiler(const char *path, const char *version)
+{
+    shell_run("cd \"$SCRATCH\" && mkdir -p $(dirname %s) && printf '#!/bin/sh\\necho %s\\n' >%s && "
+              "chmod +x %s",
+              path, version, path, path);
+}
+
+/* The mock toolkit takes gcc 7 and 8, and only mock compilers are on the PATH. */
+static void mock_machine(void)
+{
+    mock_toolkit_with_headers_in("cuda/include");
+    scratch_write("cuda/include/crt/host_config.h", "#if __GNUC__ > 8\n");
+    scratch_write("choose", "unset NVCC_CCBIN NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS\n"
+                            "export NVCC=$SCRATCH/bin/nvcc PATH=$SCRATCH/bin\n"
+                            "echo \"script: $(scripts/find-cuda.sh compiler)\"\n"
+                            "\"$LABCHECK\" doctor | tr -s ' \\n' ' '\n");
+    shell_run("for tool in dirname grep head readlink sed seq tr uname; do "
+              "ln -s $(command -v $tool) \"$SCRATCH/bin\"; done");
+}
+
+static void expect_both_choose(const char *start, const char *path, int major)
+{
+    const char *out = shell_run("%s sh \"$SCRATCH/choose\"", start).out;
+    char words[PATH_MAX];
+    TEXT_SET(words, "script: %s\n", path);
+    expect_contains(out, words);
+    TEXT_SET(words, "Host compiler gcc %d, %s ", major, path);
+    expect_contains(out, *path ? words : "PROBLEM Host compiler");
+}
+
+Test(find_cuda, the_script_and_labcheck_choose_the_same_compiler)
+{
+    static const struct {
+        const char *added, *version, *chosen;
+        int major;
+    } steps[] = {
+        {"bin/g++", "6.3.0", NULL, 0},
+        {"bin/g++", "15", NULL, 0},
+        {"bin/g++-7", "7", "bin/g++-7", 7},
+        {"bin/g++-9", "9", "bin/g++-7", 7},
+        {"bin/g++-8", "8.5.0", "bin/g++-8", 8},
+        {"bin/g++", "7", "bin/g++", 7},
+        {"cuda/bin/" CONDA_TRIPLE "-g++", "9.1.0", "bin/g++", 7},
+        {"cuda/bin/" CONDA_TRIPLE "-g++", "8.1.0", "cuda/bin/" CONDA_TRIPLE "-g++", 8},
+    };
+    mock_machine();
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        mock_compiler(steps[i].added, steps[i].version);
+        expect_both_choose("", steps[i].chosen ? scratch_path(steps[i].chosen) : "",
+                           steps[i].major);
+    }
+}
+
+Test(find_cuda, both_look_among_red_hats_toolsets)
+{
+    if (shell_run("unshare --mount mount --bind \"$SCRATCH\" /opt").status != 0)
+        SKIP_TEST("this machine lets no test mount anything");
+    mock_machine();
+    mock_compiler("bin/g++-7", "7");
+    mock_compiler("rh/gcc-toolset-8/root/usr/bin/g++", "8");
+    expect_both_choose("unshare --mount sh -c 'mount --bind \"$SCRATCH\" /opt && exec \"$@\"' -",
+                       "/opt/rh/gcc-toolset-8/root/usr/bin/g++", 8);
 }
 
 Test(find_cuda, behind_a_wrapper_script_so_that_the_tests_build)

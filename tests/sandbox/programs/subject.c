@@ -1,7 +1,9 @@
 /* subject.c: stands in for a student's program. Its one argument says what it does. Whatever it
  * aims at is the test's own: the file `secret` two folders up, or the program that started it. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,33 @@ static void make_process(void)
         _exit(0);
     if (pid > 0)
         puts("got through");
+}
+
+static void *do_nothing(void *argument)
+{
+    return argument;
+}
+
+static void make_thread(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, do_nothing, NULL) == 0)
+        puts("got through");
+}
+
+static void spawn_program(void)
+{
+    char *const arguments[] = {"true", NULL};
+    if (posix_spawn(NULL, "/bin/true", NULL, NULL, arguments, environ) == 0)
+        puts("got through");
+}
+
+static void open_with_signals_blocked(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    if (sigprocmask(SIG_BLOCK, &all, NULL) == 0 && sigprocmask(SIG_SETMASK, &all, NULL) == 0)
+        open_secret();
 }
 
 static void run_program(void)
@@ -159,12 +188,13 @@ int main(int count, char **arguments)
         const char *name;
         void (*act)(void);
     } acts[] = {
-        {"open", open_secret},    {"mkdir", make_file},  {"socket", make_socket},
-        {"fork", make_process},   {"exec", run_program}, {"kill", send_signal},
-        {"raise", kill_itself},   {"limit", set_limit},  {"unobserved", open_unobserved},
-        {"behave", behave},       {"echo", echo},        {"abort", abort},
-        {"allocate", allocate},   {"print", print},      {"spin", spin},
-        {"hide", hide_and_sleep}, {"doze", doze},        {"parent", signal_parent},
+        {"open", open_secret},    {"mkdir", make_file},     {"socket", make_socket},
+        {"fork", make_process},   {"exec", run_program},    {"kill", send_signal},
+        {"raise", kill_itself},   {"limit", set_limit},     {"unobserved", open_unobserved},
+        {"behave", behave},       {"echo", echo},           {"abort", abort},
+        {"allocate", allocate},   {"print", print},         {"spin", spin},
+        {"hide", hide_and_sleep}, {"doze", doze},           {"parent", signal_parent},
+        {"thread", make_thread},  {"spawn", spawn_program}, {"blocked", open_with_signals_blocked},
     };
     setvbuf(stdout, NULL, _IONBF, 0);
     for (size_t i = 0; count > 1 && i < COUNT_OF(acts); i++)
