@@ -32,7 +32,7 @@ report: labcheck ## Grade a lab and write a page with pictures (LAB=3)
 	@echo "Open build/$(CHOSEN_LAB).html in a browser."
 
 watch: labcheck ## Grade a lab on each save, and say what changed (LAB=3)
-	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --watch
+	@exec $(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --watch
 
 status: labcheck ## Show the score and the next step of every lab
 	@$(LABCHECK) status $(call flag,--seed,SEED) $(call flag,--course,COURSE) $(UNLESS_UNGRADED)

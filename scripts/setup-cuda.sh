@@ -97,13 +97,13 @@ install_disassembler() {
     release=$("$(find_nvcc)" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p')
     package=cuda-nvdisasm-$(echo "$release" | tr . -)
     [ "$(apt_major_version "$package")" -ge 12 ] && apt_install "$package" && return 0
-    action=create
-    [ ! -d .cuda/conda-meta ] || action=install
+    action=create pin=
+    [ ! -d .cuda/conda-meta ] || action=install pin=cuda-version=$release # or nvcc might change too
     for conda in micromamba mamba conda; do
         have $conda || continue
         say "installing nvdisasm into $PWD/.cuda with $conda"
         $conda $action --yes --prefix "$PWD/.cuda" --override-channels --channel conda-forge \
-            "cuda-nvdisasm=${release%.*}" && return 0
+            "cuda-nvdisasm=${release%.*}" ${pin:+"$pin"} && return 0
     done
     say "nvdisasm is missing, so reports will not show machine code. No score depends on it." \
         "It is NVIDIA's package $package, and conda-forge's cuda-nvdisasm."

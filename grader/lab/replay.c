@@ -12,7 +12,7 @@
 #include "lab/problem.h"
 
 enum { MOST_FAULTY_CASES = 3, MOST_COUNTED_CASES = 5 };
-enum { MOST_INPUT_CELLS = 4096, OUTPUT_COLUMNS = 64, OUTPUT_ROWS = 16 };
+enum { MOST_INPUT_CELLS = 4096, WHOLE_OUTPUT_CELLS = 1024, OUTPUT_COLUMNS = 64, OUTPUT_ROWS = 16 };
 
 static CellGrid grid_of(const Array *array, int left, int top, int columns, int rows)
 {
@@ -41,8 +41,9 @@ void replay_add_cells(Recording *recording, const Trial *trial)
             grid_of(input, 0, 0, fits ? input->width : 0, fits ? input->height : 0);
     }
     const Array *output = &problem->expected;
-    const int columns = smaller(output->width, OUTPUT_COLUMNS);
-    const int rows = smaller(output->height, OUTPUT_ROWS);
+    const bool is_small = array_count(output) <= WHOLE_OUTPUT_CELLS;
+    const int columns = is_small ? output->width : smaller(output->width, OUTPUT_COLUMNS);
+    const int rows = is_small ? output->height : smaller(output->height, OUTPUT_ROWS);
     const int left = smaller(wrong.first_x - smaller(wrong.first_x, 4), output->width - columns);
     const int top = smaller(wrong.first_y - smaller(wrong.first_y, 2), output->height - rows);
     recording->expected = grid_of(output, left, top, columns, rows);

@@ -39,20 +39,12 @@ static void print_findings_only_in(const Result *one, const Result *other, const
     }
 }
 
-static void print_less_is_better(const Terminal *terminal, const char *kernel, const char *what,
+static void print_less_is_better(const Terminal *terminal, const char *whose, const char *what,
                                  double before, double after)
 {
     char title[96];
-    TEXT_SET(title, "%.40s, %s", kernel, what);
+    TEXT_SET(title, "%.40s, %s", whose, what);
     print_change(terminal, after < before, title, before, after);
-}
-
-static Traffic traffic_of(const KernelResult *kernel)
-{
-    Traffic sum = {0};
-    for (size_t i = 0; i < kernel->lines.count; i++)
-        traffic_add(&sum, &kernel->lines.items[i].traffic);
-    return sum;
 }
 
 static void print_kernel(const KernelResult *old, const KernelResult *new, const Terminal *terminal)
@@ -60,14 +52,27 @@ static void print_kernel(const KernelResult *old, const KernelResult *new, const
     print_less_is_better(terminal, new->name, "registers", old->registers, new->registers);
     print_less_is_better(terminal, new->name, "stack bytes", old->stack_bytes, new->stack_bytes);
     print_less_is_better(terminal, new->name, "spill bytes", old->spill_bytes, new->spill_bytes);
-    const Traffic before = traffic_of(old), after = traffic_of(new);
+}
+
+static double cost_of(const LineTable *lines, AccessKind kind)
+{
+    uint64_t cost = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        cost += lines->items[i].traffic.access[kind].cost;
+    return (double)cost;
+}
+
+/* Of all kernels together, since an edit may rename one or split it. */
+static void print_traffic(const Result *before, const Result *after, const Terminal *terminal)
+{
+    if (strcmp(before->traffic_case, after->traffic_case) != 0)
+        return;
     for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         char what[48];
         TEXT_SET(what, "%s %s", access_ids[kind], access_units[kind]);
         *strchr(what, '_') = ' ';
-        if (old->launch_count && new->launch_count)
-            print_less_is_better(terminal, new->name, what, (double)before.access[kind].cost,
-                                 (double)after.access[kind].cost);
+        print_less_is_better(terminal, "Traffic", what, cost_of(&before->lines, kind),
+                             cost_of(&after->lines, kind));
     }
 }
 
@@ -86,6 +91,7 @@ void terminal_changes(const Result *before, const Result *after, const Terminal 
         for (size_t k = 0; k < before->kernel_count; k++)
             if (strcmp(after->kernels[i].name, before->kernels[k].name) == 0)
                 print_kernel(&before->kernels[k], &after->kernels[i], terminal);
+    print_traffic(before, after, terminal);
     if (terminal->out->length == start)
         text_addf(terminal->out, "  %s\n",
                   strcmp(before->fingerprint, after->fingerprint) == 0

@@ -27,7 +27,8 @@ static bool take_output(Tool *tool, const char *name, Text *out, Error *gap)
     if (outcome.is_cut || outcome.end == TOOL_OUT_OF_TIME)
         error_format(gap, "the program is too large to list");
     else if (!is_whole)
-        error_format(gap, "%s failed: \"%.160s\"", name, text_string(&said));
+        error_format(gap, "%s, which has to match nvcc's major version, failed: \"%.140s\"", name,
+                     text_string(&said));
     text_free(&said);
     text_free(&outcome.output);
     return is_whole;
