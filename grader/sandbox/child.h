@@ -3,7 +3,6 @@
 #define SANDBOX_CHILD_H
 #include <stdint.h>
 
-#include "sandbox/limits.h"
 #include "sandbox/means.h"
 
 typedef enum {

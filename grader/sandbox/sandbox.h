@@ -17,6 +17,16 @@
 #define SANDBOX_ADVICE \
     "use Linux 5.13 or later with Landlock on, install bubblewrap, or run as root in a container"
 
+#define MEBIBYTES(count) ((size_t)(count) << 20)
+
+/* How much each process of a pipeline may use. Time is processor time, so load changes nothing. */
+typedef struct {
+    int cpu_s;
+    int sleep_s; /* while we wait for it and nothing of it wants a processor */
+    size_t memory_bytes, file_bytes;
+    size_t kept_output_bytes, output_bytes; /* the rest is dropped; past the second, it is killed */
+} Limits;
+
 typedef struct Sandbox Sandbox;
 
 typedef enum {

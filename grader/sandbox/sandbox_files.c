@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "sandbox/limits.h"
 #include "sandbox/means.h"
 
 #define LARGEST_FILE_BYTES MEBIBYTES(256)

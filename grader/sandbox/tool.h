@@ -3,7 +3,6 @@
 #ifndef SANDBOX_TOOL_H
 #define SANDBOX_TOOL_H
 #include "base/words.h"
-#include "sandbox/limits.h"
 #include "sandbox/sandbox.h"
 
 typedef struct Tool Tool;

@@ -8,6 +8,23 @@
 
 #define FILE_NAME(name, job, extension) TEXT_SET(name, "%s." extension, (job)->stem)
 
+const KernelResources *assembly_find(const Assembly *assembly, const char *symbol)
+{
+    for (size_t i = 0; i < assembly->kernel_count; i++)
+        if (strcmp(assembly->kernels[i].symbol, symbol) == 0)
+            return &assembly->kernels[i];
+    return NULL;
+}
+
+void assembly_free(Assembly *assembly)
+{
+    for (size_t i = 0; i < assembly->kernel_count; i++)
+        free(assembly->kernels[i].symbol);
+    free(assembly->kernels);
+    text_free(&assembly->cubin);
+    *assembly = (Assembly){0};
+}
+
 static Tool *start_ptxas(const AssemblyJob *job, bool with_warnings)
 {
     char *ptxas = search_path("ptxas", job->workspace->tool_folders);

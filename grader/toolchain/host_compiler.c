@@ -1,5 +1,5 @@
-#include "toolchain/host_compiler.h"
-
+/* host_compiler.c: chooses the C++ compiler that nvcc hands the host code to.
+ * scripts/find-cuda.sh makes the same choice for make, and a test holds the two together. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/search_path.h"
 #include "base/words.h"
-#include "toolchain/machine.h"
 #include "toolchain/probe.h"
+#include "toolchain/toolkit.h"
 
 enum { OLDEST_GCC = 7, ANY_GCC = 30 }; /* the first with C++17; where a toolkit names no limit */
 

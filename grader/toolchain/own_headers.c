@@ -1,8 +1,7 @@
 /* A lab's compiler cannot see the student's folder, so the headers are brought to it. Any quoted
  * name with a header's suffix counts, which also serves `#include SOME_MACRO`. A name that leads to
  * no file is left for the compiler to complain about. */
-#include "toolchain/own_headers.h"
-
+/* own_headers.c: makes the user's own headers visible to the compiler. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "toolchain/messages.h"
-#include "toolchain/own_headers.h"
 #include "toolchain/pipeline.h"
 #include "toolchain/readers.h"
 #include "toolchain/source.h"

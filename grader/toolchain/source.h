@@ -1,4 +1,4 @@
-/* source.h: turns a file as a student saved it into one that compilers can read. */
+/* source.h: brings a file, as a student saved it, and its own headers before the compiler. */
 #ifndef TOOLCHAIN_SOURCE_H
 #define TOOLCHAIN_SOURCE_H
 #include "toolchain/program.h"
@@ -12,5 +12,16 @@ bool source_load_header(const char *path, size_t limit_bytes, Text *source);
 
 /* The file's base name, ending in ".cu" and with nothing in it that a shell would act on. */
 void source_safe_name(const char *path, char *name, size_t size);
+
+/* own_headers.c makes the headers visible under OWN_HEADERS. */
+
+/* For a whole program: a link to its folder, since it may include anything. */
+bool own_headers_link(const Program *program, const char *path, Error *error);
+/* For a lab: copies of the headers that the file names, from its folder and below. They also go
+ * into the program's `headers`. Too many or too large ones are rejected with a finding. */
+BuildStatus own_headers_copy(Program *program, const char *path, FindingList *findings,
+                             Error *error);
+/* For a whole program: reads the headers in which a position was made. */
+void own_headers_collect(Program *program);
 
 #endif

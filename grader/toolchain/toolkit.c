@@ -9,8 +9,6 @@
 #include "base/home.h"
 #include "base/memory.h"
 #include "base/search_path.h"
-#include "toolchain/host_compiler.h"
-#include "toolchain/machine.h"
 #include "toolchain/probe.h"
 
 enum { OLDEST_MAJOR = 12 };

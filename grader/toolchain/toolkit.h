@@ -5,6 +5,14 @@
 
 #include "base/error.h"
 
+/* The names under which toolkits keep their files for this processor. */
+#ifdef __x86_64__
+#define MACHINE "x86_64"
+#else
+#define MACHINE "aarch64"
+#endif
+#define CONDA_TRIPLE MACHINE "-conda-linux-gnu"
+
 typedef struct {
     char nvcc[PATH_MAX];
     char version[24]; /* "13.0.88" */
@@ -24,5 +32,8 @@ typedef struct {
 bool toolkit_find(Toolkit *toolkit, Error *error);
 /* Whether NVDISASM=none asks for no machine code. Any other value of it names the program. */
 bool toolkit_skips_disassembly(void);
+
+/* The last step of toolkit_find: fills the host fields of a toolkit whose other fields are set. */
+bool host_compiler_choose(Toolkit *toolkit, Error *error);
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/search_path.h"
-#include "toolchain/machine.h"
 
 /* A lab file needs about a second. One whose own main uses Thrust and CUB comes near ten. */
 static const Limits lab_limits = {

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "support/shell.h"
-#include "toolchain/machine.h"
 #include "toolchain/toolkit.h"
 
 TestSuite(find_cuda, .disabled = TESTS_SANITIZED);

@@ -44,6 +44,9 @@ const char *tasks_device(const Tasks *tasks, const Task *task);
 /* Stores the task's draft if it is a whole result. `trouble` says what went wrong if there is none.
  */
 void tasks_finish(Tasks *tasks, Task *task, const char *trouble);
+/* Runs them on this machine, `jobs` at a time. labcheck lets only one timing at a time onto a card.
+ * slurm.h is the other way to run them. */
+void workers_run(Tasks *tasks, size_t jobs, TaskProgress *progress);
 /* Takes the best attempts, if those count, and passes the failures on to the students.
  * Returns how many left an earlier result standing. */
 size_t tasks_close(Tasks *tasks);

@@ -1,4 +1,5 @@
-#include "class/grading/workers.h"
+/* workers.c: runs the tasks on this machine, several at a time. */
+#include "class/grading/tasks.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -7,7 +7,6 @@
 
 #include "base/version.h"
 #include "class/grading/slurm.h"
-#include "class/grading/workers.h"
 #include "class/intake/attempts.h"
 #include "class/output/term.h"
 #include "class/scoring/adjustments.h"

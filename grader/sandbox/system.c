@@ -1,6 +1,11 @@
 #include "sandbox/system.h"
 
+#include <dirent.h>
+#include <elf.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -58,4 +63,47 @@ char *call_describe(uint64_t number)
         if (calls[i].number == number)
             return text_format("%s (system call %s)", calls[i].purpose, calls[i].name);
     return text_format("make system call number %llu", (unsigned long long)number);
+}
+
+enum { CALL_CLOSE_RANGE = 436 }; /* on every processor, since Linux 5.9 */
+
+void descriptors_close_from(int first)
+{
+    if (syscall(CALL_CLOSE_RANGE, first, ~0U, 0) == 0)
+        return;
+    DIR *list = opendir("/proc/self/fd");
+    if (!list) {
+        for (long end = sysconf(_SC_OPEN_MAX); first < end; first++)
+            close(first);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(list));) {
+        int descriptor = atoi(entry->d_name);
+        if (descriptor >= first && descriptor != dirfd(list))
+            close(descriptor);
+    }
+    closedir(list);
+}
+
+void descriptors_close(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+uint64_t footprint_bytes(const char *executable)
+{
+    int file = open(executable, O_RDONLY | O_CLOEXEC);
+    Elf64_Ehdr header;
+    Elf64_Phdr segment;
+    uint64_t bytes = 0;
+    int count = pread(file, &header, sizeof header, 0) == sizeof header ? header.e_phnum : 0;
+    for (int i = 0; i < count; i++)
+        if (pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + i * sizeof segment)) ==
+                sizeof segment &&
+            (segment.p_type == PT_LOAD || segment.p_type == PT_TLS))
+            bytes += segment.p_memsz;
+    descriptors_close(&file);
+    return bytes;
 }
