@@ -218,8 +218,8 @@ static bool read_live_registers(MachineCode *code, const char *line)
 
 static bool branches_to(const SassRow *row, const char *label)
 {
-    const char *target = strstr(row->text, "`(");
-    return label && target && text_starts_with(opcode_of(row->text), "BRA") &&
+    const char *target = label ? strstr(row->text, "`(") : NULL;
+    return target && text_starts_with(opcode_of(row->text), "BRA") &&
            text_starts_with(target + 2, label) && target[2 + strlen(label)] == ')';
 }
 

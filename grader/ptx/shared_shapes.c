@@ -12,7 +12,7 @@
 
 enum {
     MOST_DECLARATION_BYTES = 400,
-    MOST_LOOKUPS = 16,
+    MOST_LOOKUPS = 500, /* in the whole source, since each reads it again */
     MOST_DECLARATIONS = 256,
     LARGEST = 1 << 20
 };
@@ -104,6 +104,7 @@ static long read_sum(Reader *reader)
         char sign = *reader->at++;
         long other = read_product(reader);
         value = value < 0 || other < 0 ? -1 : sign == '+' ? value + other : value - other;
+        value = value <= LARGEST ? value : -1;
     }
     return value;
 }
@@ -130,13 +131,13 @@ static long bytes_of_type(const char *word, size_t length)
     return -1;
 }
 
-static const char *read_sizes(Declaration *array, const char *source, const char *at)
+static const char *read_sizes(Declaration *array, Reader *reader, const char *at)
 {
     for (; *at == '['; array->dimensions++) {
-        Reader reader = {.source = source, .at = at + 1};
-        long size = read_sum(&reader);
+        reader->at = at + 1;
+        long size = read_sum(reader);
         if (array->dimensions < 2)
-            array->sizes[array->dimensions] = *reader.at == ']' && size > 0 ? size : -1;
+            array->sizes[array->dimensions] = *reader->at == ']' && size > 0 ? size : -1;
         at += strcspn(at, "];\n");
         at = after_blanks(at + (*at == ']'));
     }
@@ -144,12 +145,12 @@ static const char *read_sizes(Declaration *array, const char *source, const char
 }
 
 /* Adds each array of a statement such as "volatile float a[8], b[4][4];". */
-static void read_statement(const char *source, const char *at, Declaration **all, size_t *count)
+static void read_statement(Reader *reader, const char *at, Declaration **all, size_t *count)
 {
     const char *end = at + strnlen(at, MOST_DECLARATION_BYTES);
     long element_bytes = -1;
     bool has_type = false;
-    while (at < end && !strchr(";{", *at)) {
+    while (at < end && *count < MOST_DECLARATIONS && !strchr(";{", *at)) {
         size_t length = word_length(at);
         const char *next = after_blanks(at + length);
         if (*at == '*')
@@ -158,7 +159,7 @@ static void read_statement(const char *source, const char *at, Declaration **all
             Declaration *array = APPEND(*all, *count);
             *array =
                 (Declaration){.name = at, .name_length = length, .element_bytes = element_bytes};
-            at = read_sizes(array, source, next);
+            at = read_sizes(array, reader, next);
             has_type = true;
             continue;
         }
@@ -224,11 +225,12 @@ static const Declaration *find_declaration(const PtxModule *module, const PtxVar
 
 void ptx_read_shared_shapes(PtxModule *module, const char *source)
 {
+    Reader reader = {.source = source};
     Declaration *all = NULL;
     size_t count = 0;
     for (const char *at = source; count < MOST_DECLARATIONS && (at = strstr(at, "__shared__"));
          at++)
-        read_statement(source, at + strlen("__shared__"), &all, &count);
+        read_statement(&reader, at + strlen("__shared__"), &all, &count);
     for (size_t i = 0; all && i < module->variable_count; i++) {
         PtxVariable *variable = &module->variables[i];
         const Declaration *array = variable->space == PTX_SHARED
