@@ -4,7 +4,7 @@
  *
  *     9x1             width and height; a number by itself is the first size
  *     radius=2, r=2   a size, by its name or the start of it
- *     two_rings       the entry, if the lab has several
+ *     NAME            the entry, if the lab has several
  *     random          data from the seed, in place of 1, 2, 3, ...
  *
  * So a case's name in a report, such as "7 x 1, radius 2", can be given as it stands. */
