@@ -18,7 +18,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 # From the bottom up: a folder includes only those before it.
 LAYERS := base ptx device sandbox toolchain sim gpu runtime execute result analysis report lab
 CORE_SOURCES := $(wildcard $(LAYERS:%=grader/%/*.c) grader/sim/*/*.c grader/report/*/*.c \
-    grader/cli/*.c)
+    grader/cli/*.c) $(BUILD)/pages.c
+PAGE_FILES := $(wildcard grader/report/pages/*.* grader/report/pages/*/*.js)
 CORE := $(BUILD)/core.a
 LABCHECK := $(BUILD)/labcheck
 # Each lab's check.c registers itself, so a lab is added by its folder alone.
@@ -42,6 +43,9 @@ $(LABCHECK): $(call objects,$(wildcard grader/cli/labcheck/*.c)) $(LAB_OBJECTS) 
 
 $(CORE): $(call objects,$(CORE_SOURCES))
 	$(QUIET)rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/pages.c: scripts/embed-pages.sh $(PAGE_FILES) | $(BUILD)/obj
+	$(QUIET)sh $< grader/report/pages >$@
 
 $(BUILD)/obj:
 	@mkdir -p $@ && echo "Building the grader in $(BUILD)/. This happens once." >&2

@@ -16,8 +16,6 @@ $(LABGRADE): $(call objects,$(wildcard grader/cli/labgrade/*.c)) $(CLASS) $(CORE
 $(CLASS): $(call objects,$(CLASS_SOURCES) $(BUILD)/known_shapes.c)
 	$(QUIET)rm -f $@ && $(AR) qcs $@ $^
 
-$(call objects,grader/class/output/staff_page.c): grader/class/output/table.js
-
 SHAPE_FILES = $(foreach lab,$(LAB_NAMES),$(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(lab)/*.h))) \
     $(wildcard solutions/$(lab)/*.cu solutions/$(lab)/steps/*.cu))
 $(BUILD)/known_shapes.c: $(BUILD)/shapes $(SHAPE_FILES)

@@ -27,8 +27,11 @@ $(LAB_NAMES): labcheck
 doctor: labcheck ## Check the toolkit, the compiler, the sandbox and the GPU
 	@$(LABCHECK) doctor
 
-report: labcheck ## Grade a lab and write a page with pictures (LAB=3)
-	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --html build/$(CHOSEN_LAB).html $(UNLESS_UNGRADED)
+# The last page is compared with the new one. With FILE it may be of somebody else's code, so it is not.
+EARLIER_FLAG = $(or $(call flag,--before,BEFORE),$(if $(call given,FILE),,--before build/$(CHOSEN_LAB).html))
+report: labcheck ## Grade a lab and write its explorer, a page to open (LAB=3, BEFORE=old.html)
+	@$(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --html build/$(CHOSEN_LAB).html $(EARLIER_FLAG) \
+	    $(UNLESS_UNGRADED)
 	@echo "Open build/$(CHOSEN_LAB).html in a browser."
 
 watch: labcheck ## Grade a lab on each save, and say what changed (LAB=3)

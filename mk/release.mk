@@ -6,6 +6,7 @@
 LABCHECK_FILES = $(sort Makefile LICENSE \
     $(wildcard $(addprefix mk/,build.mk helpers.mk labs.mk)) \
     $(shell find $(LAYERS:%=grader/%) grader/cli -name labgrade -prune -o -name '*.[ch]' -print) \
+    $(PAGE_FILES) scripts/embed-pages.sh \
     $(wildcard labs/course.conf labs/calibration.conf labs/*/check.c labs/*/entry.c labs/*/*.h \
     labs/row_sums.h) \
     datasets/README.md $(addprefix datasets/,camera.pgm cat.pgm coffee.pgm))
@@ -27,7 +28,7 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
     scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
     .clangd .vscode/tasks.json labs/colab.ipynb \
-    docs/students.md \
+    docs/students.md docs/explorer.md \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist

@@ -37,7 +37,8 @@ typedef struct {
     PtxSpace space;
     uint64_t address; /* in shared memory, the offset within the block's bytes */
     uint64_t bytes;
-    size_t element_bytes;    /* a lab's own; else the narrowest access to it */
+    size_t element_bytes;
+    bool is_element_guessed; /* from the narrowest access */
     size_t pitch, row_bytes; /* 0 unless it is known to have rows */
     bool is_labs;
     int parameter; /* of the kernel, which points at its start; or TRACE_NONE */

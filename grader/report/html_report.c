@@ -1,107 +1,71 @@
 #include "report/html_report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "report/html/sections.h"
+#include "base/version.h"
+#include "report/html/parts.h"
 
-static void add_score(const Result *result, const HtmlOptions *options, Text *out)
+/* A little under 2 MB, since the details keep to their budget only roughly. */
+enum { MOST_PAGE_BYTES = 1850000 };
+
+static void add_verdict(Slots *page, const char *tone, const char *heading, const char *message)
 {
-    const Totals totals = result_totals(result);
-    if (options->final_score)
-        html_addf(out, "<p class=\"score\">%s</p>\n", options->final_score);
-    else if (result_is_graded(result))
-        html_addf(out, "<p class=\"score\">%g / %g</p>\n", totals.score, totals.max_score);
-    else
-        text_add(out, "<p class=\"score\">Not graded</p>\n");
+    Slots *verdict = slots_add(page, "verdict");
+    slots_text(verdict, "tone", tone);
+    slots_text(verdict, "heading", heading);
+    slots_text(verdict, "message", message);
 }
 
-static void add_score_bar(Totals totals, const HtmlOptions *options, Text *out)
+static void add_points(Slots *page, Totals totals, const HtmlOptions *options)
 {
     const double whole = totals.max_score + totals.pending;
-    if (whole <= 0)
-        return;
-    html_addf(out,
-              "<div class=\"bar\" aria-hidden=\"true\"><span class=\"good\" style=\"width:%.1f%%\">"
-              "</span><span class=\"idle\" style=\"width:%.1f%%\"></span></div>\n"
-              "<p class=\"quiet\">The checks gave %g of %g measured points.",
-              100 * totals.score / whole, 100 * totals.pending / whole, totals.score,
-              totals.max_score);
+    Slots *points = slots_add(page, "points");
+    slots_set(points, "earned", "%g", totals.score);
+    slots_set(points, "measured", "%g", totals.max_score);
+    slots_set(points, "earned_percent", "%.1f", 100 * totals.score / whole);
+    slots_set(points, "pending_percent", "%.1f", 100 * totals.pending / whole);
     if (totals.pending > 0 && !options->is_speed_settled)
-        html_addf(out, " Another %g, for speed, are pending: they need right output and a GPU.",
-                  totals.pending);
-    text_add(out, "</p>\n");
+        slots_set(points, "pending", "%g", totals.pending);
 }
 
-static void add_header(const Result *result, const HtmlOptions *options, Text *out)
-{
-    html_addf(out,
-              "<header class=\"top\">\n<div><p class=\"eyebrow\">CUDA Memory Labs · %s</p>\n"
-              "<h1>%s</h1>\n",
-              result->lab, *result->title ? result->title : result->lab);
-    if (options->student)
-        html_addf(out, "<p><bdi>%s</bdi></p>", options->student);
-    text_add(out, "</div>\n");
-    add_score(result, options, out);
-    text_add(out, "</header>\n");
-    if (result_is_graded(result))
-        add_score_bar(result_totals(result), options, out);
-}
-
-static void add_callout(Text *out, const char *tone, const char *heading, const char *message)
-{
-    html_addf(out, "<div class=\"callout%s%s\"><h2>%s</h2><p class=\"message\">%s</p></div>\n",
-              *tone ? " " : "", tone, heading, message);
-}
-
-static void add_verdict(const Result *result, Text *out)
+static void add_score(Slots *page, const Result *result, const HtmlOptions *options)
 {
     const Totals totals = result_totals(result);
-    if (!result_is_graded(result))
-        add_callout(out, "warn", "The grader could not finish. This is not a zero.",
+    const bool is_graded = result_is_graded(result);
+    if (options->final_score || !is_graded)
+        slots_text(page, "score", options->final_score ? options->final_score : "Not graded");
+    else if (*result->own_case.case_name)
+        slots_set(page, "score", "Case %s: %s", result->own_case.case_name,
+                  result_has_failed(result) ? "fails" : "passes");
+    else
+        slots_set(page, "score", "%g / %g", totals.score, totals.max_score);
+    if (is_graded && totals.max_score + totals.pending > 0)
+        add_points(page, totals, options);
+    if (!is_graded)
+        add_verdict(page, "warn", "The grader could not finish. This is not a zero.",
                     result->not_graded_reason);
     else if (*result->next_step)
-        add_callout(out, "", "Next step", result->next_step);
+        add_verdict(page, "", "Next step", result->next_step);
     else if (totals.max_score > 0 && totals.score == totals.max_score)
-        add_callout(out, "good", "Nothing to fix", "Every measured check has its full points.");
-    for (size_t i = 0; i < result->note_count; i++)
-        html_addf(out, "<p class=\"quiet message\">Note: %s</p>\n", result->notes[i]);
+        add_verdict(page, "good", "Nothing to fix", "Every measured check has its full points.");
 }
 
-static void add_adjustments(const HtmlOptions *options, Text *out)
+static void add_staffs_parts(Slots *page, const HtmlOptions *options)
 {
-    if (options->adjustment_count == 0)
-        return;
-    html_section_begin(out, "adjustments", "Adjustments by the course staff");
-    html_table_begin(out, "Adjustments", "What|Reason|>Points");
+    slots_text(page, "student", options->student);
+    slots_text(page, "correction", options->staff_diff);
     for (size_t i = 0; i < options->adjustment_count; i++) {
-        const HtmlAdjustment *adjustment = &options->adjustments[i];
-        html_addf(out,
-                  "<tr><th scope=\"row\">%s</th><td class=\"message\">%s</td>"
-                  "<td class=\"number\">%+g</td></tr>\n",
-                  adjustment->what, adjustment->reason ? adjustment->reason : "",
-                  adjustment->points);
+        Slots *row = slots_add(page, "adjustments");
+        slots_text(row, "what", options->adjustments[i].what);
+        slots_text(row, "reason", options->adjustments[i].reason);
+        slots_set(row, "points", "%+g", options->adjustments[i].points);
     }
-    html_table_end(out);
-    html_section_end(out);
 }
 
-static void add_listing(Text *out, const char *id, const char *heading, const char *listing)
+static void add_facts(Slots *page, const Result *result, const char *seed)
 {
-    if (!listing || !*listing)
-        return;
-    html_section_begin(out, id, heading);
-    html_addf(out, "<pre>\n%s</pre>\n", listing);
-    html_section_end(out);
-}
-
-static void add_footer(const Result *result, const HtmlOptions *options, Text *out)
-{
-    char seed[24] = "withheld";
-    if (!options->hide_seed)
-        TEXT_SET(seed, "%" PRIu64, result->seed);
     const char *const facts[][2] = {
         {"File", file_base_name(result->file)},
         {"Device", result->device},
@@ -111,37 +75,95 @@ static void add_footer(const Result *result, const HtmlOptions *options, Text *o
         {"Sandbox", result->sandbox},
         {"Grader", result->grader},
     };
-    text_add(out, "<footer><dl>\n");
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (*facts[i][1])
-            html_addf(out, "<div><dt>%s</dt><dd>%s</dd></div>\n", facts[i][0], facts[i][1]);
-    text_add(out, "</dl></footer>\n");
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (!*facts[i][1])
+            continue;
+        Slots *fact = slots_add(page, "facts");
+        slots_text(fact, "name", facts[i][0]);
+        slots_text(fact, "value", facts[i][1]);
+    }
+}
+
+/* Adds what labs and programs have in common, and releases the slots. */
+static void finish(Slots *page, const Result *result, const RunResult *run,
+                   const HtmlOptions *options, Text *out)
+{
+    slots_text(page, "lab", result->lab);
+    slots_text(page, "title", *result->title ? result->title : result->lab);
+    for (size_t i = 0; i < result->note_count; i++)
+        slots_text(slots_add(page, "notes"), "text", result->notes[i]);
+    sections_add(page, result, options->check_remarks);
+    listing_add(page, result);
+    snapshot_add(page, result, run, options);
+    /* The details get the room that the rest leaves. */
+    Text rest = {0};
+    template_render("report.html", page, &rest);
+    details_add(page, result, rest.length < MOST_PAGE_BYTES ? MOST_PAGE_BYTES - rest.length : 0);
+    template_render("report.html", page, out);
+    text_free(&rest);
+    slots_free(page);
 }
 
 void html_report(const Result *result, const HtmlOptions *options, Text *out)
 {
-    char *title = text_format("%s report%s%s", result->lab, options->student ? ": " : "",
-                              options->student ? options->student : "");
-    html_begin(out, title);
-    free(title);
-    add_header(result, options, out);
-    add_verdict(result, out);
-    add_adjustments(options, out);
-    add_listing(out, "correction", "Staff graded a corrected copy, with these changes",
-                options->staff_diff);
-    html_checks(result, options->check_remarks, out);
-    html_findings(result, out);
-    html_output(result, out);
-    html_banks(result, out);
-    html_kernels(result, out);
-    html_sweep(result, out);
-    html_timings(result, out);
-    html_source(result, out);
-    char *printed = text_format("What your code printed%s%s", *result->output_case ? " on " : "",
-                                result->output_case);
-    add_listing(out, "printed", printed, result->output);
-    free(printed);
-    html_answers(result, out);
-    add_footer(result, options, out);
-    html_end(out);
+    Slots *page = slots_new();
+    char seed[24] = "withheld";
+    if (!options->hide_seed)
+        TEXT_SET(seed, "%" PRIu64, result->seed);
+    slots_set(page, "page_title", "%s report%s%s", result->lab, options->student ? ": " : "",
+              options->student ? options->student : "");
+    add_score(page, result, options);
+    add_staffs_parts(page, options);
+    add_facts(page, result, seed);
+    finish(page, result, NULL, options, out);
+}
+
+static void add_ending(Slots *page, const RunResult *run)
+{
+    const Finding *first = run->findings.count ? run->findings.items : NULL;
+    char next[400];
+    if (run->has_exited)
+        slots_set(page, "score", "Exit status %d", run->exit_status);
+    else if (findings_find(&run->findings, FINDING_COMPILE_ERROR, -1))
+        slots_text(page, "score", "Did not compile");
+    else
+        slots_text(page, "score", "Did not finish");
+    if (run->status == RUN_NOT_RUN) {
+        add_verdict(page, "warn", "labcheck could not run the program", run->reason.message);
+    } else if (first) {
+        TEXT_SET(next, "%s%s%s. %s", finding_kinds[first->id].title, first->line ? ", " : "",
+                 first->line ? position_words(first->line).text : "", first->hint);
+        add_verdict(page, "", "Next step", next);
+    } else if (run->is_simulated) {
+        add_verdict(page, "good", "No findings", "The simulator saw no fault and no waste.");
+    } else {
+        add_verdict(page, "idle", "Run on a GPU",
+                    "A GPU checks no bounds or races and counts no traffic; --device sim does.");
+    }
+}
+
+/* A run is shown as a result without checks, which borrows all that it points to. */
+void html_run_report(const RunResult *run, const HtmlOptions *options, Text *out)
+{
+    Result result = {.lab = "labcheck run",
+                     .grader = LABS_VERSION,
+                     .source = (char *)run->source,
+                     .headers = run->headers,
+                     .findings = run->findings,
+                     .kernels = run->kernels,
+                     .kernel_count = run->kernel_count,
+                     .lines = run->lines,
+                     .recordings = &(Recording){.trace = run->trace},
+                     .recording_count = run->trace.launch_count > 0};
+    TEXT_SET(result.title, "%s", file_base_name(run->file));
+    TEXT_SET(result.file, "%s", file_base_name(run->file));
+    TEXT_SET(result.toolkit, "%s", run->toolkit);
+    TEXT_SET(result.device, "%s", run->device);
+    TEXT_SET(result.architecture, "%s", run->architecture ? run->architecture->name : "");
+    TEXT_SET(result.machine_code_gap, "%s", run->machine_code_gap);
+    Slots *page = slots_new();
+    slots_set(page, "page_title", "%s: labcheck run", result.file);
+    add_ending(page, run);
+    add_facts(page, &result, "");
+    finish(page, &result, run, options, out);
 }

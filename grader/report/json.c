@@ -123,3 +123,9 @@ void json_put_boolean(Json *json, const char *key, bool value)
     begin_value(json, key);
     text_add(json->out, value ? "true" : "false");
 }
+
+void json_put_written(Json *json, const char *key, const char *value)
+{
+    begin_value(json, key);
+    text_add(json->out, value);
+}

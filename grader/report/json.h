@@ -35,5 +35,6 @@ void json_put_number(Json *json, const char *key, double value);
 /* Above 2^53, where many readers would round a number, it is written as a string of digits. */
 void json_put_count(Json *json, const char *key, uint64_t value);
 void json_put_boolean(Json *json, const char *key, bool value);
+void json_put_written(Json *json, const char *key, const char *value); /* that is JSON already */
 
 #endif

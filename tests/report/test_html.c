@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "report/html.h"
+#include "base/memory.h"
 #include "report/html/png.h"
+#include "report/html/template.h"
 #include "report/html_report.h"
 #include "report/sample.h"
 #include "support/shell.h"
@@ -20,15 +21,19 @@ static const char *page_of(Result result, HtmlOptions options)
     return kept;
 }
 
-Test(html, formats_numbers_and_escapes_only_strings)
+Test(html, a_template_gets_text_as_text)
 {
+    Slots *slots = slots_new();
+    slots_text(slots, "name", "<&'\">\x1b\xff{{report}}");
     Text text = {0};
-    html_addf(&text, "<p title=\"%s\">%+g %d %zu %.1f%%</p>", "<&'\">\x1b\xff", 2.5, -3,
-              (size_t)1 << 40, 0.25 + 0.5);
-    cr_expect_str_eq(text.data,
-                     "<p title=\"&lt;&amp;&#39;&quot;&gt;\ufffd\ufffd\">+2.5 -3 1099511627776 "
-                     "0.8%</p>");
+    template_render("student.html", slots, &text);
+    slots_path(slots, "report", "a b/\"#.html");
+    slots_set(slots, "name", "%+g", 2.5);
+    template_render("student.html", slots, &text);
+    cr_expect_str_eq(text.data, "&lt;&amp;&#39;&quot;&gt;\ufffd\ufffd{{report}}"
+                                "<a href=\"a%20b/%22%23.html\">+2.5</a>");
     text_free(&text);
+    slots_free(slots);
 }
 
 Test(html, shows_every_part_of_a_result)
@@ -41,17 +46,15 @@ Test(html, shows_every_part_of_a_result)
         ">– / 15<",
         "992 times",
         "<a href=\"#line-6\">line 6</a>",
-        "<div class=\"line bad\" id=\"line-6\">",
+        "<div class=\"line bad\" id=\"line-6\"",
         "<span>global load: <b>2560 sectors</b> (ideal 2048), 32 of 32 lanes",
         "<span class=\"warn\">shared store: <b>1024 wavefronts</b> (ideal 512), 16 of 32 lanes",
-        "<i>   of comment */</i>",
-        "<i>// a &lt; b</i>",
+        "// a &lt; b",
         "printf(&quot;// no comment&quot;);",
         "<th scope=\"col\">x=2</th>",
         "<td class=\"bad\"><strong>-</strong></td>",
         "Difference: white is wrong",
-        "<b>2 wavefronts</b> where 1 would do",
-        "Time (ms)",
+        "\"worst_shared\"",
         ">75%<",
         "<b>20.0%</b>",
         "90% of the copy",
@@ -68,7 +71,7 @@ Test(html, a_class_run_adds_its_own_parts_and_withholds_the_seed)
 {
     const HtmlAdjustment late = {"late", "Two days <late>", -5};
     const HtmlOptions options = {"Zoë O'Example", true, "11.5 / 50", &late, 1,
-                                 "-a\n+b<c>\n",   NULL, true};
+                                 "-a\n+b<c>\n", .is_speed_settled = true};
     const char *page = page_of(sample_kept(), options);
     expect_contains(page, "Zoë O&#39;Example");
     expect_contains(page, "class=\"score\">11.5 / 50<");
@@ -89,14 +92,68 @@ Test(html, not_graded_shows_a_reason_and_no_score)
 Test(html, no_text_ever_becomes_markup)
 {
     const HtmlAdjustment adjustment = {"<xss>", "<xss>", 1};
-    const HtmlOptions options = {"<xss>", false, "<xss>", &adjustment, 1, "<xss>", NULL, false};
+    const HtmlOptions options = {"<xss>", false, "<xss>", &adjustment, 1, "<xss>", .earlier = "{\"format\": \"</script><xss>\", \"findings\": []}"};
     for (uint64_t seed = 1; seed <= 100; seed++) {
         const char *page = page_of(sample_random(seed), options);
         cr_assert(strstr(page, "&lt;xss&gt;"));
-        cr_assert_not(strstr(page, "<xss") || strstr(page, "xss=\"") || strstr(page, "xss='") ||
-                          strchr(page, '\x1b'),
+        cr_assert_not(strstr(page, "<xss") || strchr(page, '\x1b'), "seed %d", (int)seed);
+        /* Quotes are harmless in the data, which holds no "<" at all. */
+        const size_t markup = (size_t)(strstr(page, "<script") - page);
+        cr_assert_not(memmem(page, markup, "xss=\"", 5) || memmem(page, markup, "xss='", 5),
                       "seed %d", (int)seed);
+        cr_assert(text_starts_with(strchr(page + markup + 1, '<'), "</script>\n<script"));
     }
+}
+
+static const char *earlier_in(const char *page)
+{
+    const char *start = strstr(page, "id=\"earlier\">") + strlen("id=\"earlier\">");
+    return contents_of(scratch_write("earlier", strndupa(start, strcspn(start, "<"))));
+}
+
+static Result result_of_source(const char *source)
+{
+    return (Result){.source = memory_string(source)};
+}
+
+Test(html, the_earlier_result_is_that_of_the_last_other_source)
+{
+    const char *first = page_of(result_of_source("edit<1>"), (HtmlOptions){0});
+    const char *again = page_of(result_of_source("edit<1>"), (HtmlOptions){.earlier = first});
+    cr_expect_str_eq(earlier_in(again), "");
+    const char *second = page_of(result_of_source("edit<2>"), (HtmlOptions){.earlier = again});
+    expect_contains(earlier_in(second), "edit\\u003c1>");
+    again = page_of(result_of_source("edit<2>"), (HtmlOptions){.earlier = second});
+    cr_expect_str_eq(earlier_in(again), earlier_in(second));
+    const char *third = page_of(result_of_source("edit<3>"), (HtmlOptions){.earlier = again});
+    expect_contains(earlier_in(third), "edit\\u003c2>");
+    expect_lacks(third, "edit\\u003c1>");
+    cr_expect(html_holds_result(third) && html_holds_result(contents_of(project_path(SAMPLE_PATH))));
+    cr_expect_not(html_holds_result("int main() {}"));
+}
+
+/* 32 warps load 1,000 times each, at about 500 bytes a step. The last step has the finding. */
+Test(html, a_long_trace_is_cut_to_fit_but_keeps_its_finding)
+{
+    enum { STEPS = 32000 };
+    Result result = sample_kept();
+    Trace *trace = &APPEND(result.recordings, result.recording_count)->trace;
+    TraceLaunch *launch = APPEND(trace->launches, trace->launch_count);
+    *APPEND(launch->arrays, launch->array_count) = (TraceArray){.name = "src"};
+    TraceBlock *block = APPEND(launch->blocks, launch->block_count);
+    for (unsigned i = 0; i < STEPS; i++) {
+        TraceStep *step = APPEND(block->steps, block->step_count);
+        *step = (TraceStep){.line = 6, .warp = i / 1000, .lanes = UINT32_MAX, .race = TRACE_NONE,
+                            .finding = i == STEPS - 1 ? FINDING_MISALIGNED : TRACE_NONE,
+                            .type = PTX_U32, .elements = 1, .has_values = true};
+        memset(step->values, 0x55, sizeof step->values);
+    }
+    const char *page = page_of(result, (HtmlOptions){0});
+    cr_expect(strlen(page) > 1500000 && strlen(page) < 2000000, "%zu bytes", strlen(page));
+    cr_expect(strstr(page, "\"6\", \"misaligned\", [31,"));
+    cr_expect(strstr(page, "\"6\", \"\", [30,"), "every warp keeps its first steps");
+    cr_expect(strstr(page, "\"left_out\": [[0,"), "the first warp keeps all");
+    cr_expect_not(strstr(page, "\"left_out\": [[[0,32]]]"), "what is lost is counted");
 }
 
 /* 256 rows of 257 bytes need two stored blocks. netpbm checks both kinds of checksum. */

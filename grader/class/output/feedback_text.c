@@ -1,9 +1,9 @@
 #include "class/output/feedback_text.h"
+#include "report/html/template.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/html.h"
 
 enum { COMMENT_COLUMNS = 94 };
 
@@ -94,24 +94,27 @@ void feedback_as_source(const Result *result, const HtmlOptions *options, Text *
 
 void feedback_as_comment(const Result *result, const HtmlOptions *options, Text *out)
 {
-    text_add(out, FEEDBACK_COMMENT_START);
+    Text words = {0};
     for (size_t i = 0; i < result->check_count; i++) {
         const CheckResult *check = &result->checks[i];
         if (check->status == CHECK_PENDING)
-            html_addf(out, " %s not measured.", check->title);
+            text_addf(&words, " %s not measured.", check->title);
         else if (remark_on(options, i))
-            html_addf(out, " %s %g/%g, %s.", check->title, check->score, check->max_score,
+            text_addf(&words, " %s %g/%g, %s.", check->title, check->score, check->max_score,
                       remark_on(options, i));
         else
-            html_addf(out, " %s %g/%g.", check->title, check->score, check->max_score);
+            text_addf(&words, " %s %g/%g.", check->title, check->score, check->max_score);
     }
     for (size_t i = 0; i < options->adjustment_count; i++) {
         const HtmlAdjustment *change = &options->adjustments[i];
-        html_addf(out, " %s %+g%s%s%s", change->what, change->points, *change->reason ? ": " : "",
+        text_addf(&words, " %s %+g%s%s%s", change->what, change->points, *change->reason ? ": " : "",
                   change->reason, text_ends_with(change->reason, ".") ? "" : ".");
     }
     if (options->adjustment_count && options->final_score)
-        html_addf(out, " Score: %s.", options->final_score);
+        text_addf(&words, " Score: %s.", options->final_score);
     if (*result->next_step)
-        html_addf(out, " Next: %s", result->next_step);
+        text_addf(&words, " Next: %s", result->next_step);
+    text_add(out, FEEDBACK_COMMENT_START);
+    html_escape(out, text_string(&words));
+    text_free(&words);
 }

@@ -4,10 +4,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "class/output/staff_page.h"
 #include "class/scoring/gate.h"
 #include "class/scoring/score.h"
 #include "class/support/names.h"
+#include "report/html/template.h"
 
 int term_open(const char *out, const char *gradebook, Term *term, Error *error)
 {
@@ -138,31 +138,32 @@ static double total_of(const Term *term, size_t student, int *slip_days)
     return weights > 0 ? sum / weights : NAN;
 }
 
-static void add_student(const Term *term, size_t position, SheetWriter *table, Text *page)
+static void add_student(const Term *term, size_t position, SheetWriter *table, Slots *page)
 {
     const Student *student = term->roster.students[position];
     sheet_put_text(table, student->id);
     sheet_put_text(table, student_label(student));
-    html_addf(page, "<tr><td>%s</td><td>%s</td>", student_label(student), student->id);
+    Slots *row = slots_add(page, "students");
+    slots_text(row, "name", student_label(student));
+    slots_text(row, "id", student->id);
     for (const TermLab *lab = term->labs; lab < term->labs + term->lab_count; lab++) {
         TermScore score = score_in(lab, position);
         char cell[32];
         TEXT_SET(cell, POINTS_FORMAT, points_round(score.percent));
         const char *shown = strcmp(score.state, "graded") == 0 ? cell : score.state;
         sheet_put_text(table, shown);
-        text_add(page, score.link ? "<td class=\"number\"><a href=\"" : "<td class=\"number\">");
-        page_add_path(page, ledger_text(score.link));
-        html_addf(page, score.link ? "\">%s</a></td>" : "%s</td>", shown);
+        Slots *column = slots_add(row, "scores");
+        slots_text(column, "score", shown);
+        slots_path(column, "report", score.link);
     }
     int slip_days;
     double total = total_of(term, position, &slip_days);
     sheet_put_number(table, total);
     sheet_put_number(table, slip_days);
     sheet_end_row(table);
-    text_add(page, "<td class=\"number\">");
     if (!isnan(total))
-        html_addf(page, "<b>%g</b>", points_round(total));
-    html_addf(page, "</td><td class=\"number\">%d</td></tr>\n", slip_days);
+        slots_set(row, "total", "%g", points_round(total));
+    slots_set(row, "slip_days", "%d", slip_days);
 }
 
 typedef struct {
@@ -177,22 +178,13 @@ static int by_key(const void *left, const void *right)
     return order ? order : (one->position > other->position) - (one->position < other->position);
 }
 
-static void add_students(Term *term, SheetWriter *table, Text *page)
+static void add_students(Term *term, SheetWriter *table, Slots *page)
 {
-    Text headings = {0};
     sheet_put_names(table, "id,name");
-    for (size_t i = 0; i < term->lab_count; i++) {
+    for (size_t i = 0; i < term->lab_count; i++)
         sheet_put_text(table, term->labs[i].lab);
-        html_addf(&headings, "|#%s", term->labs[i].lab);
-    }
     sheet_put_names(table, "total,slip_days");
     sheet_end_row(table);
-    text_add(page, "<div id=\"students\">");
-    page_begin_card(page, "Students",
-                    "In percent. An absence counts as 0, and an excused lab is left out. There is "
-                    "no total while a lab is unsettled.");
-    page_begin_table(
-        page, pool_format(&term->pool, "Name|Id%s|#Total|#Slip days", text_string(&headings)));
     Place *places = pool_keep(&term->pool, memory_zeroed(term->roster.count + 1, sizeof *places));
     for (size_t i = 0; i < term->roster.count; i++)
         places[i] =
@@ -200,25 +192,18 @@ static void add_students(Term *term, SheetWriter *table, Text *page)
     qsort(places, term->roster.count, sizeof *places, by_key);
     for (size_t i = 0; i < term->roster.count; i++)
         add_student(term, places[i].position, table, page);
-    page_end_table_card(page);
-    text_add(page, "</div>\n");
-    text_free(&headings);
 }
 
-static void add_labs(const Term *term, Text *page)
+static void add_labs(const Term *term, Slots *page)
 {
-    page_begin_card(page, "Labs", NULL);
-    page_begin_table(page, "Lab|#Weight|#Held, not graded or out of date|In the upload");
     for (const TermLab *lab = term->labs; lab < term->labs + term->lab_count; lab++) {
-        text_add(page, "<tr><td><a href=\"");
-        page_add_path(page, lab->link);
-        html_addf(page,
-                  "/index.html\">%s</a></td><td class=\"number\">%g</td><td "
-                  "class=\"number\">%zu</td><td>%s%s</td></tr>\n",
-                  lab->lab, lab->weight, lab->unsettled, lab->no_upload ? "No: " : "Yes",
-                  ledger_text(lab->no_upload));
+        Slots *row = slots_add(page, "labs");
+        slots_text(row, "lab", lab->lab);
+        slots_path(row, "folder", lab->link);
+        slots_set(row, "weight", "%g", lab->weight);
+        slots_set(row, "unsettled", "%zu", lab->unsettled);
+        slots_text(row, "no_upload", lab->no_upload);
     }
-    page_end_table_card(page);
 }
 
 bool term_publish(Term *term, const char **outcome, Error *error)
@@ -248,15 +233,16 @@ bool term_publish(Term *term, const char **outcome, Error *error)
                     : pool_format(&term->pool, "No upload file: %s", explanation);
     SheetWriter table = {0};
     Text page = {0};
-    page_begin(&page, "The term");
-    text_add(&page, "<header class=\"top\"><h1>The term</h1></header>\n");
-    page_add_upload(&page, file, explanation, !unsettled && term->column_count == term->lab_count);
-    add_labs(term, &page);
-    add_students(term, &table, &page);
-    text_add(
-        &page,
-        "<footer><p><a href=\"scores.csv\">scores.csv</a></p><p>For staff only.</p></footer>\n");
-    page_end(&page);
+    Slots *slots = slots_new();
+    slots_text(slots, "page_title", "The term");
+    slots_text(slots, "upload_file", file);
+    slots_text(slots, "upload_explanation", explanation);
+    slots_text(slots, "upload_tone",
+               !unsettled && term->column_count == term->lab_count ? "good" : "warn");
+    add_labs(term, slots);
+    add_students(term, &table, slots);
+    template_render("term.html", slots, &page);
+    slots_free(slots);
     Text bytes = sheet_finish(&table);
     bool done = folder_write(folder, folder_path(folder, "scores.csv"), &bytes, error) &&
                 folder_write(folder, folder_path(folder, "index.html"), &page, error) &&

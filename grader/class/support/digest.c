@@ -5,7 +5,7 @@
 #include <nettle/version.h>
 #include <string.h>
 
-void digest_bytes(const void *bytes, size_t length, uint8_t hash[DIGEST_WHOLE_BYTES])
+static void digest_bytes(const void *bytes, size_t length, uint8_t hash[SHA256_DIGEST_SIZE])
 {
     struct sha256_ctx context;
     sha256_init(&context);
@@ -19,7 +19,7 @@ void digest_bytes(const void *bytes, size_t length, uint8_t hash[DIGEST_WHOLE_BY
 
 const char *digest_of(Pool *pool, const void *bytes, size_t length)
 {
-    uint8_t hash[DIGEST_WHOLE_BYTES];
+    uint8_t hash[SHA256_DIGEST_SIZE];
     digest_bytes(bytes, length, hash);
     char hex[DIGEST_DIGITS];
     base16_encode_update(hex, DIGEST_DIGITS / 2, hash);

@@ -2,14 +2,9 @@
  * to craft a file that shares a name, and so a result, with another's. */
 #ifndef CLASS_SUPPORT_DIGEST_H
 #define CLASS_SUPPORT_DIGEST_H
-#include <stdint.h>
-
 #include "class/support/pool.h"
 
-enum { DIGEST_DIGITS = 32, DIGEST_WHOLE_BYTES = 32 };
-
-void digest_bytes(const void *bytes, size_t length,
-                  uint8_t hash[DIGEST_WHOLE_BYTES]); /* all of SHA-256 */
+enum { DIGEST_DIGITS = 32 };
 
 const char *digest_of(Pool *pool, const void *bytes, size_t length); /* in hex */
 const char *digest_of_text(Pool *pool, const char *text);

@@ -19,13 +19,14 @@
 
 typedef struct {
     const char *device, *seed, *jobs, *course, *image, *trace, *own_case;
-    const char *json, *html, *gradescope, *save;
+    const char *json, *html, *gradescope, *save, *before;
+    Text earlier; /* what the file of --before holds */
     bool require_sandbox, quiet, verbose, brief, watch;
 } Flags;
 
 static const char usage[] =
     "Usage: labcheck LAB [FILE] [OPTION...]\n"
-    "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [-- ARGS]\n"
+    "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [--html OUT] [-- ARGS]\n"
     "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
     "       labcheck status [--seed N] [--course FILE]\n"
     "       labcheck explain [FINDING]\n"
@@ -81,8 +82,12 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
          "Writes the result as JSON. A dash stands for standard output.",
          .value = &flags->json},
         {"--html", "OUT", NULL,
-         "Writes the result as one self-contained page.",
+         "Writes the explorer: one page with the result, your warps' accesses and the machine code.",
          .value = &flags->html},
+        {"--before", "FILE", "BEFORE=",
+         "Puts an earlier page or JSON result beside this one, in the page. It may be the same file "
+         "as the page.",
+         .value = &flags->before},
         {"--gradescope", "OUT", NULL,
          "Writes the result as Gradescope's results.json.",
          .value = &flags->gradescope},
@@ -129,6 +134,7 @@ static bool read_numbers(const Flags *flags, GradeRequest *request, Error *error
         return false;
     request->device = (DeviceChoice)device;
     request->jobs = (int)jobs;
+    request->trace.surveys = flags->html != NULL;
     return !flags->trace || trace_parse_thread(flags->trace, &request->trace, error);
 }
 
@@ -185,7 +191,7 @@ static bool deliver_files(const Flags *flags, const Result *result, Error *error
             return false;
     }
     if (flags->html) {
-        html_report(result, &(HtmlOptions){0}, &text);
+        html_report(result, &(HtmlOptions){.earlier = flags->earlier.data}, &text);
         if (!deliver(&text, flags->html, error))
             return false;
     }
@@ -328,9 +334,11 @@ int command_grade(int count, char **words)
     if (operands.help)
         return 0;
     Setup setup;
-    int status = setup_open(&setup, operands.items[0], flags.course, &error)
+    int status = setup_open(&setup, operands.items[0], flags.course, &error) &&
+        setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
                      ? grade_lab(&flags, &setup, operands.items[1])
                      : options_complain(EXIT_WRONG_CALL, &error);
     setup_close(&setup);
+    text_free(&flags.earlier);
     return status;
 }

@@ -11,8 +11,10 @@
 #include "base/memory.h"
 #include "cli/labcheck/commands.h"
 #include "cli/labcheck/run_program.h"
+#include "cli/labcheck/setup.h"
 #include "cli/options.h"
 #include "lab/course.h"
+#include "report/html_report.h"
 #include "report/reports.h"
 
 #define DEFAULT_INSTRUCTION_LIMIT "2000000000"
@@ -30,7 +32,8 @@ static const char statuses[] =
     "3 labcheck or the machine could not run it.\n";
 
 typedef struct {
-    const char *path, *json_path;
+    const char *path, *json_path, *html_path;
+    Text earlier; /* what the file of --before holds */
     bool wants_gpu;
     const Architecture *architecture; /* NULL: the course's, or the card's */
     Operands operands;
@@ -55,11 +58,13 @@ static bool choose_architecture(const char *name, RunRequest *request, Error *er
 }
 
 /* Before the run, so that a slip costs neither its time nor the program's source. */
-static bool check_json_path(const char *path, Error *error)
+static bool check_output(const char *option, const char *path, Error *error)
 {
+    if (!path)
+        return true;
     const char *name = file_base_name(path);
     if (!*name || text_ends_with(name, ".cu"))
-        return FAIL(error, "--json takes the name of a file to write, not '%s'", path);
+        return FAIL(error, "%s takes the name of a file to write, not '%s'", option, path);
     char *folder = text_format("%.*s.", (int)(name - path), path);
     bool exists = file_exists(folder);
     free(folder);
@@ -69,7 +74,7 @@ static bool check_json_path(const char *path, Error *error)
 static bool read_request(int count, char **words, RunRequest *request, Error *error)
 {
     static const char *const devices[] = {"sim", "gpu", NULL};
-    const char *device = devices[0], *architecture = NULL, *thread = NULL;
+    const char *device = devices[0], *architecture = NULL, *thread = NULL, *before = NULL;
     const char *instructions = DEFAULT_INSTRUCTION_LIMIT, *seconds = DEFAULT_TIME_LIMIT_S;
     /* clang-format off */
     const Option table[] = {
@@ -80,6 +85,14 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         {"--json", "OUT", NULL,
          "Also writes the findings, kernels and launches to a file.",
          .value = &request->json_path},
+        {"--html", "OUT", NULL,
+         "Also writes the explorer: one page with the findings, the warps' accesses and the "
+         "machine code.",
+         .value = &request->html_path},
+        {"--before", "FILE", NULL,
+         "Puts an earlier page or JSON result beside this one, in the page. It may be the same file "
+         "as the page.",
+         .value = &before},
         {"--trace", "BLOCK:THREAD", NULL,
          "Lists that thread's accesses in every launch, as in 0:5 or 1,2:3,0.",
          .value = &thread},
@@ -106,6 +119,7 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         options_print_help(request->operands.help, help, table, statuses);
     else if (!request->path)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
+    request->trace.surveys = request->html_path != NULL;
     if (thread && request->wants_gpu)
         return FAIL(error, "--trace is for the simulator; a GPU records no accesses");
     return (!thread || trace_parse_thread(thread, &request->trace, error)) &&
@@ -114,7 +128,7 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
            options_number("--time-limit", seconds, 0, 1000000, &request->plan.time_limit_s,
                           error) &&
            (!architecture || choose_architecture(architecture, request, error)) &&
-           (!request->json_path || check_json_path(request->json_path, error));
+           check_output("--json", request->json_path, error) && check_output("--html", request->html_path, error) && setup_read_earlier(before, request->html_path, &request->earlier, error);
 }
 
 static bool choose_device(RunRequest *request, const Toolkit *toolkit, RunResult *result)
@@ -153,18 +167,24 @@ static void run_with_arguments(const RunRequest *request, const Toolkit *toolkit
     plan.toolkit = toolkit;
     plan.program = program;
     plan.arguments = arguments;
-    plan.wants_machine_code = request->json_path != NULL;
+    plan.wants_machine_code = request->json_path || request->html_path;
     run_program(&plan, result);
     free(arguments[0]);
     free(arguments);
 }
 
-static bool write_json(const char *path, const RunResult *result, Error *error)
+static bool write_files(const RunRequest *request, const RunResult *result, Error *error)
 {
-    Text json = {0};
-    run_json_report(result, &json);
-    bool is_written = file_write(path, json.data, json.length, error);
+    Text json = {0}, page = {0};
+    if (request->json_path)
+        run_json_report(result, &json);
+    if (request->html_path)
+        html_run_report(result, &(HtmlOptions){.earlier = request->earlier.data}, &page);
+    bool is_written =
+        (!json.data || file_write(request->json_path, json.data, json.length, error)) &&
+        (!page.data || file_write(request->html_path, page.data, page.length, error));
     text_free(&json);
+    text_free(&page);
     return is_written;
 }
 
@@ -178,7 +198,7 @@ static int report(const RunRequest *request, RunResult *result)
     };
     Error error;
     advice_sort(&result->findings);
-    bool is_saved = !request->json_path || write_json(request->json_path, result, &error);
+    bool is_saved = write_files(request, result, &error);
     if (result->status != RUN_NOT_RUN || result->launch_count > 0) {
         Text text = {0};
         run_terminal_report(result, &(Terminal){&text, terminal_wants_colour(STDERR_FILENO)});
@@ -239,5 +259,6 @@ int command_run(int count, char **words)
     int status = is_ready ? build_and_run(&request, &toolkit, &result) : report(&request, &result);
     run_result_free(&result);
     gpu_close(request.plan.gpu);
+    text_free(&request.earlier);
     return status;
 }

@@ -8,6 +8,9 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "report/html_report.h"
+
+enum { MOST_EARLIER_FILE_BYTES = 16 << 20 };
 
 static void complain_about_lab(const char *name, Error *error)
 {
@@ -69,6 +72,20 @@ int setup_exit_status(const Result *result)
     return !result_is_graded(result)   ? EXIT_NOT_GRADED
            : result_has_failed(result) ? EXIT_POINTS_LOST
                                        : EXIT_ALL_POINTS;
+}
+
+bool setup_read_earlier(const char *before, const char *html, Text *earlier, Error *error)
+{
+    if (!before)
+        return true;
+    if (!html)
+        return FAIL(error, "--before needs --html");
+    if (file_read(before, MOST_EARLIER_FILE_BYTES, earlier, error) &&
+        (html_holds_result(text_string(earlier)) ||
+         FAIL(error, "%s is neither a page nor a JSON result of labcheck", before)))
+        return true;
+    text_free(earlier);
+    return strcmp(before, html) == 0;
 }
 
 bool deliver(Text *text, const char *path, Error *error)

@@ -73,29 +73,23 @@ static int parameter_pointing_at(const Sim *sim, uint64_t address)
     return TRACE_NONE;
 }
 
-static const PtxVariable *extern_array_of(const DecodedKernel *program)
-{
-    for (const Routine *routine = program->routines;
-         routine < program->routines + program->routine_count; routine++)
-        for (size_t i = 0; program->extern_array_count == 1 && i < routine->op_count; i++)
-            if (routine->ops[i].extern_array)
-                return routine->ops[i].extern_array;
-    return NULL;
-}
-
 /* The shared arrays come first, in the order of their windows. */
 static void add_shared_arrays(const Sim *sim, TraceLaunch *launch)
 {
     for (size_t number = 1; number <= sim->program->window_count; number++) {
         const Window *window = &sim->shared.windows[number];
         const PtxVariable *variable =
-            window->variable ? window->variable : extern_array_of(sim->program);
+            window->variable ? window->variable : sim->program->only_extern_array;
         TraceArray *array = APPEND(launch->arrays, launch->array_count);
         *array = (TraceArray){.space = PTX_SHARED,
                               .address = (uint64_t)shared_offset(window->start),
                               .bytes = window->end - window->start,
                               .parameter = TRACE_NONE};
         set_name(array, variable ? name_of_variable(variable).text : "shared");
+        if (variable) {
+            array->element_bytes = variable->element_bytes;
+            array->pitch = array->row_bytes = (size_t)variable->columns * variable->element_bytes;
+        }
     }
 }
 
@@ -337,8 +331,11 @@ static void place_lane(Sim *sim, const Op *op, PtxSpace space, unsigned lane, ui
         step->offsets[lane] = (int64_t)(address - sim->recorder->launch.arrays[index].address);
     }
     TraceArray *array = &sim->recorder->launch.arrays[index];
-    if (!array->is_labs && (!array->element_bytes || array->element_bytes > op->site->bytes))
+    if (!array->element_bytes ||
+        (array->is_element_guessed && array->element_bytes > op->site->bytes)) {
         array->element_bytes = op->site->bytes;
+        array->is_element_guessed = true;
+    }
     step->arrays[lane] = (uint16_t)index;
     step->stray_lanes |= (uint32_t)!is_within << lane;
 }

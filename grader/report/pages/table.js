@@ -1,4 +1,4 @@
-/* table.js: lets staff sort and filter the table of students. Without it, the table is only read. */
+/* table.js: lets staff sort and filter the table of students. Without it, they only read it. */
 "use strict";
 
 /**
