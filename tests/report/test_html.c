@@ -70,8 +70,8 @@ Test(html, shows_every_part_of_a_result)
 Test(html, a_class_run_adds_its_own_parts_and_withholds_the_seed)
 {
     const HtmlAdjustment late = {"late", "Two days <late>", -5};
-    const HtmlOptions options = {"Zoë O'Example", true, "11.5 / 50", &late, 1,
-                                 "-a\n+b<c>\n", .is_speed_settled = true};
+    const HtmlOptions options = {
+        "Zoë O'Example", true, "11.5 / 50", &late, 1, "-a\n+b<c>\n", .is_speed_settled = true};
     const char *page = page_of(sample_kept(), options);
     expect_contains(page, "Zoë O&#39;Example");
     expect_contains(page, "class=\"score\">11.5 / 50<");
@@ -92,7 +92,13 @@ Test(html, not_graded_shows_a_reason_and_no_score)
 Test(html, no_text_ever_becomes_markup)
 {
     const HtmlAdjustment adjustment = {"<xss>", "<xss>", 1};
-    const HtmlOptions options = {"<xss>", false, "<xss>", &adjustment, 1, "<xss>", .earlier = "{\"format\": \"</script><xss>\", \"findings\": []}"};
+    const HtmlOptions options = {"<xss>",
+                                 false,
+                                 "<xss>",
+                                 &adjustment,
+                                 1,
+                                 "<xss>",
+                                 .earlier = "{\"format\": \"</script><xss>\", \"findings\": []}"};
     for (uint64_t seed = 1; seed <= 100; seed++) {
         const char *page = page_of(sample_random(seed), options);
         cr_assert(strstr(page, "&lt;xss&gt;"));
@@ -128,7 +134,8 @@ Test(html, the_earlier_result_is_that_of_the_last_other_source)
     const char *third = page_of(result_of_source("edit<3>"), (HtmlOptions){.earlier = again});
     expect_contains(earlier_in(third), "edit\\u003c2>");
     expect_lacks(third, "edit\\u003c1>");
-    cr_expect(html_holds_result(third) && html_holds_result(contents_of(project_path(SAMPLE_PATH))));
+    cr_expect(html_holds_result(third) &&
+              html_holds_result(contents_of(project_path(SAMPLE_PATH))));
     cr_expect_not(html_holds_result("int main() {}"));
 }
 
@@ -143,9 +150,14 @@ Test(html, a_long_trace_is_cut_to_fit_but_keeps_its_finding)
     TraceBlock *block = APPEND(launch->blocks, launch->block_count);
     for (unsigned i = 0; i < STEPS; i++) {
         TraceStep *step = APPEND(block->steps, block->step_count);
-        *step = (TraceStep){.line = 6, .warp = i / 1000, .lanes = UINT32_MAX, .race = TRACE_NONE,
+        *step = (TraceStep){.line = 6,
+                            .warp = i / 1000,
+                            .lanes = UINT32_MAX,
+                            .race = TRACE_NONE,
                             .finding = i == STEPS - 1 ? FINDING_MISALIGNED : TRACE_NONE,
-                            .type = PTX_U32, .elements = 1, .has_values = true};
+                            .type = PTX_U32,
+                            .elements = 1,
+                            .has_values = true};
         memset(step->values, 0x55, sizeof step->values);
     }
     const char *page = page_of(result, (HtmlOptions){0});

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-
 enum { COMMENT_COLUMNS = 94 };
 
 static void add_comment(Text *out, const char *format, ...) PRINTF_LIKE(2);
@@ -107,8 +106,9 @@ void feedback_as_comment(const Result *result, const HtmlOptions *options, Text 
     }
     for (size_t i = 0; i < options->adjustment_count; i++) {
         const HtmlAdjustment *change = &options->adjustments[i];
-        text_addf(&words, " %s %+g%s%s%s", change->what, change->points, *change->reason ? ": " : "",
-                  change->reason, text_ends_with(change->reason, ".") ? "" : ".");
+        text_addf(&words, " %s %+g%s%s%s", change->what, change->points,
+                  *change->reason ? ": " : "", change->reason,
+                  text_ends_with(change->reason, ".") ? "" : ".");
     }
     if (options->adjustment_count && options->final_score)
         text_addf(&words, " Score: %s.", options->final_score);

@@ -335,7 +335,7 @@ int command_grade(int count, char **words)
         return 0;
     Setup setup;
     int status = setup_open(&setup, operands.items[0], flags.course, &error) &&
-        setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
+                         setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
                      ? grade_lab(&flags, &setup, operands.items[1])
                      : options_complain(EXIT_WRONG_CALL, &error);
     setup_close(&setup);

@@ -128,7 +128,9 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
            options_number("--time-limit", seconds, 0, 1000000, &request->plan.time_limit_s,
                           error) &&
            (!architecture || choose_architecture(architecture, request, error)) &&
-           check_output("--json", request->json_path, error) && check_output("--html", request->html_path, error) && setup_read_earlier(before, request->html_path, &request->earlier, error);
+           check_output("--json", request->json_path, error) &&
+           check_output("--html", request->html_path, error) &&
+           setup_read_earlier(before, request->html_path, &request->earlier, error);
 }
 
 static bool choose_device(RunRequest *request, const Toolkit *toolkit, RunResult *result)

@@ -68,7 +68,8 @@ void details_add(Slots *page, const Result *result, size_t budget_bytes)
         json_end(&json);
     }
     json_end(&json);
-    steps_put_recordings(&json, result, text.length < budget_bytes ? budget_bytes - text.length : 0);
+    steps_put_recordings(&json, result,
+                         text.length < budget_bytes ? budget_bytes - text.length : 0);
     json_end(&json);
     slots_json(page, "details", &text);
     text_free(&text);

@@ -101,8 +101,8 @@ static uint64_t hash_of_source(const Result *result)
     const char *source = result->source ? result->source : "";
     uint64_t hash = hash_bytes(HASH_START, source, strlen(source));
     for (size_t i = 0; i < result->headers.count; i++)
-        hash = hash_bytes(hash, result->headers.items[i].text,
-                          strlen(result->headers.items[i].text));
+        hash =
+            hash_bytes(hash, result->headers.items[i].text, strlen(result->headers.items[i].text));
     return hash;
 }
 
@@ -126,8 +126,8 @@ static void add_earlier(Slots *page, const char *file, const Text *own)
     if (!start) {
         start = strstr(file, MARK);
         if (start && strncmp(start, own->data, strlen(MARK) + HASH_DIGITS) == 0) {
-            start += strcspn(start, "<");        /* the end of its element */
-            start += strcspn(start, "\n");       /* the line of the next */
+            start += strcspn(start, "<");  /* the end of its element */
+            start += strcspn(start, "\n"); /* the line of the next */
             start += strcspn(start, ">");
             start += *start != '\0';
         }

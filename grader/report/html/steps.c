@@ -158,7 +158,8 @@ typedef struct {
 static unsigned count_visit(Visits **table, size_t *count, const TraceStep *step)
 {
     size_t at = *count;
-    while (at > 0 && ((*table)[at - 1].line != step->line || (*table)[at - 1].access != step->access))
+    while (at > 0 &&
+           ((*table)[at - 1].line != step->line || (*table)[at - 1].access != step->access))
         at--;
     if (at == 0) {
         *APPEND(*table, *count) = (Visits){step->line, step->access, {0}};

@@ -1,5 +1,5 @@
 /* access.js: what the Global and the Shared view have in common. */
-import {capitalised, hasRows, placeName, snapshot, threadName, touchName, touchOf} from "./data.js";
+import {capitalised, details, hasRows, placeName, placeOf, snapshot, threadName, touchName, touchOf} from "./data.js";
 import {aside, callout, code, counted, heading, html, note, say, table} from "./dom.js";
 import {go, state} from "./state.js";
 
@@ -31,6 +31,11 @@ export function accessHeading(step) {
                                      `${counted(step.bytes, "byte")} each`));
 }
 
+/** @type {(finding: any) => HTMLElement} */
+export const findingCallout = finding => callout(
+    `message ${finding.severity === "error" ? "bad" : "warn"}`,
+    html("b", {}, details.finding_titles[finding.id], ": "), finding.message);
+
 /** @type {(step: Step) => (HTMLElement | undefined)[]} */
 export function accessFaults(step) {
     const stray = step.touches().filter(touch => touch.isStray);
@@ -40,7 +45,10 @@ export function accessFaults(step) {
         ? `${counted(Math.ceil(array.bytes / array.pitch), "row")} of ` +
           counted(array.row_bytes / array.element_bytes, "element")
         : counted(Math.floor((array.row_bytes || array.bytes) / array.element_bytes), "element");
+    const finding = snapshot.result.findings.find((/** @type {any} */ next) =>
+        next.id === step.finding && placeOf(next) === step.place);
     return [
+        finding && !step.faulty && findingCallout(finding),
         stray[0] && callout("bad", `Out of bounds in ${counted(stray.length, "lane")}. Lane `,
             `${stray[0].lane} ${VERBS[step.action]} `, code(touchName(stray[0])),
             stray[0].array.bytes || step.space === "shared"

@@ -187,7 +187,8 @@ export function grid(spec) {
         unlabelled = isDue ? 0 : unlabelled;
         return html("th", {scope: "col"}, isDue && html("span", {}, x));
     });
-    return html("div", {class: "scroll frame", tabindex: pick ? undefined : 0},
+    return html("div", {class: `scroll frame for-${spec.kind.split(" ").pop()}`, tabindex: pick
+        ? undefined : 0},
         html("table", {class: `grid ${spec.kind}`, role: pick && "grid", "aria-label": spec.label,
                        style: `--columns:${columns.length}`},
             html("tr", {}, html("td", {class: "corner"}), labels),

@@ -55,8 +55,8 @@ function showStep(finding, place, recording) {
                  costliest(steps.filter(next => !space || next.space === space)) || steps[0];
     if (!step)
         return false;
-    const {lane = 0} = step.touches().find(touch => touch.isStray || touch.isJunk) ||
-                       step.touches()[0] || {};
+    const firstLane = 31 - Math.clz32(step.lanes & -step.lanes);
+    const {lane = firstLane} = step.touches().find(touch => touch.isStray || touch.isJunk) || {};
     goToStep(step, {view: viewOf(step), only: "", lane});
     return true;
 }
@@ -71,8 +71,8 @@ export function showFinding(finding) {
     else if (OF_CODE.includes(finding.id))
         showCode(finding, place);
     else if (!searched.some(recording => showStep(finding, place, recording)))
-        go({place: finding.line ? place : state.place,
-            view: !state.block && finding.id === "bank-conflict" ? "shared" : state.view});
+        go(!state.block && finding.id === "bank-conflict" ? {place, view: "shared"}
+                                                          : {place, undrawn: finding});
 }
 
 /** Opens on the thread of --trace, else the most urgent finding, else the costliest access. */

@@ -1,11 +1,12 @@
 /* main.js: puts the explorer into the page: its tabs, the source, and the chosen view beside it.
  *
  * A view is a function that makes its elements anew from the state. */
+import {findingCallout} from "./access.js";
 import {codeView, listingOf} from "./code.js";
 import {compareView} from "./compare.js";
 import {keepToLine, makeControls, stepBy} from "./controls.js";
 import {blocksOf, isAccess, placeOf, recordings, snapshot} from "./data.js";
-import {html, link, range, reveal} from "./dom.js";
+import {aside, html, link, range, reveal} from "./dom.js";
 import {showFinding, showOutput, showStart} from "./findings.js";
 import {globalView} from "./global.js";
 import {orderView} from "./order.js";
@@ -108,7 +109,9 @@ function redraw() {
     panel.setAttribute("aria-labelledby", `tab-${view.id}`);
     if (hadFocus)
         panel.focus({preventScroll: true});
-    panel.replaceChildren(html("div", {}, view.draw()));
+    const undrawn = state.undrawn && [findingCallout(state.undrawn),
+                                      aside("No picture shows this finding.")];
+    panel.replaceChildren(html("div", {}, undrawn, view.draw()));
     for (const cell of panel.querySelectorAll(".grid [aria-selected], .grid .picked"))
         reveal(cell.closest(".frame") || panel, cell);
     const successor = [...panel.querySelectorAll("[data-key]")].find(element =>

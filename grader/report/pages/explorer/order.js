@@ -122,14 +122,27 @@ function raceOf({launch}, number) {
     ];
 }
 
+/**
+ * A thread that does not wait at this barrier, if there is one.
+ * @type {(block: Block, step: Step) => number | undefined}
+ */
+function absentFrom(block, step) {
+    const waiting = block.steps.filter(next =>
+        next.kind === step.kind && next.phase === step.phase && next.place === step.place);
+    return step.kind !== "block_barrier" ? undefined : range(volume(block.launch.size)).find(
+        thread => !block.leftOut[thread >> 5] &&
+                  !waiting.some(next => next.warp === thread >> 5 &&
+                      hasBit(next.lanes, thread & 31)));
+}
+
 /** @type {(block: Block, step: Step) => HTMLElement[]} */
 function pairOf(block, step) {
     const touch = touchOf(step, state.lane), threads = volume(block.launch.size);
     const filler = touch && step.kind === "shared_load" ? fillerOf(touch) : undefined;
     const own = 32 * step.warp + state.lane;
-    const usual = filler && filler.thread !== own ? filler.thread
-                                                  : (own + (threads > 32 ? 32 : 1)) % threads;
-    const other = state.other === undefined ? usual : state.other;
+    const [other = (own + (threads > 32 ? 32 : 1)) % threads] = [
+        state.other, filler && filler.thread !== own ? filler.thread : absentFrom(block, step),
+    ].filter(thread => thread !== undefined);
     const parties = [own, other].map((thread, i) => ({
         block, thread,
         marked: !i ? step : filler && filler.thread === thread ? filler.step : undefined,

@@ -25,8 +25,8 @@ const pointsOf = ({array, offset, step}) =>
         return {x: (at - y * array.pitch) / array.element_bytes, y};
     });
 
-/** @type {(recording: Recording, writes: boolean) => Touch[]} */
-const globalTouches = (recording, writes) => stepsOf(recording)
+/** @type {(steps: import("./data.js").Step[], writes: boolean) => Touch[]} */
+const globalTouches = (steps, writes) => steps
     .filter(step => step.space === "global" && step.writes === writes)
     .flatMap(step => step.touches());
 
@@ -46,7 +46,7 @@ export function writerOf(recording, cell) {
     if (!actual)
         return undefined;
     const {x, y} = cell || firstWrong(actual);
-    return globalTouches(recording, true).reverse().find(touch => !touch.isStray &&
+    return globalTouches(stepsOf(recording), true).reverse().find(touch => !touch.isStray &&
         touch.array.name === actual.name &&
         covers(touch, touch.array, y * touch.array.pitch + x * touch.array.element_bytes));
 }
@@ -96,14 +96,15 @@ const writerWords = store => [
 ];
 
 /**
- * A large input is not in the page, so only the values that recorded threads read are known.
- * @param {Recording} recording
+ * A large input is not in the page, so only the values near those that were read are known.
  * @param {Cells} input
  * @param {Touch[]} reads
  */
-function inputGrid(recording, input, reads) {
+function inputGrid(input, reads) {
     const whole = readerOf(input), known = new Map();
-    for (const touch of input.columns ? [] : globalTouches(recording, false))
+    const near = input.columns || !reads.length
+        ? [] : stepsOfWarp(reads[0].step.block, reads[0].step.warp);
+    for (const touch of [...globalTouches(near, false), ...reads])
         if (touch.array.name === input.name)
             pointsOf(touch).forEach(({x, y}, i) =>
                 known.set(`${x} ${y}`, touch.value.replace(/[()]/g, "").split(", ")[i]));
@@ -172,7 +173,7 @@ function labOutput(expected, actual, recording) {
             : text.startsWith("!") ? ` is ${text.slice(1)}, where ${right} is right. `
             : ` is ${text}, which is right. `,
             store ? writerWords(store) : text !== "!-" && "The page has no record of its thread."),
-        ...recording ? recording.inputs.flatMap(input => inputGrid(recording, input, reads)) : [],
+        ...recording ? recording.inputs.flatMap(input => inputGrid(input, reads)) : [],
         ...outputGrid("Expected", expected, actual, cell),
         ...outputGrid("Yours", actual, actual, cell),
         legend([["lane", "an input that this thread got"],
@@ -188,8 +189,7 @@ function labOutput(expected, actual, recording) {
  * @param {import("./data.js").Block} block
  */
 function writtenBy(block) {
-    const all = block.steps.filter(step => step.space === "global" && step.writes)
-        .flatMap(step => step.touches());
+    const all = globalTouches(block.steps, true);
     if (!all.length)
         return [aside("This block wrote nothing to global memory.")];
     const {array, step} = all.find(touch => touch.step === state.step) || all[0];

@@ -17,6 +17,7 @@ import {isAccess} from "./data.js";
  * @property {number} [slot] the element of the tile that was picked
  * @property {number} [other] the second thread of the timeline
  * @property {{x: number, y: number}} [cell] of the output
+ * @property {any} [undrawn] a finding that was just asked for, and that no picture shows
  * @property {boolean} showsLanes whether the table of lanes is open
  */
 
@@ -26,7 +27,7 @@ export const state =
 
 /** @param {Partial<State>} changes */
 export function go(changes) {
-    Object.assign(state, changes);
+    Object.assign(state, {undrawn: undefined}, changes);
     document.dispatchEvent(new Event("explore"));
 }
 
