@@ -91,7 +91,8 @@ install_toolkit() {
 # nvdisasm is packaged apart from nvcc. No score needs it, so set-up goes on without it.
 install_disassembler() {
     [ -z "${NVDISASM:-}" ] || return 0
-    for place in "$(scripts/find-cuda.sh root)/bin/" "$PWD/.cuda/bin/" ""; do
+    toolkit=$(scripts/find-cuda.sh root) || toolkit=$PWD/.cuda
+    for place in "$toolkit/bin/" "$PWD/.cuda/bin/" ""; do
         ! have "${place}nvdisasm" || return 0
     done
     release=$("$(find_nvcc)" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p')
