@@ -1,6 +1,6 @@
 /* compare.js: the view of Before and after. This result beside an earlier one. */
 import {details, embedded, placeName, placeOf, readLoneStep, snapshot} from "./data.js";
-import {aside, callout, code, digits, heading, html, range, scroller, table} from "./dom.js";
+import {aside, callout, code, digits, duration, heading, html, range, scroller, table} from "./dom.js";
 import {sectorFigures, sectorPicture} from "./global.js";
 import {bankFigures, bankPicture} from "./shared.js";
 import {go} from "./state.js";
@@ -32,7 +32,7 @@ function readSnapshot(text) {
  * @param {Snapshot} shot
  * @returns {Map<string, Figure>}
  */
-function figuresOf({result}) {
+function figuresOf({result, run}) {
     /** @type {Map<string, Figure>} */
     const all = new Map();
     if (result.checks && result.checks.length)
@@ -58,6 +58,13 @@ function figuresOf({result}) {
                 {text: String(kernel.spill_bytes), rank: kernel.spill_bytes});
         all.set(`${kernel.name}: occupancy`, {text: `${Math.round(100 * kernel.occupancy)}%`});
     }
+    /** @type {Map<string, number>} */
+    const seconds = new Map();
+    for (const {kernel, check, estimate} of (run ? run.launches : result.estimates) || [])
+        if (estimate)
+            seconds.set(kernel || check, (seconds.get(kernel || check) || 0) + estimate.seconds);
+    seconds.forEach((rank, name) =>
+        all.set(`${name}: estimated time`, {text: duration(rank), rank}));
     for (const {check, milliseconds: rank} of result.timings || [])
         if (rank > 0)
             all.set(`${check}: measured time`, {text: `${rank.toPrecision(3)} ms`, rank});
@@ -72,7 +79,8 @@ function compareFigures(shots) {
     for (const name of new Set([...after.keys(), ...before.keys()])) {
         const [was, is] = [before, after].map(all => all.get(name) || {text: "–"});
         const gain = Number(was.rank) - Number(is.rank);
-        const mark = gain ? html("span", {class: `badge ${gain > 0 ? "good" : "bad"}`},
+        const mark = gain && was.text !== is.text
+            ? html("span", {class: `badge ${gain > 0 ? "good" : "bad"}`},
                                  gain > 0 ? "better" : "worse") : "";
         (was.text === is.text && name !== "Score"
             ? same : changed).push([name, was.text, is.text, mark]);

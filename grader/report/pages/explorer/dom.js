@@ -76,6 +76,11 @@ export const digits = number => Number(number).toLocaleString("en");
 export const counted = (number, noun) =>
     `${digits(number)} ${noun}${Math.abs(number) === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 
+/** @type {(seconds: number) => string} */
+export const duration = seconds => seconds >= 1 ? `${+seconds.toPrecision(3)} s`
+    : seconds >= 1e-3 ? `${+(1e3 * seconds).toPrecision(3)} ms`
+    : `${+(1e6 * seconds).toPrecision(3)} µs`;
+
 /** @type {(length: number, first?: number) => number[]} */
 export const range = (length, first = 0) => Array.from({length}, (_, i) => first + i);
 

@@ -147,7 +147,7 @@ function tileOf(step) {
         label: `${array.name} by element`, kind: "map tile", columns: range(columns),
         rows: allRows.slice(from, from + MOST_TILE_ROWS),
         rowLabel: y => array.pitch ? y : y * columns,
-        labelStep: columns > 40 ? 8 : 4,
+        labelStep: columns > 40 ? 8 : columns > 20 ? 4 : 1,
         picked: {x: slot - rowOf(slot) * columns, y: rowOf(slot)},
         pick: (x, y) => go({slot: y * columns + x}),
         cell: (x, y) => {

@@ -1,7 +1,118 @@
 /* time.js: the view of Memory and time. What limits a kernel's speed, and its occupancy. */
-import {details, snapshot} from "./data.js";
-import {aside, bars, code, counted, digits, heading, html, say} from "./dom.js";
-import {state} from "./state.js";
+import {details, placeName, placeOf, sizeName, snapshot} from "./data.js";
+import {aside, bars, callout, code, counted, digits, duration, figures, heading, html, link, note, say, table} from "./dom.js";
+import {go, state} from "./state.js";
+
+/** @type {Record<string, string>} */
+const LIMIT_NAMES = {
+    dram: "DRAM", l2: "L2", l1: "L1 and shared memory", constant: "Constant loads",
+    atomics: "Atomics", issue: "Instruction issue", arithmetic: "Arithmetic",
+    latency: "Too few warps in flight", blocks: "Starting blocks",
+};
+const MOST_SHOWN_LAUNCHES = 3;
+
+/** @type {(bytes: number) => string} */
+function byteSize(bytes) {
+    const step = Math.max(0, Math.min(4, Math.floor(Math.log10(bytes) / 3)));
+    return `${+(bytes / 1000 ** step).toPrecision(3)} ${["B", "kB", "MB", "GB", "TB"][step]}`;
+}
+
+/** @type {(estimate: any) => HTMLElement} */
+function memoryChart(estimate) {
+    const [hits, misses] = [estimate.l1_hit_sectors, estimate.l2_read_sectors].map(Number);
+    /** @type {(name: string, limits: string[], remark?: string) => HTMLElement} */
+    const level = (name, limits, remark) => html("div",
+        {class: `level ${limits.includes(estimate.limit) ? "warn" : ""}`}, html("b", {}, name),
+        remark && html("small", {}, remark),
+        limits.includes(estimate.limit) && html("small", {}, "the limit"));
+    /** @type {(read: number, written: number) => HTMLElement} */
+    const flow = (read, written) => html("div", {class: "flow"},
+        html("span", {}, `${byteSize(read)} read`),
+        html("span", {}, `${byteSize(written)} written`));
+    return html("div", {class: "chart", role: "group", "aria-label": "The memory chart"},
+        level("Warps", ["issue", "arithmetic", "latency", "blocks", "constant"]),
+        html("div", {class: "flow"}, html("span", {}, digits(estimate.requests)),
+             html("span", {}, "requests")),
+        level("L1", ["l1"], hits + misses
+            ? `${Math.round(100 * hits / (hits + misses))}% hits` : ""),
+        flow(32 * misses, 32 * estimate.l2_write_sectors), level("L2", ["l2", "atomics"]),
+        flow(estimate.dram_read_bytes, estimate.dram_write_bytes), level("DRAM", ["dram"]));
+}
+
+/**
+ * @param {string} title
+ * @param {any} holder a launch, or a lab's timed case
+ */
+function estimateOf(title, holder) {
+    const {estimate, no_estimate: obstacle, target_seconds: target} = holder;
+    if (!estimate)
+        return [heading("Estimated time", note(title)),
+                aside(`There is no estimate, because ${obstacle || "it did not start"}.`)];
+    /** @type {[string, number][]} */
+    const limits = Object.entries(estimate.limits);
+    const place = placeOf(estimate);
+    return [
+        heading("Estimated time", note(title)),
+        figures([
+            [duration(estimate.seconds), `Estimated for ${estimate.card}`],
+            [`${+(100 * estimate.share_of_copy).toPrecision(3)}%`, "Of a copy's speed"],
+            target > 0 ? [duration(target), "Or less for full marks",
+                          estimate.seconds <= target ? "good" : "warn"]
+                       : [LIMIT_NAMES[estimate.limit] || estimate.limit, "The limit", "warn"],
+        ]),
+        callout("warn", estimate.reason, " ",
+                estimate.line > 0 && link(`Show ${placeName(place)}`, () => go({place}))),
+        memoryChart(estimate),
+        bars(limits.filter(([, seconds]) => seconds > 0).sort((a, b) => b[1] - a[1])
+            .map(([id, value]) => ({label: LIMIT_NAMES[id] || id, value, text: duration(value),
+                                    tone: id === estimate.limit ? "warn" : ""})), estimate.seconds),
+        aside("Each bar is the time that this part of the card alone would need; a full bar is ",
+              "the whole estimate. These figures come from a model, and are no measurement."),
+    ];
+}
+
+/**
+ * A lab's timed cases, or the longest launches of the kernel that differ in shape.
+ * @param {any} kernel
+ */
+function estimatesFor(kernel) {
+    const {result, run} = snapshot;
+    if (!run)
+        return [...result.estimates || []].flatMap(timing => estimateOf(timing.case, timing));
+    /** @type {(launch: any) => string} */
+    const shapeOf = launch => `<<<${sizeName(launch.grid)}, ${sizeName(launch.block)}>>>`;
+    /** @type {(launch: any) => number} */
+    const secondsOf = launch => launch.estimate ? launch.estimate.seconds : 0;
+    const launches = [...run.launches]
+        .filter(launch => launch.kernel === kernel.name && (launch.estimate || launch.no_estimate))
+        .sort((a, b) => secondsOf(b) - secondsOf(a))
+        .filter((launch, i, all) => all.findIndex(next => shapeOf(next) === shapeOf(launch)) === i);
+    return [
+        ...launches.slice(0, MOST_SHOWN_LAUNCHES).flatMap(launch =>
+            estimateOf(kernel.name + shapeOf(launch), launch)),
+        (launches.length > MOST_SHOWN_LAUNCHES ||
+            Number(snapshot.launch_count) > run.launches.length) &&
+            aside("Other launches are left out of this page; --json has them all."),
+    ];
+}
+
+/** @type {(kernel: any) => HTMLElement[]} */
+function cachesByLine(kernel) {
+    const rows = [...kernel.lines || []].flatMap(line => Object.entries(line)
+        .filter(([, counts]) => counts && counts.caches).map(([kind, {cost, caches}]) => [
+            link(placeName(placeOf(line)), () => go({place: placeOf(line)})),
+            kind.replace("_", " "),
+            kind.endsWith("load") ? `${Math.round(100 - 100 * caches.l2_sectors / cost)}%` : "",
+            digits(caches.l2_sectors), byteSize(caches.dram_read_bytes),
+            byteSize(caches.dram_write_bytes),
+        ]));
+    return !rows.length ? [] : [
+        heading("The caches, by line", note("estimated")),
+        table("Caches", ["Line", "Access", "#L1 hits", "#L2 sectors", "#DRAM read",
+                         "#DRAM written"],
+              rows),
+    ];
+}
 
 /** @type {(kernel: any, limits: any) => HTMLElement} */
 function occupancyOf(kernel, limits) {
@@ -42,6 +153,7 @@ export function timeView() {
     if (!kernel)
         return [aside("No kernel was compiled.")];
     const {occupancy} = details.kernels[state.kernel];
-    return [occupancy ? occupancyOf(kernel, occupancy)
+    return [...estimatesFor(kernel), ...cachesByLine(kernel),
+            occupancy ? occupancyOf(kernel, occupancy)
                       : aside(code(kernel.name), " was not launched.")];
 }
