@@ -23,7 +23,7 @@ typedef struct {
     /* Keep the first, a middle and the last block of each kernel's first launches, and each block
      * in which something new goes wrong. */
     bool surveys;
-    /* Keep this block of every launch, with many steps of this thread's warp. */
+    /* Keep this block of the first launches that have it, with many steps of this thread's warp. */
     bool has_thread;
     Dim3 block, thread;
     /* Keep the block that writes this byte of a lab's output. */

@@ -94,7 +94,7 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
          "as the page.",
          .value = &before},
         {"--trace", "BLOCK:THREAD", NULL,
-         "Lists that thread's accesses in every launch, as in 0:5 or 1,2:3,0.",
+         "Lists that thread's accesses in up to 50 launches, as in 0:5 or 1,2:3,0.",
          .value = &thread},
         {"--architecture", "NAME", NULL,
          "The GPU to compile for and simulate, from sm_75 to sm_121. The default is the "

@@ -59,12 +59,15 @@ void details_add(Slots *page, const Result *result, size_t budget_bytes)
     json_one_line(&json);
     put_titles(&json);
     json_begin_array(&json, "kernels");
-    size_t code_bytes = budget_bytes / 3 * 2;
+    /* Room for the user's kernels, and for those of libraries. What they leave goes to the
+     * recordings. */
+    size_t code_bytes[2] = {budget_bytes / 2, budget_bytes / 8};
     for (size_t i = 0; i < result->kernel_count; i++) {
         json_begin_object(&json, NULL);
         if (architecture && result->kernels[i].threads > 0)
             put_occupancy(&json, architecture, &result->kernels[i]);
-        code_bytes -= put_code(&json, &result->kernels[i].code, code_bytes);
+        size_t *room = &code_bytes[result->kernels[i].line == 0];
+        *room -= put_code(&json, &result->kernels[i].code, *room);
         json_end(&json);
     }
     json_end(&json);

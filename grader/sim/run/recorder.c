@@ -13,6 +13,7 @@ enum {
     /* A block's warps share this many loads equally, and as many other steps. */
     BLOCK_STEPS = 1 << 14,
     ASKED_WARP_STEPS = 1 << 12,
+    ASKED_LAUNCHES = 50,
     SURVEYED_LAUNCHES = 2, /* of each kernel */
     SMALL_GRID_BLOCKS = 4, /* such a launch is kept whole */
     MOST_ARRAYS = 1024,
@@ -21,7 +22,7 @@ enum {
 
 struct Recorder {
     Trace *trace;
-    uint64_t trial_steps, kept_steps;
+    uint64_t trial_steps, kept_steps, asked_launches;
     uint64_t *launches_of; /* each kernel */
     Position junk_lines[MOST_JUNK_LINES];
     size_t junk_line_count;
@@ -29,6 +30,7 @@ struct Recorder {
     TraceLaunch launch;
     TraceBlock block;
     size_t step_capacity;
+    int asked_warp; /* or TRACE_NONE */
     bool is_wanted, has_fault;
     uint32_t counts[TRACE_WARPS][2]; /* of each warp's loads, and its other steps */
     unsigned phase;
@@ -147,7 +149,12 @@ void recorder_start_block(Sim *sim, uint64_t number)
     if (!recorder)
         return;
     const bool surveys = recorder->trace->request.surveys;
-    const int asked = asked_warp(sim);
+    int asked = asked_warp(sim);
+    if (asked != TRACE_NONE && ++recorder->asked_launches > ASKED_LAUNCHES) {
+        asked = TRACE_NONE;
+        recorder->trace->is_full = true;
+    }
+    recorder->asked_warp = asked;
     recorder->is_wanted = asked != TRACE_NONE || (surveys && is_surveyed(sim, number));
     if (recorder->is_wanted && recorder->kept_steps >= MOST_KEPT_STEPS) {
         recorder->is_wanted = false;
@@ -183,7 +190,7 @@ static void start_step(Sim *sim, StepKind kind, Position line, uint32_t lanes)
 static uint32_t share_of_warp(const Sim *sim)
 {
     const Dim3 size = sim->launch.block;
-    if (asked_warp(sim) == (int)sim->recorder->step.warp)
+    if (sim->recorder->asked_warp == (int)sim->recorder->step.warp)
         return ASKED_WARP_STEPS;
     if (!sim->recorder->trace->request.surveys)
         return 0;

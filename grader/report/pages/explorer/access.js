@@ -54,7 +54,7 @@ export function accessFaults(step) {
             stray[0].array.bytes || step.space === "shared"
                 ? `, and ${stray[0].array.name} has ${extent(stray[0].array)}.` : "."),
         junk[0] && callout("warn", `Junk in ${counted(junk.length, "lane")}. Lane ${junk[0].lane} `,
-            step.writes ? "writes a value that came from nothing to " : "reads ",
+            step.writes ? "writes junk to " : "reads ",
             code(touchName(junk[0])), step.writes ? "." : ", which holds no value that was set."),
     ];
 }

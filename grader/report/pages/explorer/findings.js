@@ -57,7 +57,8 @@ function showStep(finding, place, recording) {
         return false;
     const firstLane = 31 - Math.clz32(step.lanes & -step.lanes);
     const {lane = firstLane} = step.touches().find(touch => touch.isStray || touch.isJunk) || {};
-    goToStep(step, {view: viewOf(step), only: "", lane});
+    const isShown = finding.severity !== "error" || step.finding || step.faulty;
+    goToStep(step, {view: viewOf(step), only: "", lane, undrawn: isShown ? undefined : finding});
     return true;
 }
 
