@@ -9,7 +9,7 @@ flag = $(if $(call given,$(2)),$(1) "$$$(2)")
 CHOSEN_LAB = $(or $(filter $(LAB_NAMES),lab$(LAB) $(LAB)), \
     $(error say which lab, as in `make $@ LAB=$(patsubst lab%,%,$(firstword $(LAB_NAMES)))`))
 GRADE_FLAGS = $(call flag,,FILE) $(call flag,--seed,SEED) $(call flag,--device,DEVICE) \
-    $(call flag,--course,COURSE) $(call flag,--trace,TRACE) \
+    $(call flag,--course,COURSE) $(call flag,--trace,TRACE) $(call flag,--card,CARD) \
     $(call flag,--json,JSON) $(if $(call given,VERBOSE),--verbose) \
     $(call flag,--case,CASE) $(if $(call given,BRIEF),--brief)
 PICTURE_FLAGS = $(if $(call given,IMAGE),--image "$$IMAGE" \

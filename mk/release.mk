@@ -7,7 +7,7 @@ LABCHECK_FILES = $(sort Makefile LICENSE \
     $(wildcard $(addprefix mk/,build.mk helpers.mk labs.mk)) \
     $(shell find $(LAYERS:%=grader/%) grader/cli -name labgrade -prune -o -name '*.[ch]' -print) \
     $(PAGE_FILES) scripts/embed-pages.sh \
-    $(wildcard labs/course.conf labs/calibration.conf labs/*/check.c labs/*/entry.c labs/*/*.h \
+    $(wildcard labs/course.conf labs/calibration.conf labs/cards/*.conf labs/*/check.c labs/*/entry.c labs/*/*.h \
     labs/row_sums.h) \
     datasets/README.md $(addprefix datasets/,camera.pgm cat.pgm coffee.pgm))
 

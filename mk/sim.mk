@@ -1,6 +1,6 @@
 # The simulator's loops over lanes are written for the compiler to vectorise.
 
-$(BUILD)/obj/grader/sim/%.o: EXTRA_CFLAGS += $(if $(SANITIZE),,-O3) -ffp-contract=off \
+$(BUILD)/obj/grader/sim/%.o $(BUILD)/obj/grader/model/%.o: EXTRA_CFLAGS += $(if $(SANITIZE),,-O3) -ffp-contract=off \
     -fno-math-errno
 
 BENCHES += bench-simulator

@@ -41,6 +41,7 @@ done
 cp "$course" "$kit/labs/course.conf"
 calibration=$(dirname "$course")/calibration.conf
 [ ! -f "$calibration" ] || cp "$calibration" "$kit/labs/"
+[ ! -d "$(dirname "$course")/cards" ] || cp -R "$(dirname "$course")/cards" "$kit/labs/"
 
 tar -C "$stage" --sort=name --owner=0 --group=0 --numeric-owner -czf "$stage/kit" cuda-memory-labs
 mv "$stage/kit" "$archive"

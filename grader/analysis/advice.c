@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/estimates.h"
 #include "analysis/frames.h"
 #include "base/memory.h"
 
@@ -72,13 +73,22 @@ static double excess_from_four_times(const AccessCounts *counts)
     return counts->cost >= 4 * counts->ideal ? advice_excess(counts) : 0;
 }
 
+/* Lanes that are close together, as in an array of structs, share their sectors with the accesses to
+ * the other fields. If those use up the sectors, the caches waste nothing. */
+static double wasted_sectors(const AccessCounts *counts)
+{
+    const CacheCounts *caches = &counts->caches;
+    bool is_used_up = 2 * counts->leaps < counts->lanes && 4 * caches->used_words > 3 * caches->sector_words;
+    return is_used_up ? 0 : excess_from_four_times(counts);
+}
+
 static const struct {
     AccessKind kind;
     FindingId finding;
     AccessMeasure *waste;
 } wastes[] = {
-    {ACCESS_GLOBAL_LOAD, FINDING_UNCOALESCED, excess_from_four_times},
-    {ACCESS_GLOBAL_STORE, FINDING_UNCOALESCED, excess_from_four_times},
+    {ACCESS_GLOBAL_LOAD, FINDING_UNCOALESCED, wasted_sectors},
+    {ACCESS_GLOBAL_STORE, FINDING_UNCOALESCED, wasted_sectors},
     {ACCESS_SHARED_LOAD, FINDING_BANK_CONFLICT, excess_from_twice},
     {ACCESS_SHARED_STORE, FINDING_BANK_CONFLICT, excess_from_twice},
     {ACCESS_CONSTANT_LOAD, FINDING_CONSTANT_DIVERGENCE, excess_from_four_times},
@@ -127,6 +137,7 @@ void advice_add(FindingList *findings, Severity severity, const PtxModule *modul
         if (rows[i].launch_count == 0)
             continue;
         advise_on_traffic(&advice, &rows[i]);
+        estimates_advise(&advice, &rows[i]);
         advise_on_stack(&advice, module, &codes[i], &rows[i]);
     }
     for (size_t i = 0; i < advice.count; i++) {

@@ -122,6 +122,7 @@ void kernels_add_counts(KernelResult *rows, const Execution *execution)
         row->launch_count += kernel->launch_count;
         row->warp_instructions += kernel->warp_instructions;
         row->seconds += kernel->seconds;
+        row->estimate = kernel->estimate;
         traffic_add_lines(&row->lines, &kernel->lines);
     }
 }

@@ -8,6 +8,9 @@
 #define BASE_FINDING_TABLE_H
 
 /* clang-format off */
+#define JUNK_IS_FOLLOWED \
+  " The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away."
+
 #define FINDING_TABLE(X) \
 X(COMPILE_ERROR, "compile-error", ERROR, "The file does not compile", \
   "Start with the first message: the later ones often follow from it.", \
@@ -41,7 +44,7 @@ X(RESOURCE_LIMIT, "resource-limit", ERROR, "The code went past one of the grader
   "Memory, launches, call depth, output and compile size all have limits, set well above what the labs need.") \
 X(DIVISION_BY_ZERO, "division-by-zero", ERROR, "An integer is divided by zero", \
   "For which case and thread is the divisor 0?", \
-  "A GPU does not stop at x / 0 or x % 0. It goes on with a result that means nothing. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+  "A GPU does not stop at x / 0 or x % 0. It goes on with a result that means nothing." JUNK_IS_FOLLOWED) \
 X(OUT_OF_BOUNDS_GLOBAL, "out-of-bounds-global", ERROR, "Access outside a global allocation", \
   "Work out this thread's index by hand. What should a thread at, or beyond, the edge do?", \
   "A GPU only faults when an address is far from every allocation. Just outside one it reads or damages other data in silence. The padding after a pitched row may be read, but not written.") \
@@ -86,16 +89,16 @@ X(INPUT_MODIFIED, "input-modified", ERROR, "The input was changed", \
   "Inputs belong to the caller, who may use them again. Scratch space comes from shared memory or cudaMalloc.") \
 X(UNINITIALIZED_SHARED, "uninitialized-shared", ERROR, "Use of shared memory that nothing wrote", \
   "Which thread should have filled this slot, and did it get that far?", \
-  "Shared memory starts as junk, so this usually points at a gap in the tile or its halo. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+  "Shared memory starts as junk, so this usually points at a gap in the tile or its halo." JUNK_IS_FOLLOWED) \
 X(UNINITIALIZED_GLOBAL, "uninitialized-global", ERROR, "Use of global memory that nothing wrote", \
   "What should have filled this element first?", \
-  "Neither cudaMalloc nor cudaMallocManaged promises to clear memory. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+  "Neither cudaMalloc nor cudaMallocManaged promises to clear memory." JUNK_IS_FOLLOWED) \
 X(UNINITIALIZED_LOCAL, "uninitialized-local", ERROR, "Use of an array element that the thread never set", \
   "Where does this array get its first values?", \
-  "An array declared in a kernel starts as junk, as one in a C function does. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+  "An array declared in a kernel starts as junk, as one in a C function does." JUNK_IS_FOLLOWED) \
 X(SHUFFLE_SOURCE, "shuffle-source", ERROR, "A shuffle reads a lane that takes no part", \
   "Where is that lane by now? Does it have to leave before this line?", \
-  "A shuffle reads another lane's register, so that lane has to run the shuffle too. One that has returned, does not exist or is not in the mask gives junk. The simulator follows the value: it is an error once it reaches the host, an address or a lab's output, and nothing is said if it is thrown away.") \
+  "A shuffle reads another lane's register, so that lane has to run the shuffle too. One that has returned, does not exist or is not in the mask gives junk." JUNK_IS_FOLLOWED) \
 X(HOST_CRASH, "host-crash", ERROR, "The host code crashed or exited", \
   "Does host code read through a device pointer, divide by zero, or exit after an error?", \
   "The part of the file that runs on the CPU ended before the entry returned. Device pointers are only numbers on the host: they may be passed on, but not followed.") \
@@ -150,6 +153,12 @@ X(REGISTER_GOAL, "register-goal", WARNING, "The kernel's registers miss the part
 X(CONSTANT_DIVERGENCE, "constant-divergence", WARNING, "Lanes read different constant addresses", \
   "Do all lanes of a warp use the same index on this line?", \
   "Constant memory, where kernel parameters live too, serves one address at a time. A warp that reads 32 different addresses replays the load 32 times.") \
+X(SMALL_BLOCKS, "small-blocks", WARNING, "The blocks are too small", \
+  "How many lanes has a warp, and how many warps has this block?", \
+  "A warp has 32 lanes and belongs to one block, so a smaller block leaves lanes idle. A card also starts blocks at a fixed rate, whatever their size. Blocks of 128 to 512 threads suit most kernels.") \
+X(SPEED_AT_RISK, "speed-at-risk", WARNING, "The estimated time would lose speed points", \
+  "Start with the limit that the estimate names. What would take work away from it?", \
+  "With no GPU, speed stays pending, and a model of a card estimates the time. The estimate carries no points, but it is usually close to what that card measures.") \
 X(SLOW, "slow", WARNING, "Slower than the lab's target", \
   "Run `make native` under Nsight Compute: what limits the kernel?", \
   "Speed is the time of a device copy of the same bytes, divided by your time, both measured in one run.") \

@@ -2,14 +2,23 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/exit_status.h"
 
 void unicode_convert(Text *out, const char *bytes, size_t length, const char *from, const char *to)
 {
     iconv_t converter = iconv_open(to, from);
     char *in = (char *)bytes;
+    if (converter == (iconv_t)-1) {
+        fprintf(stderr, "This machine's C library cannot convert %s to %s. Install its gconv "
+                "modules.\n", from, to);
+        exit(EXIT_NOT_GRADED);
+    }
     text_add(out, "");
-    while (converter != (iconv_t)-1 && length > 0) {
+    while (length > 0) {
         char chunk[4096], *end = chunk;
         size_t room = sizeof chunk;
         bool is_stuck = iconv(converter, &in, &length, &end, &room) == (size_t)-1 && errno != E2BIG;
@@ -21,8 +30,7 @@ void unicode_convert(Text *out, const char *bytes, size_t length, const char *fr
             text_add(out, strcmp(to, "UTF-8") == 0 ? "\ufffd" : "");
         }
     }
-    if (converter != (iconv_t)-1)
-        iconv_close(converter);
+    iconv_close(converter);
 }
 
 /* By its mark, or by the zero byte of a first character that is ASCII; NULL if it is not UTF-16. */

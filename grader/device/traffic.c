@@ -23,6 +23,12 @@ void traffic_add(Traffic *sum, const Traffic *more)
         to->ideal += from->ideal;
         to->leaps += from->leaps;
         to->pairing_cost += from->pairing_cost;
+        to->caches.l2_sectors += from->caches.l2_sectors;
+        to->caches.dram_read_bytes += from->caches.dram_read_bytes;
+        to->caches.dram_write_bytes += from->caches.dram_write_bytes;
+        to->caches.turns += from->caches.turns;
+        to->caches.sector_words += from->caches.sector_words;
+        to->caches.used_words += from->caches.used_words;
     }
 }
 

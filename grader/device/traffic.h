@@ -26,6 +26,15 @@ typedef enum { ACCESS_TABLE(AS_ENUM) ACCESS_KIND_COUNT } AccessKind;
 extern const char *const access_ids[ACCESS_KIND_COUNT];
 extern const char *const access_units[ACCESS_KIND_COUNT];
 
+/* What the caches make of accesses, by the model of one card. Zeros if there is no estimate. */
+typedef struct {
+    uint64_t l2_sectors; /* a load's that miss L1, or a store's that reach L2 */
+    uint64_t dram_read_bytes, dram_write_bytes;
+    uint64_t turns; /* of atomics: the most lanes at one address, summed over the requests */
+    /* In a sample of the sectors touched: their words, and those that the same block uses too. */
+    uint64_t sector_words, used_words;
+} CacheCounts;
+
 /* CONSTANT_LOAD covers __constant__ data, and parameters read at a run-time index. */
 typedef struct {
     uint64_t requests; /* warp-level accesses */
@@ -38,6 +47,7 @@ typedef struct {
     /* Shared: the cost above the ideal that half- or quarter-warps would have had in any case. It
      * arises where the card takes a wide load's lanes together, because half of them are idle. */
     uint64_t pairing_cost;
+    CacheCounts caches;
 } AccessCounts;
 
 typedef struct {

@@ -62,6 +62,8 @@ static void record(Execution *execution, const LaunchRecord *launch)
 {
     Device *device = execution->options.device;
     ExecutedKernel *kernel = kernel_of(execution, launch->kernel);
+    size_t index = execution->launches_run;
+    Estimate *estimate = APPEND(execution->launch_estimates, index);
     Traffic *traffic = APPEND(execution->launch_traffic, execution->launches_run);
     note_launch(kernel, launch);
     size_t count = 0;
@@ -70,6 +72,8 @@ static void record(Execution *execution, const LaunchRecord *launch)
         return;
     *traffic = add_counts(execution, kernel, counts, launch->resources);
     traffic_add(&execution->traffic, traffic);
+    *estimate = counts->estimate;
+    estimate_add(&kernel->estimate, &kernel->longest_estimate, estimate);
     sim_forget_launches(device);
 }
 
@@ -125,6 +129,7 @@ void execution_finish(Execution *execution, const Session *session)
     const LaunchRecord *launches = session_launches(session, &count);
     for (size_t i = 0; i < count; i++)
         *APPEND(execution->launches, execution->launch_count) = launches[i];
+    execution->device_seconds = session_device_seconds(session);
     if (execution->options.device->is_simulated) {
         Traffic copies = sim_copy_traffic(execution->options.device);
         traffic_add(&execution->traffic, &copies);
@@ -138,6 +143,7 @@ void execution_free(Execution *execution)
     free(execution->kernels);
     free(execution->launches);
     free(execution->launch_traffic);
+    free(execution->launch_estimates);
     free(execution->lines.items);
     *execution = (Execution){0};
 }

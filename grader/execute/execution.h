@@ -9,7 +9,7 @@
  * Findings go to the list in the options. A GPU counts nothing, so there all traffic is zero. */
 #ifndef EXECUTE_EXECUTION_H
 #define EXECUTE_EXECUTION_H
-#include "device/traffic.h"
+#include "device/estimate.h"
 #include "runtime/session.h"
 
 /* The sums over one kernel's launches. */
@@ -18,6 +18,8 @@ typedef struct {
     uint64_t launch_count, warp_instructions;
     double seconds;
     LineTable lines;
+    Estimate estimate; /* see estimate_add */
+    double longest_estimate;
     /* Of the first launch with its largest block. */
     int threads, dynamic_shared_bytes;
 } ExecutedKernel;
@@ -26,8 +28,9 @@ typedef struct {
 #define EXECUTION_MEMBERS                                                             \
     SessionOptions options;                                                           \
     size_t findings_before_launch;                                                    \
-    /* In order, refused ones too; `launch_traffic` has an item for each that ran. */ \
+    /* In order, refused ones too; The next two have an item for each that ran. */ \
     LaunchRecord *launches;                                                           \
+    Estimate *launch_estimates; \
     Traffic *launch_traffic;                                                          \
     size_t launch_count, launches_run;                                                \
     /* Those that ran. */                                                             \
@@ -36,6 +39,7 @@ typedef struct {
     /* Summed over all launches; `traffic` has the device's copies and fills too. */  \
     Traffic traffic;                                                                  \
     LineTable lines;                                                                  \
+    double device_seconds; /* as two events round it all would measure */ \
     uint64_t blocks;                                                                  \
     uint64_t stored_via_shared_bytes, exchanged_bytes; /* see SimLaunch */            \
     /* The worst or largest of any launch. */                                         \

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/memory.h"
-#include "lab/settings.h"
+#include "base/settings.h"
 
 static void put(Calibration *calibration, const CalibrationRow *row)
 {

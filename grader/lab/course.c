@@ -6,7 +6,7 @@
 
 #include "base/home.h"
 #include "base/memory.h"
-#include "lab/settings.h"
+#include "base/settings.h"
 
 enum { MOST_POINTS = 1000 };
 
@@ -36,18 +36,6 @@ static bool take_toolkit(Course *course, const char *value, Error *error)
         return FAIL(error, "toolkit is a version such as 13.0, or any, not '%s'", value);
     TEXT_SET(course->toolkit, "%s", value);
     return true;
-}
-
-static bool take_speed(Course *course, const char *value, Error *error)
-{
-    static const char *const words[] = {"off", "on", "no", "yes", "false", "true"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(value, words[i]) == 0) {
-            course->scores_speed = i % 2;
-            return true;
-        }
-    }
-    return FAIL(error, "speed is on or off, not '%s'", value);
 }
 
 /* A student kit holds only some of the labs, but all of the settings. */
@@ -98,9 +86,13 @@ static bool take(void *context, const Setting *setting, Error *error)
     if (strcmp(setting->key, "toolkit") == 0)
         return take_toolkit(context, setting->value, error);
     if (strcmp(setting->key, "speed") == 0)
-        return take_speed(context, setting->value, error);
+        return setting_switch(setting, &((Course *)context)->scores_speed, error);
+    if (strcmp(setting->key, "card") == 0) {
+        TEXT_SET(((Course *)context)->card, "%s", setting->value);
+        return true;
+    }
     return FAIL(error,
-                "unknown setting '%s': there are architecture, toolkit, speed, late-percent, "
+                "unknown setting '%s': there are architecture, toolkit, speed, card, late-percent, "
                 "grace-minutes, cutoff-days, slip-days and attempt; and deadline, weight and "
                 "points under a lab's [section]",
                 setting->key);
@@ -108,7 +100,7 @@ static bool take(void *context, const Setting *setting, Error *error)
 
 static Course defaults(void)
 {
-    return (Course){.architecture = architecture_find("sm_90"), .scores_speed = true};
+    return (Course){.architecture = architecture_find("sm_90"), .scores_speed = true, .card = "h100"};
 }
 
 bool course_read(const char *path, Course *course, Error *error)
@@ -129,6 +121,13 @@ void course_free(Course *course)
     free(course->path);
     free(course->points);
     *course = (Course){0};
+}
+
+bool course_read_card(const Course *course, const char *name, CardProfile *card, Error *error)
+{
+    *card = (CardProfile){0};
+    name = name ? name : course->card;
+    return strcasecmp(name, "none") == 0 || profile_read(name, course->path, card, error);
 }
 
 bool course_includes(const Course *course, const Check *check)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "device/architecture.h"
 #include "lab/lab.h"
+#include "model/profile.h"
 
 typedef struct {
     const Check *check;
@@ -15,6 +16,7 @@ typedef struct {
     const Architecture *architecture;
     char toolkit[24]; /* of record, such as "13.0"; empty if any will do */
     bool scores_speed;
+    char card[64]; /* for which times are estimated */
     CoursePoints *points;
     size_t point_count;
 } Course;
@@ -23,6 +25,9 @@ typedef struct {
 bool course_read(const char *path, Course *course, Error *error);
 bool course_parse(const char *bytes, size_t length, Course *course, Error *error);
 void course_free(Course *course);
+/* The card of that name, or the course's if it is NULL. The card "none" is left without a name.
+ * Release it with profile_free, even after a failure. */
+bool course_read_card(const Course *course, const char *name, CardProfile *card, Error *error);
 
 bool course_includes(const Course *course, const Check *check);
 double course_points(const Course *course, const Check *check);

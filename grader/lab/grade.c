@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/machine_code.h"
+#include "analysis/estimates.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/version.h"
@@ -30,6 +31,8 @@ static void start_result(const GradeRequest *request, Result *result)
     TEXT_SET(result->file, "%s", name);
     TEXT_SET(result->architecture, "%s", request->course->architecture->name);
     free(name);
+    if (request->card)
+        result->card = estimates_card(request->card);
     if (request->own_case) {
         TEXT_SET(result->own_case.case_name, "%s", problem_set_up(request->own_case).name);
         return;
@@ -203,6 +206,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
     Grading grading = {.lab = request->lab,
                        .course = request->course,
                        .calibration = request->calibration,
+.card = request->card,
                        .seed = request->seed,
                        .jobs = request->jobs,
                        .program = &program,

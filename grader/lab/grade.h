@@ -11,6 +11,7 @@ typedef struct {
     const char *path;
     const Course *course;
     const Calibration *calibration;
+    const CardProfile *card; /* for estimates; NULL if none are wanted */
     DeviceChoice device;
     uint64_t seed;
     int jobs;

@@ -10,6 +10,7 @@ typedef struct {
     const Lab *lab;
     const Course *course;
     const Calibration *calibration;
+    const CardProfile *card; /* for estimates; NULL if none are wanted */
     uint64_t seed;
     int jobs;
     const Program *program;

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "lab/marking.h"
 #include "lab/on_gpu.h"
+#include "lab/steps.h"
 
 static TimingResult *add_timing(const Marking *marking, const Trial *timed)
 {
@@ -125,6 +126,19 @@ static void measure(Marking *marking, Trial *timed, TimingResult *timing)
                         gpu_info(grading->gpu)->name);
 }
 
+static void wait_for_gpu(Marking *marking, const Trial *timed, const EstimatedTiming *estimated)
+{
+    Text detail = {0};
+    text_add(&detail, "needs a GPU");
+    if (estimated) {
+        text_add(&detail, "; ");
+        speed_estimate_describe(estimated, &detail);
+        speed_estimate_warn(marking, timed, estimated);
+    }
+    leave_pending(marking, detail.data);
+    text_free(&detail);
+}
+
 void score_speed(Marking *marking)
 {
     const Grading *grading = marking->grading;
@@ -135,9 +149,12 @@ void score_speed(Marking *marking)
             marking->mark->status = CHECK_PENDING;
             marking->mark->blocked = true;
         }
-    } else if (!grading->gpu) {
-        leave_pending(marking, "needs a GPU");
-    } else if (outputs_agree(marking, timed->test->entry)) {
-        measure(marking, timed, timing);
+        return;
     }
+    const EstimatedTiming *estimated =
+        grading->card ? speed_estimate(marking, timed, timing->target_share) : NULL;
+    if (!grading->gpu)
+        wait_for_gpu(marking, timed, estimated);
+    else if (outputs_agree(marking, timed->test->entry))
+        measure(marking, timed, timing);
 }

@@ -7,6 +7,7 @@
 #include "lab/problem.h"
 #include "lab/sample.h"
 #include "lab/verdict.h"
+#include "model/estimator.h"
 #include "sim/sim.h"
 
 /* Limits in warp instructions. A parallel solution needs about one for each load of the plainest
@@ -16,6 +17,7 @@ enum {
     INSTRUCTIONS_PER_LOAD = 32,
     MOST_INSTRUCTIONS = 50000000,
     MOST_FAR_INSTRUCTIONS = 400000000,
+    ESTIMATE_INSTRUCTIONS = 40000000,
     FAR_PATIENCE = 60000000,
 };
 enum { OPENING_CASES = 3 };
@@ -71,6 +73,8 @@ static bool run_whole(const Grading *grading, Trial *trial, const Array *picture
     Stage stage;
     bool is_too_long = false;
     options.patience = trial->test->is_far ? FAR_PATIENCE : 0;
+    if (trial->test->is_counted && grading->card)
+        options.listener = estimator_open(grading->card, &program->assembly, false);
     trial->status = TRIAL_NOT_GRADED;
     if (stage_open(&stage, trial, sim_open(&options), program, &program->assembly,
                    &trial->reason) &&
@@ -84,6 +88,7 @@ static bool run_whole(const Grading *grading, Trial *trial, const Array *picture
             verdict_on_output(&stage, program);
     }
     stage_close(&stage);
+    estimator_close(options.listener);
     return !is_too_long;
 }
 
@@ -107,6 +112,23 @@ static Reach run_blocks(const Grading *grading, Trial *trial, Random random, uin
         reach = sample_judge(&stage);
     stage_close(&stage);
     return reach;
+}
+
+void simulation_estimate(const Grading *grading, Trial *trial, Random random)
+{
+    const Program *program = grading->program;
+    SimOptions options = options_for(grading, trial, ESTIMATE_INSTRUCTIONS);
+    options.sample_blocks = SAMPLE_BLOCKS;
+    options.listener = estimator_open(grading->card, &program->assembly, true);
+    options.info.multiprocessors = (int)grading->card->sms;
+    Stage stage;
+    trial->card = grading->card;
+    trial->status = TRIAL_NOT_GRADED;
+    problem_imply(&trial->problem, trial->test, &random);
+    if (stage_open(&stage, trial, sim_open(&options), program, &program->assembly, &trial->reason))
+        call_entry(grading, &stage);
+    stage_close(&stage);
+    estimator_close(options.listener);
 }
 
 static void run_sample(const Grading *grading, Trial *trial)

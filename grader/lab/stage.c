@@ -43,6 +43,7 @@ bool stage_open(Stage *stage, Trial *trial, Device *device, const Program *progr
         .device = device,
         .findings = &trial->findings,
         .output = stage_printer(trial),
+        .card = trial->card,
         .refuse_launches = trial->test->refuse_launches ? STAGE_REFUSAL : DEVICE_OK,
     };
     *stage = (Stage){

@@ -19,6 +19,16 @@ void replay_cases(const Grading *grading, TraceRequest request);
 /* Gives a recording the trial's inputs, and the part of its outputs around the first wrong cell. */
 void replay_add_cells(Recording *recording, const Trial *trial);
 
+/* Runs just the blocks that the estimator asks for. The trial stays TRIAL_NOT_RUN if the entry
+ * returns. */
+void simulation_estimate(const Grading *grading, Trial *trial, Random random);
+
+/* speed_estimate.c. Adds the estimate of a check's timed case to the result. */
+const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed,
+                                      double target_share);
+void speed_estimate_describe(const EstimatedTiming *timing, Text *out); /* for the check's row */
+void speed_estimate_warn(Marking *marking, const Trial *timed, const EstimatedTiming *timing);
+
 /* sweep.c: shows what register limits do to one kernel. It earns no points. */
 /* Does nothing unless the lab asks for a sweep and the case that it names launched a kernel. */
 void sweep_registers(const Grading *grading);

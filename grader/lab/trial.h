@@ -23,6 +23,7 @@ struct Trial {
                          */
     Trial *on_card; /* of a timed case: the same again, on a model of the GPU at hand; or NULL */
     Trace *trace;   /* for the simulator to fill; or NULL */
+    const CardProfile *card; /* if its time is estimated */
     FindingList findings;
     Text printed;
 

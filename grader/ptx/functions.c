@@ -90,6 +90,8 @@ static bool parse_instruction(Parser *parser, PtxTerm guard, Token opcode)
                                     .text_line = opcode.line,
                                     .guard = guard,
                                     .first_operand = (uint32_t)function->operand_count};
+    instruction->forbids_unrolling = parser->forbids_unrolling;
+    parser->forbids_unrolling = false;
     if (!parse_operands(parser, instruction)) {
         instruction->is_opaque = true;
         instruction->operand_count = 0;
@@ -116,7 +118,11 @@ static bool parse_statement(Parser *parser)
 {
     if (parser_at(parser, ".loc"))
         return parse_location(parser);
-    if (parser_at(parser, ".pragma") || parser_at(parser, ";"))
+    if (parser_accept(parser, ".pragma")) {
+        parser->forbids_unrolling |= parser_at(parser, "\"nounroll\"");
+        return parser_skip_past(parser, ";");
+    }
+    if (parser_at(parser, ";"))
         return parser_skip_past(parser, ";");
     if (parser_at(parser, ".reg"))
         return parse_registers(parser);

@@ -49,6 +49,7 @@ typedef struct {
     bool has_own_line;  /* false for code that the compiler made up, or merged from several lines */
     bool is_opaque;     /* its operands have a syntax that we do not read, and are left out */
     bool is_groups_own; /* part of how cooperative groups pass values between a tile's warps */
+    bool forbids_unrolling; /* it follows a .pragma "nounroll" */
     PtxTerm guard;
     uint32_t first_operand, operand_count; /* in the function's operands */
 } PtxInstruction;

@@ -43,6 +43,7 @@ typedef struct {
     Location *locations;
     SourceFile *source_files; /* the .file entries that name the user's own code */
     size_t location_count, source_file_count;
+    bool forbids_unrolling; /* for the next instruction */
 } Parser;
 
 /* parser.c: tokens and names */

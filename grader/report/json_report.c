@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "result/fields.h"
 
-static void write_position(Json *json, const char *key, Position position)
+void json_position(Json *json, const char *key, Position position)
 {
     json_put_number(json, key, position_line(position));
     if (*position_header(position))
@@ -22,7 +22,7 @@ static void write_field(Json *json, const Field *field, const void *value)
     case FIELD_COUNT: json_put_count(json, field->key, *(const uint64_t *)value); break;
     case FIELD_NUMBER: json_put_number(json, field->key, *(const double *)value); break;
     case FIELD_BOOL: json_put_boolean(json, field->key, *(const bool *)value); break;
-    case FIELD_POSITION: write_position(json, field->key, *(const Position *)value); break;
+    case FIELD_POSITION: json_position(json, field->key, *(const Position *)value); break;
     case FIELD_CHOICE: json_put_string(json, field->key, field->names[*(const int *)value]); break;
     }
 }
@@ -99,6 +99,7 @@ void json_lines(Json *json, const LineTable *lines)
                 continue;
             json_begin_object(json, access_ids[kind]);
             write_fields(json, access_fields, counts);
+            json_caches(json, &counts->caches);
             json_end(json);
         }
         write_line_code(json, &lines->items[i]);
@@ -113,7 +114,7 @@ static void open_instruction(Json *json, const char *label, const char *text, Po
     if (label)
         json_put_string(json, "label", label);
     json_put_string(json, "text", text);
-    write_position(json, "line", line);
+    json_position(json, "line", line);
 }
 
 static void write_sass(Json *json, const SassRow *row)
@@ -234,6 +235,7 @@ void json_report(const Result *result, Text *out)
     json_kernels(&json, result->kernels, result->kernel_count);
     WRITE_RECORDS(&json, "answers", answer_fields, result->answers, result->answer_count);
     WRITE_RECORDS(&json, "timings", timing_fields, result->timings, result->timing_count);
+    json_lab_estimates(&json, result);
     WRITE_RECORDS(&json, "sweep", sweep_fields, result->sweep, result->sweep_count);
     json_lines(&json, &result->lines);
     if (result->bank_access.wavefronts > 0)

@@ -13,8 +13,17 @@ void json_report(const Result *result, Text *out);
 void json_findings(Json *json, const FindingList *findings);              /* "findings" */
 void json_kernels(Json *json, const KernelResult *kernels, size_t count); /* "kernels" */
 void json_lines(Json *json, const LineTable *lines);                      /* "lines" */
+void json_position(Json *json, const char *key, Position position); /* and "file", in a header */
 /* One kernel's listings, as {"ptx": [...], "sass": [...]}. */
 void json_machine_code(Json *json, const char *key, const MachineCode *code);
+
+/* estimate_report.c */
+/* Adds "estimate" and "no_estimate" to the open object. */
+void json_estimate(Json *json, const Estimate *estimate, const EstimateCard *card);
+void json_caches(Json *json, const CacheCounts *caches); /* "caches", if there are any counts */
+void json_lab_estimates(Json *json, const Result *result);  /* "estimates" */
+void terminal_lab_estimates(const Result *result, const Terminal *terminal);
+void terminal_run_estimates(const RunResult *result, const Terminal *terminal);
 
 /* gradescope_report.c: a result as Gradescope's results.json. */
 /* `screen` is the text report, without colour or seed. A result that is not graded gets no score

@@ -47,6 +47,7 @@ static void put_launch(Json *json, const RunResult *result, const RunLaunch *lau
         TEXT_SET(key, "%s_%s", access_ids[kind], access_units[kind]);
         put_counted(json, result, key, launch->traffic.access[kind].cost);
     }
+    json_estimate(json, &launch->estimate, &result->card);
     json_end(json);
 }
 

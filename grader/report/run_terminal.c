@@ -1,6 +1,7 @@
 /* run_terminal.c: a run as text: ptxas's figures, each kernel's lines, then the findings. */
 #include <inttypes.h>
 
+#include "analysis/estimates.h"
 #include "report/reports.h"
 #include "report/terminal_tables.h"
 #include "report/terminal_trace.h"
@@ -20,6 +21,28 @@ static void print_times(const Terminal *terminal, const RunResult *result)
                       1e3 * kernel->seconds, kernel->launch_count,
                       kernel->launch_count == 1 ? "" : "es", kernel->name);
     }
+}
+
+static void print_origin_of_times(const Terminal *terminal, const RunResult *result)
+{
+    size_t unknown = 0;
+    for (size_t i = 0; i < result->launch_count; i++)
+        unknown += result->launches[i].estimate.seconds == 0;
+    Text words = {0};
+    if (*result->card.name && (result->launch_count > 0 || result->has_read_event_times)) {
+        text_add(&words, result->has_read_event_times
+                             ? "The program's event times, and those below, are estimates for "
+                             : "Times are estimates for ");
+        estimates_name_card(&result->card, &words);
+        text_add(&words, ". ");
+    }
+    if (result->is_simulated && result->has_read_event_times && unknown)
+        text_addf(&words, "The event times leave out %zu launch%s with no estimate.", unknown,
+                  unknown == 1 ? "" : "es");
+    if (words.length)
+        terminal_wrap(terminal, result->has_read_event_times ? STYLE_WARNING : STYLE_DIM, 0,
+                      text_trim(words.data));
+    text_free(&words);
 }
 
 static void print_ending(const Terminal *terminal, const RunResult *result)
@@ -44,6 +67,7 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
     terminal_print(terminal, STYLE_BOLD, "\n== %s on the %s", result->file, result->device);
     terminal_print(terminal, STYLE_PLAIN, " (%s, CUDA %s)\n", result->architecture->name,
                    result->toolkit);
+    print_origin_of_times(terminal, result);
     Listing listing = {result->file, result->source, &result->headers};
     terminal_kernels(result->kernels, result->kernel_count, terminal);
     terminal_traffic(result->kernels, result->kernel_count, "", true, &listing, terminal);
@@ -51,16 +75,14 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
                     terminal);
     if (!result->is_simulated && result->launch_count > 0)
         print_times(terminal, result);
+    if (*result->card.name && result->launch_count > 0)
+        terminal_run_estimates(result, terminal);
     terminal_trace(terminal, &result->trace, result->kernels, "");
     for (size_t i = 0; i < result->findings.count; i++) {
         text_add(terminal->out, "\n");
         terminal_finding(terminal, &result->findings.items[i], &listing);
     }
     text_add(terminal->out, "\n");
-    if (result->is_simulated && result->has_read_event_times)
-        terminal_wrap(terminal, STYLE_WARNING, 0,
-                      "The program's event times are the simulator's own, not a GPU's: they say "
-                      "nothing about speed.");
     if (!result->is_simulated && result->launch_count > 0)
         terminal_wrap(terminal, STYLE_DIM, 0,
                       "A GPU checks no bounds or races and counts no traffic; --device sim does.");

@@ -181,6 +181,7 @@ void terminal_report(const Result *result, const char *path, bool verbose, const
     terminal_banks(result, terminal);
     for (size_t i = 0; i < result->timing_count; i++)
         print_timing(&result->timings[i], terminal);
+    terminal_lab_estimates(result, terminal);
     print_printed(result, verbose, terminal);
     if (result->own_case.case_name[0])
         terminal_own_case(result, terminal);

@@ -143,6 +143,7 @@ void result_free(Result *result)
     headers_free(&result->headers);
     free(result->answers);
     free(result->timings);
+    free(result->estimates);
     free(result->notes);
     free(result->lines.items);
     free(result->pictures.expected.pixels);

@@ -4,7 +4,7 @@
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 #include "base/findings.h"
-#include "device/traffic.h"
+#include "device/estimate.h"
 #include "result/recording.h"
 
 enum { RESULT_FORMAT = 1 };
@@ -19,6 +19,12 @@ typedef enum {
 } CheckStatus;
 
 extern const char *const check_status_names[CHECK_STATUS_COUNT];
+
+/* The card for which times are estimated. Its name is empty if they are not. */
+typedef struct {
+    char name[64], title[128]; /* "h100", "NVIDIA H100 80GB HBM3" */
+    bool is_measured;          /* rather than modelled from published figures */
+} EstimateCard;
 
 typedef struct {
     char id[32], title[64];
@@ -70,6 +76,7 @@ typedef struct {
     /* Sums over its launches: in a lab, over those of the cases that are counted. */
     uint64_t launch_count, warp_instructions;
     double seconds;
+    Estimate estimate; /* see estimate_add */
     LineTable lines;
 } KernelResult;
 
@@ -115,6 +122,23 @@ typedef struct {
     bool calibrated; /* the target was measured on a card of this name */
 } TimingResult;
 
+enum { MOST_RUNGS = 12 };
+
+/* A timed case as the model of a card estimates it, beside the rungs of the lab's ladder. */
+typedef struct {
+    char check[32], case_name[96];
+    Estimate estimate;
+    double model_seconds, best_seconds; /* 0 if the card's file has no ladder for it */
+    double target_seconds;              /* for full marks */
+    double share_of_points;             /* that this time would earn, from 0 to 1 */
+    struct EstimatedRung {
+        char name[64];
+        double seconds;
+        bool is_reached;
+    } rungs[MOST_RUNGS]; /* slowest first */
+    size_t rung_count;
+} EstimatedTiming;
+
 typedef enum {
     ANSWER_MISSING,
     ANSWER_RIGHT,
@@ -159,6 +183,9 @@ typedef struct {
     size_t answer_count;
     TimingResult *timings;
     size_t timing_count;
+    EstimateCard card;
+    EstimatedTiming *estimates;
+    size_t estimate_count;
     char **notes; /* about this run, such as why the GPU was not used */
     size_t note_count;
 

@@ -22,6 +22,7 @@ typedef struct {
     size_t dynamic_shared_bytes;
     double seconds;
     Traffic traffic; /* zeros on a GPU */
+    Estimate estimate; /* likewise */
 } RunLaunch;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     char file[256], toolkit[24], device[128];
     const Architecture *architecture;
     bool is_simulated, has_read_event_times;
+    EstimateCard card;
     bool has_exited;
     int exit_status;
     const char *source; /* not owned; may be NULL */

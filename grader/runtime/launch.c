@@ -164,6 +164,13 @@ static void note_order(Session *session, const LaunchRecord *launch)
         claims_add(session, &touches[i]);
 }
 
+static double estimated_seconds(const Device *device)
+{
+    size_t count;
+    const SimLaunch *launches = sim_launches(device, &count);
+    return launches[count - 1].estimate.seconds;
+}
+
 /* A launch returns before its kernel has run, so a fault is kept for the calls that follow. */
 static DeviceStatus run(Session *session, LaunchRecord record, const char *parameters)
 {
@@ -173,11 +180,11 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
                      parameters,          record.kernel->parameter_bytes};
     announce(session, &record, false);
     record.fault = device->ops->launch(device, &launch, &record.seconds);
+    session->device_seconds += device->is_simulated ? estimated_seconds(device) : record.seconds;
     announce(session, &record, true);
     *APPEND(session->launches, session->launch_count) = record;
     session->launches_run++;
     note_order(session, &record);
-    session->device_seconds += record.seconds;
     switch (record.fault) {
     case DEVICE_OK: return mirror_after_launch(session);
     case CALL_LOST: return CALL_LOST;

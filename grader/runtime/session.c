@@ -10,6 +10,12 @@
 
 _Static_assert((int)ENTRY_MOST_ARGUMENTS <= (int)PROTOCOL_ARGUMENTS, "an order holds them all");
 
+static bool stays_with_host(void *context, DeviceAddress allocation)
+{
+    const Region *region = regions_find(&((Session *)context)->regions, allocation);
+    return !region || !region_is_managed(region);
+}
+
 Session *session_open(const SessionOptions *options)
 {
     size_t kernel_count, symbol_count;
@@ -21,7 +27,7 @@ Session *session_open(const SessionOptions *options)
     session->host_variables = memory_zeroed(symbol_count + 1, sizeof *session->host_variables);
     session->chunk = memory_resize(NULL, PROTOCOL_CHUNK_BYTES, 1);
     if (options->device->is_simulated) {
-        sim_set_host(options->device, (SimHost){session, region_history, mirror_fetch});
+        sim_set_host(options->device, (SimHost){session, region_history, mirror_fetch, stays_with_host});
         sim_note_touches(options->device, options->program->creates_streams);
     }
     return session;
@@ -182,6 +188,11 @@ const LaunchRecord *session_launches(const Session *session, size_t *count)
 {
     *count = session->launch_count;
     return session->launches;
+}
+
+double session_device_seconds(const Session *session)
+{
+    return session->device_seconds;
 }
 
 bool session_has_read_event_times(const Session *session)

@@ -22,6 +22,7 @@ SessionOutcome session_run_main(Session *session, char *const *arguments);
 SessionOutcome session_replay(Session *session, int descriptor);
 
 const LaunchRecord *session_launches(const Session *session, size_t *count);
+double session_device_seconds(const Session *session); /* what its events count */
 bool session_has_read_event_times(const Session *session);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_SESSION_TYPES_H
 #define RUNTIME_SESSION_TYPES_H
 #include "device/device.h"
+#include "model/profile.h"
 #include "toolchain/program.h"
 
 typedef struct Session Session;
@@ -39,6 +40,8 @@ typedef struct {
     /* For a whole program: where the device collects what kernels print. The program takes it
      * from there when it waits for the device, and prints it among its own lines. May be NULL. */
     Text *kernel_output;
+    /* On the simulator: the card whose estimated times the events measure. May be NULL. */
+    const CardProfile *card;
     int runtime_version; /* for cudaRuntimeGetVersion, such as 12080; 0: 12000 */
     /* Called just before and just after the device runs each launch; may be NULL. */
     void (*on_launch)(void *context, const LaunchRecord *launch, bool has_ended);

@@ -1,7 +1,6 @@
 /* streams.c: streams and events. ordering.h says what they mean for the order of work. */
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
@@ -142,18 +141,17 @@ DeviceStatus serve_event_destroy(Session *session, const uint64_t *arguments)
     return destroy(session, arguments[0], HANDLE_EVENT);
 }
 
-/* On a card, only its own work counts: the time that calls spend reaching it would swamp a short
+/* Only the device's own work counts: the time that calls spend reaching it would swamp a short
  * kernel. Recording takes a moment too, so that no program divides by a time of zero. */
 DeviceStatus serve_event_record(Session *session, const uint64_t *arguments)
 {
     Handle *event = find(session, arguments[0], HANDLE_EVENT);
     if (!event)
         return DEVICE_INVALID_HANDLE;
-    session->device_seconds += 1e-6;
+    session->device_seconds += session->options.device->is_simulated ? 1e-8 : 1e-6;
     event->is_recorded = true;
     event->clock = *ordering_clock(&session->ordering);
-    event->seconds =
-        session->options.device->is_simulated ? clock_seconds() : session->device_seconds;
+    event->seconds = session->device_seconds;
     return DEVICE_OK;
 }
 

@@ -63,6 +63,30 @@ static DeviceRows joined(DeviceRows rows)
 }
 
 /* Between some rows and the session's chunk, in which they are packed. */
+static void add_measured_time(Session *session, double start)
+{
+    if (!session->options.device->is_simulated)
+        session->device_seconds += clock_seconds() - start;
+}
+
+/* A fill has no source, and takes as long as half a copy. */
+static void add_estimated_time(Session *session, Place to, const Place *from, size_t row_bytes,
+                               size_t rows)
+{
+    const CardProfile *card = session->options.card;
+    double bytes = (double)row_bytes * (double)rows;
+    const Place *host = !to.is_device ? &to : from && !from->is_device ? from : NULL;
+    if (!card || !(to.is_device || (from && from->is_device)))
+        return;
+    if (!host) {
+        session->device_seconds += profile_copy_seconds(card, from ? 2 * bytes : bytes);
+        return;
+    }
+    bool is_pinned = regions_find(&session->regions, host->address) != NULL;
+    double gbs = is_pinned ? card->pinned_copy_gbs : card->pageable_copy_gbs;
+    session->device_seconds += card->launch_us / 1e6 + bytes / gbs / 1e9;
+}
+
 static DeviceStatus move_chunk(Session *session, DeviceRows rows, bool is_device, bool is_write)
 {
     Device *device = session->options.device;
@@ -82,7 +106,7 @@ static DeviceStatus move_chunk(Session *session, DeviceRows rows, bool is_device
         status = is_write ? device->ops->write(device, address, data, rows.row_bytes)
                           : device->ops->read(device, address, data, rows.row_bytes);
     }
-    session->device_seconds += clock_seconds() - start;
+    add_measured_time(session, start);
     return failure_from_device(session, status);
 }
 
@@ -125,13 +149,14 @@ DeviceStatus transfer_copy(Session *session, Place to, Place from, size_t row_by
 {
     if (!allow(session, row_bytes, rows))
         return CALL_LOST;
+    add_estimated_time(session, to, &from, row_bytes, rows);
     if (!to.is_device || !from.is_device)
         return stream(session, to, &from, row_bytes, rows);
     Device *device = session->options.device;
     double start = clock_seconds();
     DeviceStatus status =
         device->ops->copy(device, part_of(to, 0, 0, row_bytes, rows), from.address, from.pitch);
-    session->device_seconds += clock_seconds() - start;
+    add_measured_time(session, start);
     return failure_from_device(session, status);
 }
 
@@ -139,6 +164,7 @@ DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row
 {
     if (!allow(session, row_bytes, rows))
         return CALL_LOST;
+    add_estimated_time(session, to, NULL, row_bytes, rows);
     if (!to.is_device) {
         memset(session->chunk, value, PROTOCOL_CHUNK_BYTES);
         return stream(session, to, NULL, row_bytes, rows);
@@ -146,6 +172,6 @@ DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row
     Device *device = session->options.device;
     double start = clock_seconds();
     DeviceStatus status = device->ops->fill(device, part_of(to, 0, 0, row_bytes, rows), value);
-    session->device_seconds += clock_seconds() - start;
+    add_measured_time(session, start);
     return failure_from_device(session, status);
 }

@@ -8,6 +8,7 @@
 #include <setjmp.h>
 
 #include "sim/addresses.h"
+#include "sim/listener.h"
 #include "sim/memory/heap.h"
 #include "sim/memory/order.h"
 #include "sim/memory/read_log.h"
@@ -66,6 +67,7 @@ typedef struct {
     Row thread_index[3];
     Path paths[WARP_LANES];
     unsigned index, path_count;
+    uint64_t ops_run;
     uint32_t live_lanes;
     uint32_t spinning_lanes; /* they let the others go first */
     uint32_t meeting_lanes;  /* they wait at a collective */
@@ -90,6 +92,7 @@ typedef struct {
     Barrier barriers[BARRIER_COUNT];
     Stamp last_exit;
     uint64_t idle_turns;
+    bool is_followed; /* by the listener */
     bool has_waited; /* a thread has polled, or used an atomic, and so may have taken its turn */
     /* A barrier that was passed after some threads had returned, and one of them. */
     int deserted_line;
@@ -161,6 +164,7 @@ struct Sim {
     Reported reported[FINDING_COUNT][REPORTED_LINES];
     jmp_buf halt;
     DeviceStatus halt_status;
+    const char *obstacle; /* to an estimate of this launch, or NULL */
 
     Heap heap;
     uint8_t blank[PAGE_BYTES]; /* stands in for a page that has no data */

@@ -62,6 +62,7 @@ typedef struct {
     size_t allocation; /* index of the last one that it touched: only a hint */
     uint64_t last_poll;
     unsigned same_polls;
+    uint32_t number; /* in its kernel */
 } Site;
 
 typedef enum {
@@ -105,6 +106,7 @@ struct Op {
     bool has_effect;   /* besides its outputs */
     uint8_t surcharge; /* toward the instruction limit, if it is slow to simulate */
     bool loads_parameter, is_guarded;
+    bool reads_lane; /* a special register that differs from lane to lane */
     RowIndex guard;
     uint32_t guard_flip; /* all ones for @!p, and for no guard */
     Handler run_unguarded;
@@ -114,6 +116,7 @@ struct Op {
     const char *name; /* its opcode, or what is unsupported about it */
     int line;
     bool is_groups_own;  /* see PtxInstruction */
+    bool forbids_unrolling; /* likewise */
     bool has_own_line;   /* rather than one that the parser guessed */
     bool is_instruction; /* false for the further ops of an instruction that takes several */
 };
@@ -137,6 +140,7 @@ struct Block {
     uint64_t runs, lanes_run;
     uint64_t visited_at; /* the barrier after which it last ran, and a thread that ran it */
     uint32_t visitor;
+    uint32_t number; /* in its kernel */
     bool decides_loop;
     int access_line; /* of a global or shared access with a line of its own, if it has one */
 };
@@ -176,6 +180,7 @@ typedef struct {
     Routine *routines;  /* the kernel's, then those of the functions that it can reach */
     Routine **by_index; /* of the function; NULL where there is none to call */
     size_t routine_count;
+    uint32_t block_count, site_count; /* in all of them */
     uint64_t *addresses; /* by the variable's index */
     Window *windows;     /* the last is the dynamic one */
     size_t window_count;

@@ -89,7 +89,7 @@ static DeviceStatus launch(Device *device, const Launch *launch, double *seconds
     sim->launch = *launch;
     sim->result = APPEND(sim->launches, sim->launch_count);
     DeviceStatus status = try_launch(sim);
-    launch_finish(sim);
+    launch_finish(sim, status);
     if (seconds)
         *seconds = clock_seconds() - start;
     return status;

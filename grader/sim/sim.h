@@ -8,6 +8,7 @@
 #define SIM_SIM_H
 #include "base/findings.h"
 #include "device/device.h"
+#include "device/estimate.h"
 #include "device/touches.h"
 #include "device/trace.h"
 #include "device/traffic.h"
@@ -32,6 +33,7 @@ typedef struct {
      * and counted, but move nothing. See sim_sample. */
     uint32_t sample_blocks;
     uint64_t seed;
+    struct SimListener *listener; /* gives each launch its estimate; may be NULL */
     Trace *trace; /* receives the steps that it asks for, and outlives the device; may be NULL */
     /* Called a few times a second during a long launch; may be NULL. */
     void (*progress)(void *context, const char *kernel, uint64_t blocks_done, uint64_t blocks);
@@ -54,6 +56,7 @@ typedef struct {
     uint64_t exchanged_bytes;
     /* With trace_values or in a sample, the most bytes that one block stored to global memory. */
     uint64_t block_stored_bytes;
+    Estimate estimate;
 } SimLaunch;
 
 /* What the grader knows about one of its own buffers, for sharper checks and messages. */
@@ -88,6 +91,8 @@ typedef struct {
     /* Reads the host's memory for a kernel. If it fails, so does the launch, with INITIALIZATION.
      */
     bool (*fetch)(void *context, DeviceAddress from, void *to, size_t bytes);
+    /* Whether such memory stays with the host, as pinned memory does and managed memory does not. */
+    bool (*is_remote)(void *context, DeviceAddress allocation);
 } SimHost;
 
 /* Fresh managed memory is filled with this, which tells what the host has not written. */

@@ -57,6 +57,7 @@ trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/root/project" "$(dirname "$zip")"
 cp --parents "$@" "$stage/root/project"
 cp "$course" "$stage/root/project/labs/course.conf"
+[ ! -d "$(dirname "$course")/cards" ] || cp -R "$(dirname "$course")/cards" "$stage/root/project/labs/"
 cp scripts/gradescope/setup.sh "$stage/root/setup.sh"
 cp scripts/gradescope/run_autograder.sh "$stage/root/run_autograder"
 cat >"$stage/root/settings" <<END

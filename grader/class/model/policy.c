@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/home.h"
 #include "base/memory.h"
-#include "lab/settings.h"
+#include "base/settings.h"
 
 /* The C library knows one zone at a time. Nothing else in labgrade uses local time. */
 static void enter_zone(const char *zone)

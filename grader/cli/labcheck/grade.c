@@ -18,7 +18,7 @@
 #include "report/reports.h"
 
 typedef struct {
-    const char *device, *seed, *jobs, *course, *image, *trace, *own_case;
+    const char *device, *seed, *jobs, *course, *card, *image, *trace, *own_case;
     const char *json, *html, *gradescope, *save, *before;
     Text earlier; /* what the file of --before holds */
     bool require_sandbox, quiet, verbose, brief, watch;
@@ -55,6 +55,10 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
         {"--device", "auto|sim|gpu", "DEVICE=",
          "The default, auto, adds a usable GPU to the simulator. gpu insists on one.",
          .value = &flags->device},
+        {"--card", "NAME", "CARD=",
+         "The card for which speed is estimated: h100, h200, a100, rtx4090, t4, one from make "
+         "calibrate, or none. The default is the course's.",
+         .value = &flags->card},
         {"--verbose", NULL, "VERBOSE=1",
          "Shows every finding, and the traffic of every line.",
          .flag = &flags->verbose},
@@ -303,6 +307,7 @@ static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
                             .path = path,
                             .course = &setup->course,
                             .calibration = &setup->calibration,
+.card = *setup->card.name ? &setup->card : NULL,
                             .wants_machine_code = flags->json || flags->html,
                             .require_sandbox = flags->require_sandbox};
     Array picture = {0};
@@ -335,7 +340,8 @@ int command_grade(int count, char **words)
         return 0;
     Setup setup;
     int status = setup_open(&setup, operands.items[0], flags.course, &error) &&
-                         setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
+course_read_card(&setup.course, flags.card, &setup.card, &error) &&
+        setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
                      ? grade_lab(&flags, &setup, operands.items[1])
                      : options_complain(EXIT_WRONG_CALL, &error);
     setup_close(&setup);

@@ -6,6 +6,7 @@
 
 #include "analysis/advice.h"
 #include "analysis/array_names.h"
+#include "analysis/estimates.h"
 #include "base/exit_status.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -32,7 +33,8 @@ static const char statuses[] =
     "3 labcheck or the machine could not run it.\n";
 
 typedef struct {
-    const char *path, *json_path, *html_path;
+    const char *path, *json_path, *html_path, *card_name;
+    CardProfile card;
     Text earlier; /* what the file of --before holds */
     bool wants_gpu;
     const Architecture *architecture; /* NULL: the course's, or the card's */
@@ -96,6 +98,10 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         {"--trace", "BLOCK:THREAD", NULL,
          "Lists that thread's accesses in up to 50 launches, as in 0:5 or 1,2:3,0.",
          .value = &thread},
+        {"--card", "NAME", NULL,
+         "The card for which times are estimated: h100, h200, a100, rtx4090, t4, one from make "
+         "calibrate, or none. The default is the course's.",
+         .value = &request->card_name},
         {"--architecture", "NAME", NULL,
          "The GPU to compile for and simulate, from sm_75 to sm_121. The default is the "
          "course's.",
@@ -120,6 +126,8 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
     else if (!request->path)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
     request->trace.surveys = request->html_path != NULL;
+    if (request->card_name && request->wants_gpu)
+        return FAIL(error, "--card is for the simulator; a GPU measures its own times");
     if (thread && request->wants_gpu)
         return FAIL(error, "--trace is for the simulator; a GPU records no accesses");
     return (!thread || trace_parse_thread(thread, &request->trace, error)) &&
@@ -145,12 +153,18 @@ static bool choose_device(RunRequest *request, const Toolkit *toolkit, RunResult
         return true;
     }
     TEXT_SET(result->device, "simulator");
-    result->architecture = request->architecture;
-    if (result->architecture)
-        return true;
+    return true;
+}
+
+/* The course's settings give what the command line leaves open. */
+static bool follow_course(RunRequest *request, RunResult *result)
+{
     Course course = {0};
-    bool is_read = course_read(NULL, &course, &result->reason);
-    result->architecture = course.architecture;
+    bool is_read = course_read(NULL, &course, &result->reason) &&
+                   course_read_card(&course, request->card_name, &request->card, &result->reason);
+    result->architecture = request->architecture ? request->architecture : course.architecture;
+    result->card = estimates_card(&request->card);
+    request->plan.card = *request->card.name ? &request->card : NULL;
     course_free(&course);
     return is_read;
 }
@@ -250,6 +264,10 @@ int command_run(int count, char **words)
         return options_complain(EXIT_WRONG_CALL, &result.reason);
     if (request.operands.help)
         return EXIT_SUCCESS;
+    if (!request.wants_gpu && !follow_course(&request, &result)) {
+        profile_free(&request.card);
+        return options_complain(EXIT_WRONG_CALL, &result.reason);
+    }
     name_the_file(request.path, &result);
     result.is_simulated = !request.wants_gpu;
     result.trace.request = request.trace;
@@ -260,6 +278,7 @@ int command_run(int count, char **words)
     TEXT_SET(result.toolkit, "%s", toolkit.version);
     int status = is_ready ? build_and_run(&request, &toolkit, &result) : report(&request, &result);
     run_result_free(&result);
+    profile_free(&request.card);
     gpu_close(request.plan.gpu);
     text_free(&request.earlier);
     return status;

@@ -8,6 +8,7 @@
 #include "analysis/machine_code.h"
 #include "base/memory.h"
 #include "cli/labcheck/run_progress.h"
+#include "model/estimator.h"
 #include "sim/sim.h"
 
 enum { MOST_WAITING_OUTPUT_BYTES = 4 << 20 };
@@ -30,7 +31,7 @@ static void keep_output(void *context, const char *bytes, size_t length)
 }
 
 static Device *open_device(const RunPlan *plan, RunResult *result, DeviceOutput output,
-                           RunProgress *progress)
+                           RunProgress *progress, struct SimListener *estimator)
 {
     const Program *program = plan->program;
     if (plan->gpu)
@@ -41,11 +42,15 @@ static Device *open_device(const RunPlan *plan, RunResult *result, DeviceOutput 
                                              .kernel_limit_s = (double)plan->time_limit_s},
                                &result->reason);
     const bool is_traced = result->trace.request.surveys || result->trace.request.has_thread;
+    DeviceInfo info = sim_default_info(result->architecture);
+    if (plan->card) /* a program that fits its grid to the card should fit it to this one */
+        info.multiprocessors = (int)plan->card->sms;
     return sim_open(&(SimOptions){.module = program->module,
                                   .findings = &result->findings,
-                                  .info = sim_default_info(result->architecture),
+                                  .info = info,
                                   .output = output,
                                   .instruction_limit = plan->instruction_limit,
+                                  .listener = estimator,
                                   .trace = is_traced ? &result->trace : NULL,
                                   .progress = run_progress_on_blocks,
                                   .progress_context = progress});
@@ -71,7 +76,8 @@ static void analyse(const Execution *execution, RunResult *result)
                          .block = launch->block,
                          .dynamic_shared_bytes = launch->dynamic_shared_bytes,
                          .seconds = launch->seconds,
-                         .traffic = execution->launch_traffic[result->launch_count]};
+                         .traffic = execution->launch_traffic[result->launch_count],
+.estimate = execution->launch_estimates[result->launch_count]};
         *APPEND(result->launches, result->launch_count) = row;
     }
     traffic_add_lines(&result->lines, &execution->lines);
@@ -121,7 +127,9 @@ void run_program(const RunPlan *plan, RunResult *result)
     Execution execution = {0};
     RunProgress progress = run_progress_start();
     result->kernels = kernels_list(plan->program, &result->kernel_count);
-    Device *device = open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &progress);
+    struct SimListener *estimator =
+        plan->card ? estimator_open(plan->card, &plan->program->assembly, false) : NULL;
+    Device *device = open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &progress, estimator);
     if (!device) {
         result->status = RUN_NOT_RUN;
         return;
@@ -137,6 +145,7 @@ void run_program(const RunPlan *plan, RunResult *result)
                         .device = device,
                         .findings = &result->findings,
                         .kernel_output = &waiting,
+.card = plan->card,
                         .runtime_version = 1000 * plan->toolkit->major + 10 * plan->toolkit->minor,
                         .on_launch = show_progress,
                         .on_launch_context = &progress,
@@ -154,5 +163,6 @@ void run_program(const RunPlan *plan, RunResult *result)
     reword_hints(plan, result);
     session_close(session);
     device->ops->close(device);
+    estimator_close(estimator);
     execution_free(&execution);
 }

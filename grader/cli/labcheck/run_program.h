@@ -2,6 +2,7 @@
 #ifndef CLI_LABCHECK_RUN_PROGRAM_H
 #define CLI_LABCHECK_RUN_PROGRAM_H
 #include "gpu/gpu.h"
+#include "model/profile.h"
 #include "result/run_result.h"
 #include "toolchain/program.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const Toolkit *toolkit;
     const Program *program;                   /* assembled for the result's architecture */
     Gpu *gpu;                                 /* NULL: the simulator */
+    const CardProfile *card; /* for which the simulator estimates times; NULL: none */
     char *const *arguments;                   /* from the program's name to a NULL */
     uint64_t instruction_limit, time_limit_s; /* for the simulator and for a card; 0: none */
     bool wants_machine_code;                  /* of every kernel, and not only if one spills */

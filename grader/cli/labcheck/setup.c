@@ -41,6 +41,7 @@ bool setup_open(Setup *setup, const char *lab_name, const char *course_path, Err
 void setup_close(Setup *setup)
 {
     course_free(&setup->course);
+    profile_free(&setup->card);
     calibration_free(&setup->calibration);
 }
 

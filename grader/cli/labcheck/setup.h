@@ -9,6 +9,7 @@ typedef struct {
     const Lab *lab;
     Course course;
     Calibration calibration;
+    CardProfile card; /* only where a command reads it */
 } Setup;
 
 /* Release it even after a failure. */

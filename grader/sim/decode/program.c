@@ -185,6 +185,11 @@ static void decode_routine(Sim *sim, DecodedKernel *program, Routine *routine)
     fusion_apply(&sources);
     blocks_finish(routine, sources.is_live);
     sources_free(&sources);
+    for (size_t i = 0; i < routine->block_count; i++)
+        routine->blocks[i].number = program->block_count++;
+    for (size_t i = 0; i < routine->op_count; i++)
+        if (routine->ops[i].site)
+            routine->ops[i].site->number = program->site_count++;
 }
 
 static DecodedKernel *list_routines(const PtxModule *module, size_t kernel)

@@ -53,6 +53,18 @@ INLINE void count_requests(const Op *op, AccessKind kind, unsigned requests, uns
     counts->pairing_cost += requests * (unsigned)cost.pairing_cost;
 }
 
+INLINE void tell_request(Sim *sim, const Op *op, AccessKind kind, int cost,
+                         const uint64_t *addresses, uint64_t first_address)
+{
+    SimListener *listener = sim->options.listener;
+    bool stays_in_sm = kind == ACCESS_CONSTANT_LOAD ||
+                       (kind >= ACCESS_SHARED_LOAD && kind <= ACCESS_SHARED_ATOMIC);
+    if (stays_in_sm ? sim->block.is_followed : listener != NULL)
+        listener->request(listener, &(SimRequest){op, kind, sim->warp->index, sim->lanes,
+                                                  sim->warp->ops_run, cost, addresses,
+                                                  first_address});
+}
+
 INLINE bool is_worst_for_banks(const Sim *sim, Cost cost)
 {
     const BankAccess *worst = &sim->result->worst_bank_access;

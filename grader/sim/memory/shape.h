@@ -30,6 +30,7 @@ INLINE void shape_count(Sim *sim, const Op *op, uint64_t address, unsigned perio
         shape_learn_cost(sim, op, address, phase);
     count_requests(op, shape->kind, requests, lane_count(sim->lanes), bytes,
                    (Cost){shape->cost[phase], shape->ideal, shape->leaps, shape->pairing_cost});
+    tell_request(sim, op, shape->kind, shape->cost[phase], NULL, address);
 }
 
 #endif

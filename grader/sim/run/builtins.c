@@ -29,6 +29,7 @@ static uint64_t pointer_argument(const Op *op, const Row *rows, unsigned index, 
 
 static void run_printf(Sim *sim, const Op *op, Row *rows)
 {
+    sim->obstacle = "the kernel prints";
     const DeviceOutput *output = &sim->options.output;
     const FunctionCall *call = op->call;
     sim->op = op;

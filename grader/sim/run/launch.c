@@ -122,6 +122,7 @@ static void start_warps(Sim *sim)
         warp->live_lanes = left < WARP_LANES ? (1U << left) - 1 : ALL_LANES;
         warp->path_count = warp->spinning_lanes = warp->meeting_lanes = 0;
         warp->has_started = false;
+        warp->ops_run = 0;
         block->live_warps |= 1U << index;
     }
     block->ready_warps = block->live_warps;
@@ -155,8 +156,19 @@ static uint64_t stored_bytes(const Sim *sim)
     return bytes;
 }
 
+static void tell_end_of_block(const Sim *sim, SimListener *listener)
+{
+    uint64_t ops = 0, longest = 0;
+    for (uint64_t i = 0; i * WARP_LANES < volume(sim->launch.block); i++) {
+        ops += sim->block.warps[i].ops_run;
+        longest = sim->block.warps[i].ops_run > longest ? sim->block.warps[i].ops_run : longest;
+    }
+    listener->end_block(listener, ops, longest);
+}
+
 static void run_block(Sim *sim, uint64_t number)
 {
+    SimListener *listener = sim->options.listener;
     SharedMemory *shared = &sim->shared;
     if (sim->options.patience && sim->spent > sim->options.patience) {
         sim->sample.lost_patience = true;
@@ -180,8 +192,11 @@ static void run_block(Sim *sim, uint64_t number)
     sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed ||
                        sim->notes_touches || sim->heap.hosts_count;
     start_warps(sim);
+    sim->block.is_followed = listener && listener->start_block(listener, number);
     scheduler_run_block(sim);
     end_warps(sim);
+    if (listener)
+        tell_end_of_block(sim, listener);
     recorder_end_block(sim);
     sim->result->blocks_run++;
     uint64_t stored = stored_bytes(sim) - stored_before;
@@ -225,6 +240,9 @@ DeviceStatus launch_run(Sim *sim)
     sim->launches_bytes += result_bytes;
     sim->program = program;
     sim->launch_number++;
+    sim->obstacle = NULL;
+    if (sim->options.listener)
+        sim->options.listener->start_launch(sim->options.listener, program, launch);
     memset(sim->reported, 0, sizeof sim->reported);
     set_up_shared(sim);
     set_up_parameters(sim);
@@ -235,7 +253,11 @@ DeviceStatus launch_run(Sim *sim)
     sim->launch_blocks = sample && sample < blocks ? sample : blocks;
     sim->progress_shown_at = clock_seconds();
     launch_pause(sim);
-    if (sim->launch_blocks < blocks)
+    SimListener *listener = sim->options.listener;
+    if (listener && sample)
+        for (uint64_t number; listener->pick_block(listener, &number);)
+            run_block(sim, number);
+    else if (sim->launch_blocks < blocks)
         run_sample(sim, blocks, (uint32_t)sample);
     else
         for (uint64_t number = 0; number < blocks; number++)
@@ -277,8 +299,24 @@ static void collect_counts(Sim *sim)
     sim->spent += program->lines.count / 8;
 }
 
-void launch_finish(Sim *sim)
+static const char *obstacle_to_estimate(const Sim *sim, DeviceStatus status)
 {
+    if (status != DEVICE_OK)
+        return "the launch did not run to its end";
+    for (size_t i = 0; sim->heap.hosts_count && i < sim->touch_count; i++) {
+        size_t hint = 0;
+        const Allocation *touched = heap_search(&sim->heap, sim->touches[i].start, 1, &hint);
+        if (touched && touched->is_hosts && sim->host.is_remote(sim->host.context, touched->address))
+            return "the kernel reaches into the host's memory";
+    }
+    return sim->obstacle;
+}
+
+void launch_finish(Sim *sim, DeviceStatus status)
+{
+    SimListener *listener = sim->options.listener;
+    if (sim->program && listener)
+        listener->end_launch(listener, obstacle_to_estimate(sim, status), &sim->result->estimate);
     recorder_end_launch(sim);
     if (sim->program)
         collect_counts(sim);

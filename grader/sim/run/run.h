@@ -5,7 +5,7 @@
 
 /* launch.c: runs sim->launch, and fills sim->result. */
 DeviceStatus launch_run(Sim *sim);
-void launch_finish(Sim *sim); /* also after a halt */
+void launch_finish(Sim *sim, DeviceStatus status); /* also after a halt */
 /* Looks at the limit and the clock, and sets the next pause. */
 void launch_pause(Sim *sim);
 

@@ -102,6 +102,9 @@ INLINE void run_path(Sim *sim, Path path, uint32_t rival_rank)
     for (Block *block = path.block;;) {
         sim->code = block;
         sim->spent += block->charge;
+        sim->warp->ops_run += (uint64_t)(block->dead - block->first) + 1;
+        if (sim->block.is_followed)
+            sim->options.listener->run_code(sim->options.listener, sim->warp->index, block);
         block->runs++;
         block->lanes_run += count;
         block->visited_at = sim->order.last_barrier;
@@ -167,6 +170,7 @@ static void start_warp(Sim *sim, Warp *warp)
 static void step_aside(Sim *sim, Warp *warp)
 {
     warp->spinning_lanes = 0;
+    sim->obstacle = "threads wait for each other in a loop";
     if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
         return;
     if (sim->options.sample_blocks) { /* it may wait for a block that was left out */

@@ -108,6 +108,7 @@ bool special_bind(Op *op, const char *name)
         if (strcmp(specials[i].name, name) == 0) {
             op->run = read_special();
             op->detail = specials[i].value;
+            op->reads_lane = op->detail < NTID || (op->detail >= LANEID && op->detail < WARPID);
             return true;
         }
     }

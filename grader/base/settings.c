@@ -1,4 +1,4 @@
-#include "lab/settings.h"
+#include "base/settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -110,4 +110,16 @@ bool setting_number(const Setting *setting, double most, double *number, Error *
     free(digits);
     return valid || FAIL(error, "%s takes a number from 0 to %g, not '%s'", setting->key, most,
                          setting->value);
+}
+
+bool setting_switch(const Setting *setting, bool *is_on, Error *error)
+{
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(setting->value, words[i]) == 0) {
+            *is_on = i % 2;
+            return true;
+        }
+    }
+    return FAIL(error, "%s is on or off, not '%s'", setting->key, setting->value);
 }

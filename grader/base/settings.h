@@ -1,6 +1,6 @@
 /* settings.h: reads files of `key = value` lines under `[section]` headings, with `#` comments. */
-#ifndef LAB_SETTINGS_H
-#define LAB_SETTINGS_H
+#ifndef BASE_SETTINGS_H
+#define BASE_SETTINGS_H
 #include "base/error.h"
 
 enum { SETTINGS_FORMAT = 1 };
@@ -21,5 +21,7 @@ bool settings_read(const char *path, SettingTaker *take, void *context, Error *e
 
 /* A decimal number from 0 to `most`, with a point or a comma. */
 bool setting_number(const Setting *setting, double most, double *number, Error *error);
+/* On or off, which may also be written as yes or no, and as true or false. */
+bool setting_switch(const Setting *setting, bool *is_on, Error *error);
 
 #endif

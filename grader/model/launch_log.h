@@ -1,0 +1,28 @@
+/* launch_log.h: what estimator.c gathers of one launch, and conclusion.c makes an Estimate of. */
+#ifndef MODEL_LAUNCH_LOG_H
+#define MODEL_LAUNCH_LOG_H
+#include "model/sm.h"
+
+typedef struct {
+    KernelCode *code;
+    Dim3 grid;
+    uint64_t blocks, sm_blocks; /* in all, and on the SM that has most */
+    int threads, sms;
+    SmSetting setting;
+    SiteLoad *sites; /* by number */
+
+    L2Log l2;
+    uint64_t logged_blocks;
+    double logged_density; /* see L2Sample */
+    SmTrace trace;
+    uint64_t followed_blocks, traced_ops;
+
+    /* Of the blocks that stand for the launch's work: all, or in a sample the followed ones. */
+    uint64_t weighed_blocks, weighed_ops, heaviest_block_ops;
+    uint64_t *sm_ops; /* by SM, if all blocks are resident at once and all ran; else NULL */
+} LaunchLog;
+
+/* Also adds the CacheCounts to the kernel's lines. It uses the log up. */
+void launch_log_conclude(LaunchLog *log, Estimate *estimate);
+
+#endif

@@ -1,0 +1,249 @@
+/* estimate_report.c: estimated times and the memory chart, as text and as JSON. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/estimates.h"
+#include "base/memory.h"
+#include "device/dim3.h"
+#include "report/reports.h"
+
+enum { MOST_SHOWN_LAUNCHES = 24, MOST_SHOWN_LINES = 12 };
+
+void json_estimate(Json *json, const Estimate *estimate, const EstimateCard *card)
+{
+    json_put_string(json, "no_estimate", estimate->obstacle);
+    if (estimate->seconds == 0 || estimate->obstacle) {
+        json_put_string(json, "estimate", NULL);
+        return;
+    }
+    Text reason = {0};
+    estimates_explain(estimate, &reason);
+    json_begin_object(json, "estimate");
+    json_put_string(json, "card", card->name);
+    json_put_boolean(json, "card_measured", card->is_measured);
+    json_put_number(json, "seconds", estimate->seconds);
+    json_put_number(json, "share_of_copy", estimate->copy_seconds / estimate->seconds);
+    json_put_string(json, "limit", limit_ids[estimate->limit]);
+    json_put_string(json, "next_limit", limit_ids[estimate->next_limit]);
+    json_position(json, "line", estimate->line);
+    json_put_string(json, "reason", reason.data);
+    json_begin_object(json, "limits");
+    for (int limit = 0; limit < LIMIT_COUNT; limit++)
+        json_put_number(json, limit_ids[limit], estimate->limit_seconds[limit]);
+    json_end(json);
+    json_put_count(json, "requests", estimate->requests);
+    json_put_count(json, "l1_hit_sectors", estimate_l1_hits(estimate));
+    json_put_count(json, "l2_read_sectors", estimate->l2_read_sectors);
+    json_put_count(json, "l2_write_sectors", estimate->l2_write_sectors);
+    json_put_count(json, "dram_read_bytes", estimate->dram_read_bytes);
+    json_put_count(json, "dram_write_bytes", estimate->dram_write_bytes);
+    json_put_count(json, "atomic_turns", estimate->atomic_turns);
+    json_end(json);
+    text_free(&reason);
+}
+
+static bool has_counts(const CacheCounts *caches)
+{
+    return caches->sector_words || caches->l2_sectors || caches->turns;
+}
+
+void json_caches(Json *json, const CacheCounts *caches)
+{
+    if (!has_counts(caches))
+        return;
+    json_begin_object(json, "caches");
+    json_put_count(json, "l2_sectors", caches->l2_sectors);
+    json_put_count(json, "dram_read_bytes", caches->dram_read_bytes);
+    json_put_count(json, "dram_write_bytes", caches->dram_write_bytes);
+    json_put_count(json, "atomic_turns", caches->turns);
+    json_end(json);
+}
+
+static void print_reason(const Terminal *terminal, int indent, const Estimate *estimate)
+{
+    Text words = {0};
+    estimates_explain(estimate, &words);
+    text_addf(terminal->out, "%*s", indent, "");
+    terminal_wrap(terminal, STYLE_PLAIN, indent, words.data);
+    text_free(&words);
+    if (!estimate->requests)
+        return;
+    text_addf(&words, "%s requests", amount_of_things((double)estimate->requests).text);
+    if (estimate->load_sectors)
+        text_addf(&words, "; L1: %.0f%% hits",
+                  100 * (double)estimate_l1_hits(estimate) / (double)estimate->load_sectors);
+    text_addf(&words, "; L2: %s sectors read, %s written; DRAM: %s read, %s written",
+              amount_of_things((double)estimate->l2_read_sectors).text,
+              amount_of_things((double)estimate->l2_write_sectors).text,
+              amount_of_bytes((double)estimate->dram_read_bytes).text,
+              amount_of_bytes((double)estimate->dram_write_bytes).text);
+    if (estimate->atomic_turns)
+        text_addf(&words, "; atomics: %s turns at the busiest place",
+                  amount_of_things((double)estimate->atomic_turns).text);
+    text_addf(terminal->out, "%*s", indent, "");
+    terminal_wrap(terminal, STYLE_DIM, indent, words.data);
+    text_free(&words);
+}
+
+void json_lab_estimates(Json *json, const Result *result)
+{
+    json_begin_array(json, "estimates");
+    for (size_t i = 0; i < result->estimate_count; i++) {
+        const EstimatedTiming *timing = &result->estimates[i];
+        json_begin_object(json, NULL);
+        json_put_string(json, "check", timing->check);
+        json_put_string(json, "case", timing->case_name);
+        json_estimate(json, &timing->estimate, &result->card);
+        json_put_number(json, "model_seconds", timing->model_seconds);
+        json_put_number(json, "best_seconds", timing->best_seconds);
+        json_put_number(json, "target_seconds", timing->target_seconds);
+        json_begin_array(json, "rungs");
+        for (size_t k = 0; k < timing->rung_count; k++) {
+            json_begin_object(json, NULL);
+            json_one_line(json);
+            json_put_string(json, "name", timing->rungs[k].name);
+            json_put_number(json, "seconds", timing->rungs[k].seconds);
+            json_put_boolean(json, "reached", timing->rungs[k].is_reached);
+            json_end(json);
+        }
+        json_end(json);
+        json_end(json);
+    }
+    json_end(json);
+}
+
+static void print_ladder(const Terminal *terminal, const EstimatedTiming *timing)
+{
+    bool has_next = false;
+    for (size_t i = 0; i < timing->rung_count; i++) {
+        const struct EstimatedRung *rung = &timing->rungs[i];
+        bool is_next = !rung->is_reached && !has_next;
+        has_next |= is_next;
+        terminal_print(terminal, rung->is_reached ? STYLE_GOOD : is_next ? STYLE_BOLD : STYLE_DIM,
+                       "  %-9s%-24s%10s\n", rung->is_reached ? "reached" : is_next ? "next" : "",
+                       rung->name, amount_of_seconds(rung->seconds).text);
+    }
+}
+
+void terminal_lab_estimates(const Result *result, const Terminal *terminal)
+{
+    for (size_t i = 0; i < result->estimate_count; i++) {
+        const EstimatedTiming *timing = &result->estimates[i];
+        const Estimate *estimate = &timing->estimate;
+        Text words = {0};
+        text_addf(&words, " on %s, for ", timing->case_name);
+        estimates_name_card(&result->card, &words);
+        if (estimate->obstacle)
+            text_addf(&words, ": no estimate, because %s.", estimate->obstacle);
+        else
+            text_addf(&words, ": %s, which is %.3g%% of a copy's speed.",
+                      amount_of_seconds(estimate->seconds).text,
+                      100 * estimate->copy_seconds / estimate->seconds);
+        terminal_print(terminal, STYLE_BOLD, "\nEstimated time");
+        terminal_wrap(terminal, STYLE_PLAIN, 2, words.data);
+        text_free(&words);
+        if (!estimate->obstacle)
+            print_reason(terminal, 2, estimate);
+        if (timing->rung_count)
+            terminal_print(terminal, STYLE_BOLD, "Challenges, without points\n");
+        print_ladder(terminal, timing);
+    }
+}
+
+static bool are_alike(const RunLaunch *a, const RunLaunch *b)
+{
+    const Estimate *one = &a->estimate, *other = &b->estimate;
+    return a->kernel == b->kernel && one->blocks == other->blocks && one->threads == other->threads &&
+           one->obstacle == other->obstacle && one->limit == other->limit &&
+           fabs(one->seconds - other->seconds) <= 0.03 * one->seconds;
+}
+
+static void print_launch(const Terminal *terminal, const RunResult *result, const RunLaunch *launch,
+                         size_t count)
+{
+    const Estimate *estimate = &launch->estimate;
+    text_addf(terminal->out, "  %s<<<%s, %s>>>", result->kernels[launch->kernel].name,
+              dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
+    if (count > 1)
+        text_addf(terminal->out, ", each of %zu launches", count);
+    if (estimate->seconds == 0) {
+        text_addf(terminal->out, ": no estimate, because %s\n",
+                  estimate->obstacle ? estimate->obstacle : "it did not start");
+        return;
+    }
+    terminal_print(terminal, STYLE_BOLD, ": %s", amount_of_seconds(estimate->seconds).text);
+    if (estimate->seconds >= 2 * estimate->launch_seconds)
+        text_addf(terminal->out, ", %.3g%% of a copy's speed",
+                  100 * estimate->copy_seconds / estimate->seconds);
+    text_add(terminal->out, "\n");
+    print_reason(terminal, 4, estimate);
+}
+
+static void print_launches(const Terminal *terminal, const RunResult *result)
+{
+    struct {
+        const RunLaunch *first;
+        size_t count;
+    } groups[MOST_SHOWN_LAUNCHES];
+    size_t group_count = 0, left_out = 0;
+    for (const RunLaunch *launch = result->launches;
+         launch < result->launches + result->launch_count; launch++) {
+        size_t at = 0;
+        while (at < group_count && !are_alike(groups[at].first, launch))
+            at++;
+        if (at == group_count && at < COUNT_OF(groups)) {
+            groups[at].first = launch;
+            groups[group_count++].count = 0;
+        }
+        (*(at < group_count ? &groups[at].count : &left_out))++;
+    }
+    for (size_t i = 0; i < group_count; i++)
+        print_launch(terminal, result, groups[i].first, groups[i].count);
+    if (left_out)
+        terminal_print(terminal, STYLE_DIM, "  --json has the %zu other launches.\n", left_out);
+}
+
+static void print_line(const Terminal *terminal, Position line, AccessKind kind,
+                       const AccessCounts *counts)
+{
+    const CacheCounts *caches = &counts->caches;
+    Amount hits = {""}, name;
+    if (kind == ACCESS_GLOBAL_LOAD || kind == ACCESS_LOCAL_LOAD)
+        TEXT_SET(hits.text, "%.0f%%", 100 - 100 * (double)caches->l2_sectors / (double)counts->cost);
+    TEXT_SET(name.text, "%s", access_ids[kind]);
+    *strchr(name.text, '_') = ' ';
+    text_addf(terminal->out, "  %-16s %-13s %8s %11s %10s %13s", position_words(line).text, name.text,
+              hits.text, amount_of_things((double)caches->l2_sectors).text,
+              amount_of_bytes((double)caches->dram_read_bytes).text,
+              amount_of_bytes((double)caches->dram_write_bytes).text);
+    if (caches->turns)
+        text_addf(terminal->out, "  %.3g turns a request", (double)caches->turns / (double)counts->requests);
+    text_add(terminal->out, "\n");
+}
+
+static void print_lines(const Terminal *terminal, const LineTable *lines)
+{
+    size_t rows = 0;
+    for (const LineTraffic *line = lines->items; line < lines->items + lines->count; line++) {
+        for (AccessKind kind = 0; line->line && kind < ACCESS_KIND_COUNT; kind++) {
+            const AccessCounts *counts = &line->traffic.access[kind];
+            if (!has_counts(&counts->caches))
+                continue;
+            if (rows == 0)
+                terminal_print(terminal, STYLE_BOLD, "\n%-32s %8s %11s %10s %13s\n",
+                               "Caches, estimated", "L1 hits", "L2 sectors", "DRAM read",
+                               "DRAM written");
+            if (rows++ < MOST_SHOWN_LINES)
+                print_line(terminal, line->line, kind, counts);
+        }
+    }
+    if (rows > MOST_SHOWN_LINES)
+        terminal_print(terminal, STYLE_DIM, "  --json has the %zu other rows.\n", rows - MOST_SHOWN_LINES);
+}
+
+void terminal_run_estimates(const RunResult *result, const Terminal *terminal)
+{
+    print_lines(terminal, &result->lines);
+    terminal_print(terminal, STYLE_BOLD, "\nTime, estimated\n");
+    print_launches(terminal, result);
+}
