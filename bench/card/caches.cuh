@@ -152,12 +152,12 @@ __global__ void reread(uint4 *words, unsigned count, unsigned *out)
 static double l2_megabytes()
 {
     const double nominal = attribute(cudaDevAttrL2CacheSize);
-    Buffer<unsigned> zeros(size_t(2 * nominal), 0);
+    Buffer<unsigned> zeros(size_t(3 * nominal), 0);
     auto seconds = [&](double bytes) {
         return net_seconds([&] { reread<<<sms * 8, 256>>>((uint4 *)zeros.data, bytes / 16, zeros); }, false);
     };
-    double ratio = seconds(2 * nominal) / seconds(8 * nominal);
-    return nominal * (1 - ratio) / (1.0 / 2 - ratio / 8) / (1 << 20);
+    double ratio = seconds(3 * nominal) / seconds(12 * nominal);
+    return nominal * (1 - ratio) / (1.0 / 3 - ratio / 12) / (1 << 20);
 }
 
 static void measure_l2()

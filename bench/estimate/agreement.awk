@@ -1,5 +1,5 @@
 # Reads a card's recording, then the estimates of the same launches, and sums up their agreement.
-# Every third family of kernels is held out: the model is not tuned on it.
+# An estimate's row is its set, its name, seconds, limit, L2 sectors read and DRAM bytes read.
 
 function error_of(estimate, measured) {
     return (estimate > measured ? estimate - measured : measured - estimate) / measured
@@ -26,10 +26,8 @@ NR == FNR { measured[$1] = $2; sectors[$1] = $3; bytes[$1] = $5; next }
 FNR == 1 { print "launch,set,measured_us,estimated_us,limit" >table }
 
 {
-    split($1, words, "/")
-    if (!(words[1] in sets))
-        sets[words[1]] = ++families % 3 ? "tuning" : "held out"
-    set = sets[words[1]]
+    set = $1
+    $0 = substr($0, length(set) + 2)
     errors[set, ++count[set]] = error = error_of(1e6 * $2, measured[$1])
     near[set] += error <= 0.25
     l2[set] += reads = agrees($4, sectors[$1], 20000)

@@ -35,10 +35,22 @@ Cache cache_make(double line_count, size_t ways)
     return (Cache){memory_zeroed(sets * ways, sizeof(CacheLine)), sets, ways, 0};
 }
 
+static CacheLine *set_of(const Cache *cache, uint64_t line)
+{
+    return &cache->lines[((line * EVEN_SPREAD >> 32) * cache->sets >> 32) * cache->ways];
+}
+
+CacheLine *cache_find(const Cache *cache, uint64_t line)
+{
+    for (CacheLine *way = set_of(cache, line), *end = way + cache->ways; way < end; way++)
+        if (way->line == line && way->used_at)
+            return way;
+    return NULL;
+}
+
 CacheLine *cache_touch(Cache *cache, uint64_t line, CacheLine *evicted)
 {
-    CacheLine *set = &cache->lines[((line * EVEN_SPREAD >> 32) * cache->sets >> 32) * cache->ways];
-    CacheLine *oldest = set;
+    CacheLine *set = set_of(cache, line), *oldest = set;
     evicted->dirty = 0;
     for (CacheLine *way = set; way < set + cache->ways; way++) {
         if (way->line == line && way->used_at) {

@@ -51,6 +51,7 @@ typedef struct {
 } Cache;
 
 Cache cache_make(double line_count, size_t ways);
+CacheLine *cache_find(const Cache *cache, uint64_t line); /* or NULL; this is no use of it */
 /* Finds a line, or makes an empty one. `evicted` gets what stood there, or else no dirty words. */
 CacheLine *cache_touch(Cache *cache, uint64_t line, CacheLine *evicted);
 

@@ -12,6 +12,12 @@
 #include "sim/program.h"
 #include "toolchain/program.h"
 
+/* A routine with a branch to a slow path. Nothing moves across it, and the warp waits for it. */
+static inline bool kind_branches(InstructionKind kind)
+{
+    return kind > KIND_DIVIDE && kind < KIND_PLAIN;
+}
+
 /* What one op becomes. */
 typedef struct {
     InstructionKind kind;
@@ -56,6 +62,7 @@ typedef struct {
     const RoutineCode *routine;
     bool starts_loop, is_unrolled;
     bool may_go_on; /* ptxas can move instructions across its end */
+    unsigned skipped; /* the instructions that its short jump passes over */
     Stretch *stretch; /* that starts here */
 } BlockCode;
 

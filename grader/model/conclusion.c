@@ -2,18 +2,51 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "model/launch_log.h"
 
 /* A unit that is busy for less of the time than this is not what the launch waits for. */
 #define BUSY_ENOUGH 0.7
+/* Blocks are uneven if one has so many times the usual work. */
+#define UNEVEN 1.5
+
+typedef struct {
+    uint64_t ops;
+    size_t sm;
+} BlockPlace;
+
+/* Each block takes the place that is free first, so heavy ones can pile up on one SM. */
+static double busiest_sm_ops(const LaunchLog *log)
+{
+    size_t sms = (size_t)log->sms, count = sms * (size_t)log->setting.resident_blocks;
+    uint64_t *sm_ops = memory_zeroed(sms, sizeof *sm_ops), most = 0;
+    BlockPlace *heap = memory_zeroed(count, sizeof *heap); /* the place with least work is first */
+    for (size_t block = 0; block < log->blocks; block++) {
+        BlockPlace place = {heap->ops + log->block_ops[block], block < count ? block % sms : heap->sm};
+        sm_ops[place.sm] += log->block_ops[block];
+        most = sm_ops[place.sm] > most ? sm_ops[place.sm] : most;
+        size_t at = 0;
+        for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+            child += child + 1 < count && heap[child + 1].ops < heap[child].ops;
+            if (heap[child].ops > place.ops)
+                break;
+            heap[at] = heap[child];
+        }
+        heap[at] = place;
+    }
+    free(heap);
+    free(sm_ops);
+    return (double)most;
+}
 
 /* How many times the replayed work the busiest SM has to do. */
 static double scale_of_replay(const LaunchLog *log)
 {
-    double ops = (double)log->weighed_ops / (double)log->weighed_blocks * (double)log->sm_blocks;
-    ops = log->sm_ops ? 0 : fmax(ops, (double)log->heaviest_block_ops);
-    for (int sm = 0; log->sm_ops && sm < log->sms; sm++)
-        ops = fmax(ops, (double)log->sm_ops[sm]);
+    double usual = (double)log->weighed_ops / (double)log->weighed_blocks;
+    double heaviest = (double)log->heaviest_block_ops;
+    double ops = log->block_ops && heaviest > UNEVEN * usual
+                     ? busiest_sm_ops(log)
+                     : fmax(usual * (double)log->sm_blocks, heaviest);
     return ops / (double)log->traced_ops;
 }
 
@@ -31,17 +64,24 @@ static uint64_t whole(double count)
     return (uint64_t)fmin(count + 0.5, 1e19);
 }
 
-static void add_site(const SiteLoad *site, Estimate *estimate)
+/* The blocks that were not replayed would have found L1 as the last half of the replayed did. */
+static double share_passed_on(const SiteLoad *site, double scale)
+{
+    double sectors = site->replayed_sectors[0] + site->replayed_sectors[1];
+    double passed = site->replayed_l2_sectors[0] + site->replayed_l2_sectors[1];
+    if (site->replayed_sectors[1] == 0 || scale <= 1)
+        return sectors > 0 ? passed / sectors : 1;
+    return (passed / sectors + (scale - 1) * site->replayed_l2_sectors[1] / site->replayed_sectors[1]) / scale;
+}
+
+static void add_site(const SiteLoad *site, double scale, Estimate *estimate)
 {
     CacheCounts *counts = &site->op->traffic->access[site->kind].caches;
-    if (site->kind == ACCESS_SHARED_ATOMIC && site->replayed_sectors > 0)
-        counts->turns = whole((double)site->op->traffic->access[site->kind].requests * site->turns /
-                              site->replayed_sectors);
+    if (site->kind == ACCESS_SHARED_ATOMIC && site->followed_requests > 0)
+        counts->turns = whole((double)site->op->traffic->access[site->kind].requests * site->turns / site->followed_requests);
     if (site->requests == 0)
         return;
-    double passed_on =
-        site->replayed_sectors > 0 ? site->replayed_l2_sectors / site->replayed_sectors : 1;
-    uint64_t l2_sectors = whole(site->sectors * passed_on);
+    uint64_t l2_sectors = whole(site->sectors * share_passed_on(site, scale));
     counts->l2_sectors += l2_sectors;
     counts->dram_read_bytes += whole(site->dram_read_bytes);
     counts->dram_write_bytes += whole(site->dram_write_bytes);
@@ -126,6 +166,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
         site->turns *= site->kind == ACCESS_GLOBAL_ATOMIC ? sample.weight : 1;
         site->dram_seconds *= slowdown;
     }
+    if (l2.hot_seconds > 0)
+        log->sites[l2.hot_site].hot_seconds = l2.hot_seconds;
     /* While the SM with most blocks works on its last one, others are idle. */
     log->setting.sharers = (double)log->blocks / (double)log->sm_blocks;
     log->setting.write_share = dram_seconds > 0 ? l2.write_seconds / dram_seconds : 0;
@@ -148,7 +190,7 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
 
     for (const SiteLoad *site = log->sites; site < log->sites + site_count; site++)
         if (site->op)
-            add_site(site, estimate);
+            add_site(site, scale, estimate);
     estimate->load_sectors += whole(time.spill_load_sectors * scale * log->setting.sharers);
     estimate->l2_write_sectors += whole(time.spill_store_sectors * scale * log->setting.sharers);
     estimate->atomic_turns = whole(l2.hot_turns);

@@ -14,6 +14,7 @@ enum {
     SAMPLED_WAVES = 8,     /* and in a sample */
     TRACED_OPS = 1000000,  /* for all warps that the SM holds; the rest of a long warp is cut */
     SAMPLED_OPS = 600000,  /* about what a sample spends on the SM, and again on L2 */
+    UNEVEN_WAVES = 16, /* in more, light and heavy blocks even out */
     MOST_PATCH_BLOCKS = 256,
     SCATTERED_BYTES = 1024, /* between the lines of a request, on average */
 };
@@ -88,8 +89,8 @@ static void start_launch(SimListener *listener, const DecodedKernel *kernel, con
     estimator->blocks_to_follow = smaller(
         log->sm_blocks, (uint64_t)room * (estimator->is_sampled ? SAMPLED_WAVES : FOLLOWED_WAVES));
     estimator->patch = (Patch){0};
-    if (!estimator->is_sampled && estimator->resident == log->blocks)
-        log->sm_ops = memory_zeroed(sms, sizeof *log->sm_ops);
+    if (!estimator->is_sampled && log->blocks <= UNEVEN_WAVES * estimator->resident)
+        log->block_ops = memory_zeroed(log->blocks, sizeof *log->block_ops);
 }
 
 /* The SM's blocks come from all over the grid, one from each equal stretch. */
@@ -256,7 +257,7 @@ static void note_request_within_sm(Estimator *estimator, const SimRequest *reque
             event.turns = 1;
         else if (!type_is_float(op->form.type))
             event.passes = in_bank;
-        estimator->log.sites[op->site->number].replayed_sectors++;
+        estimator->log.sites[op->site->number].followed_requests++;
         estimator->log.sites[op->site->number].turns += event.turns;
     }
     *APPEND(path->events, path->count) = event;
@@ -324,8 +325,8 @@ static void end_block(SimListener *listener, uint64_t ops, uint64_t longest_warp
     log->weighed_blocks++;
     log->weighed_ops += ops;
     log->heaviest_block_ops = ops > log->heaviest_block_ops ? ops : log->heaviest_block_ops;
-    if (log->sm_ops)
-        log->sm_ops[estimator->number % (uint64_t)log->sms] += ops;
+    if (log->block_ops)
+        log->block_ops[estimator->number] = ops;
 }
 
 static void end_launch(SimListener *listener, const char *obstacle, Estimate *estimate)
@@ -340,7 +341,7 @@ static void end_launch(SimListener *listener, const char *obstacle, Estimate *es
     free(log->trace.warps);
     free(log->trace.uses);
     free(log->sites);
-    free(log->sm_ops);
+    free(log->block_ops);
     l2_free(&log->l2);
 }
 

@@ -5,7 +5,7 @@
 #include "model/code.h"
 
 /* In machine instructions: what ptxas makes conditional rather than jump over, and unrolls. */
-enum { MOST_CONDITIONAL = 12, MOST_UNROLLED = 48 };
+enum { MOST_CONDITIONAL = 24, MOST_UNROLLED = 48, IN_A_DIVISION = 12 };
 enum { VARIETY_PASSES = 4 };
 
 typedef struct {
@@ -223,6 +223,7 @@ static void fold_inputs(const Reading *reading, const Op *op, bool *has_folded)
                  !(row->reads == 1 && ((is_integer_sum(op) && is_integer_sum(maker)) ||
                                        (is_logic(op) && is_logic(maker)))))
             continue;
+        own->kind = own->kind == KIND_PLAIN ? KIND_INTEGER : own->kind;
         made->count = 0;
         has_folded[op - ops] = true;
     }
@@ -232,9 +233,8 @@ static unsigned instructions_in(const RoutineCode *code, const Block *block)
 {
     unsigned count = 0;
     FOR_EACH_LIVE_OP (op, block)
-        count += code_cost(code, op)->kind >= KIND_DIVIDE && code_cost(code, op)->kind < KIND_PLAIN
-                     ? MOST_UNROLLED
-                     : code_cost(code, op)->count;
+        count += kind_branches(code_cost(code, op)->kind) ? MOST_UNROLLED
+                 : code_cost(code, op)->kind == KIND_DIVIDE ? IN_A_DIVISION : code_cost(code, op)->count;
     return count;
 }
 
@@ -286,6 +286,8 @@ static void read_block(const Reading *reading, const Block *block, BlockCode *bl
     }
     blocks[block->taken.to->number].starts_loop |= block->taken.to <= block;
     own->may_go_on = is_short_jump(reading->code, block);
+    for (const Block *next = block + 1; own->may_go_on && next < block->taken.to; next++)
+        own->skipped += instructions_in(reading->code, next);
     own->is_unrolled = block->taken.to == block && last->is_guarded &&
                        instructions_in(reading->code, block) <= MOST_UNROLLED &&
                        mark_counter(reading, block);

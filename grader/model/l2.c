@@ -282,10 +282,24 @@ static void spread_waits(SiteLoad *site)
             site->reads_in[phase] > 0 ? site->waits_in[phase] * reads / site->reads_in[phase] : waits;
 }
 
+/* Only some of L2's lines may have partly written sectors. For one more, the oldest is made whole. */
+static void note_partial(Replay *replay, const Cache *cache, Cache *partials, uint64_t line)
+{
+    CacheLine evicted;
+    cache_touch(partials, line, &evicted)->dirty = 1;
+    CacheLine *oldest = evicted.dirty ? cache_find(cache, evicted.line) : NULL;
+    if (!oldest || !is_partial(oldest))
+        return;
+    write_back(replay, oldest, 1);
+    oldest->valid |= whole_sectors(oldest->dirty);
+    oldest->dirty = 0;
+}
+
 static void replay_accesses(Replay *replay, L2Log *log, size_t line_count, double density)
 {
-    double room = ldexp(lines_in(replay->card->l2_mb) * density, -(int)log->halvings);
-    Cache cache = cache_make(fmin(room, 4.0 * (double)line_count), WAYS);
+    double share = ldexp(density, -(int)log->halvings), enough = 4.0 * (double)line_count;
+    Cache cache = cache_make(fmin(lines_in(replay->card->l2_mb) * share, enough), WAYS);
+    Cache partials = cache_make(fmin(lines_in(replay->card->l2_partial_mb) * share, enough), WAYS);
     qsort(log->accesses, log->count, sizeof *log->accesses, earliest_first);
     for (const L2Access *access = log->accesses; access < log->accesses + log->count; access++) {
         CacheLine evicted, *line = cache_touch(&cache, access->line, &evicted);
@@ -293,14 +307,17 @@ static void replay_accesses(Replay *replay, L2Log *log, size_t line_count, doubl
             write_back(replay, &evicted, 1);
         if (access->reads)
             fetch(replay, line, access);
-        if (access->writes) {
-            line->valid |= access->words;
-            line->dirty |= access->words;
-            line->writer = access->site;
-            line->is_scattered = access->is_scattered;
-        }
+        if (!access->writes)
+            continue;
+        line->valid |= access->words;
+        line->dirty |= access->words;
+        line->writer = access->site;
+        line->is_scattered = access->is_scattered;
+        if (is_partial(line))
+            note_partial(replay, &cache, &partials, access->line);
     }
     write_back_the_rest(replay, &cache);
+    free(partials.lines);
     free(cache.lines);
 }
 

@@ -25,8 +25,10 @@ typedef struct {
      * were like this phase of it. While the log is replayed, just those of the phase. */
     double waits_in[PHASES], reads_in[PHASES];
     double sector_words, used_words; /* see CacheCounts */
-    /* On the SM that is replayed. */
-    double replayed_sectors, replayed_l2_sectors;
+    double hot_seconds; /* if it makes the atomics at the busiest place: the time that they take */
+    /* On the SM that is replayed: in the first half of its work, and in the second. */
+    double replayed_sectors[2], replayed_l2_sectors[2];
+    double followed_requests; /* of a shared atomic, whose `turns` are those of that SM too */
 } SiteLoad;
 
 typedef struct {

@@ -19,7 +19,7 @@ typedef struct {
 
     /* Of the blocks that stand for the launch's work: all, or in a sample the followed ones. */
     uint64_t weighed_blocks, weighed_ops, heaviest_block_ops;
-    uint64_t *sm_ops; /* by SM, if all blocks are resident at once and all ran; else NULL */
+    uint64_t *block_ops; /* of each block, if all ran and they are only a few waves; else NULL */
 } LaunchLog;
 
 /* Also adds the CacheCounts to the kernel's lines. It uses the log up. */

@@ -91,6 +91,7 @@ static void start_block(Replay *replay, Place *place, double now)
 
 static void release_if_full(Replay *replay, Place *place)
 {
+    const CardProfile *card = replay->sm.card;
     if (place->waiting == 0 || place->waiting < place->live)
         return;
     for (int i = 0; i < replay->sm.setting.block_warps; i++) {
@@ -98,7 +99,7 @@ static void release_if_full(Replay *replay, Place *place)
         if (!warp->is_at_barrier)
             continue;
         warp->is_at_barrier = false;
-        warp->now = place->barrier_at + replay->sm.card->kinds[KIND_BARRIER].latency;
+        warp->now = place->barrier_at + card->kinds[KIND_BARRIER].latency + i * card->kinds[KIND_BARRIER].cycles / SCHEDULERS;
         queue_warp(replay, warp);
     }
     place->waiting = 0;
@@ -166,14 +167,13 @@ static void run_arithmetic(Sm *sm, ReplayedWarp *warp, const Step *step, double 
     double latency = sm->card->kinds[kind].latency;
     if (kind == KIND_SHUFFLE) {
         start = sm_serve_shuffle(sm, step, start);
-    } else if (kind < KIND_PLAIN) {
+    } else if (kind < KIND_PLAIN && kind != KIND_BARRIER) {
         double cycles = sm->card->kinds[kind].cycles * (kind == KIND_SPECIAL ? 1 : step->count);
         start = unit_serve(&warp->scheduler->kinds[kind], start, cycles);
         sm->time.lines[step->line].cycles[LIMIT_ARITHMETIC] += cycles;
         warp->now = later(warp->now, start + 1);
     }
-    /* A routine's instructions wait for each other, and it has a branch that nothing moves over. */
-    if (kind == KIND_BRANCH || (kind > KIND_DIVIDE && kind < KIND_PLAIN))
+    if (kind == KIND_BRANCH || kind_branches(kind))
         warp->now = start + latency;
     latency += (step->count - 1) * sm->card->kinds[KIND_PLAIN].latency;
     warp->values[step->out] = (Value){start + latency, step->line, 0};
@@ -244,7 +244,7 @@ static void sum_up(Sm *sm)
         double cycles = 0;
         for (int i = 0; i < SCHEDULERS; i++)
             cycles += sm->schedulers[i].kinds[kind].busy / SCHEDULERS;
-        Limit limit = kind == KIND_BARRIER || kind == KIND_BRANCH ? LIMIT_ISSUE : LIMIT_ARITHMETIC;
+        Limit limit = kind == KIND_BRANCH ? LIMIT_ISSUE : LIMIT_ARITHMETIC;
         busy[limit] = later(busy[limit], cycles);
     }
     double issue = 0;
@@ -257,7 +257,7 @@ static void sum_up(Sm *sm)
     busy[LIMIT_ATOMICS] = later(sm->atomic_cycles, sm->l2_atomic_cycles);
     busy[LIMIT_CONSTANT] = sm->constant.busy;
     busy[LIMIT_BLOCKS] = sm->starts.busy;
-    sm->time.cycles = later(sm->time.cycles, later(sm->dram.free_at, sm->l2_writes.free_at));
+    sm->time.cycles = later(later(sm->time.cycles, sm->hot_place.free_at), later(sm->dram.free_at, sm->l2_writes.free_at));
 }
 
 SmTime sm_replay(KernelCode *code, const SmTrace *trace, const SmSetting *setting, SiteLoad *sites)

@@ -20,6 +20,16 @@ static double charge(Sm *sm, Unit *unit, Limit limit, const Step *step, double n
     return unit_serve(unit, now, cycles);
 }
 
+static int phase_of(const Sm *sm)
+{
+    return (int)fmin(PHASES * sm->ops_done / sm->setting.traced_ops, PHASES - 1);
+}
+
+static int half_of(const Sm *sm)
+{
+    return 2 * sm->ops_done > sm->setting.traced_ops;
+}
+
 /* Lines lie at different distances. This is 1 on average, and the same for the same line. */
 static double luck_of(uint64_t line)
 {
@@ -70,9 +80,9 @@ static double load_lines(Sm *sm, const Step *step, const WarpEvent *request, dou
         LineUse use = sm->trace->uses[request->first_use + i];
         CacheLine evicted, *line = cache_touch(&sm->cache, use.line, &evicted);
         uint32_t missing = whole_sectors(use.words & ~line->valid);
-        site->replayed_sectors += sector_count(use.words);
+        site->replayed_sectors[half_of(sm)] += sector_count(use.words);
         if (missing) {
-            site->replayed_l2_sectors += sector_count(missing);
+            site->replayed_l2_sectors[half_of(sm)] += sector_count(missing);
             line->valid |= missing;
             charge(sm, &sm->l1, LIMIT_L1, step, now, sm->card->wavefront_cycles); /* to fill it */
             line->ready_at = fetch_line(sm, step, &sm->debts[request->site],
@@ -112,8 +122,8 @@ static double store_lines(Sm *sm, const Step *step, const WarpEvent *request, do
         uint32_t before = waits ? line->dirty : 0;
         line->dirty = before | use.words;
         line->valid |= use.words;
-        site->replayed_sectors += sector_count(use.words);
-        site->replayed_l2_sectors += sector_count(line->dirty) - sector_count(before);
+        site->replayed_sectors[half_of(sm)] += sector_count(use.words);
+        site->replayed_l2_sectors[half_of(sm)] += sector_count(line->dirty) - sector_count(before);
         if (packets_of(line->dirty) > packets_of(before)) {
             unsigned packets = packets_of(line->dirty) - packets_of(before);
             done = send(sm, step, now, packets, packets * sm->card->l2_write_ps, LIMIT_L2);
@@ -136,11 +146,12 @@ static double update_lines(Sm *sm, const Step *step, const WarpEvent *request, d
     pay_dram(sm, step, debt, done, 1);
     bool is_in_dram = debt->dram_waits >= 0.5;
     debt->dram_waits = is_in_dram ? 0 : debt->dram_waits;
-    sm->sites[request->site].replayed_sectors++;
-    sm->sites[request->site].replayed_l2_sectors++;
+    const SiteLoad *site = &sm->sites[request->site];
+    double hot_ps = site->requests > 0 ? 1e12 * site->hot_seconds / site->requests : 0;
+    charge(sm, &sm->hot_place, LIMIT_ATOMICS, step, done, hot_ps * sm->cycles_per_ps);
     uint64_t line = sm->trace->uses[request->first_use].line;
     return step->op->output_count
-               ? done + latency_of(sm, line, is_in_dram)
+               ? sm->hot_place.free_at + latency_of(sm, line, is_in_dram)
                : done;
 }
 
@@ -167,8 +178,7 @@ static Served serve_in_l1(Sm *sm, const Step *step, const WarpEvent *request, do
     Debt *debt = &sm->debts[request->site];
     if (site->requests > 0) {
         debt->dram_cycles += site->dram_seconds * 1e12 * sm->cycles_per_ps / site->requests;
-        int phase = (int)fmin(PHASES * sm->ops_done / sm->setting.traced_ops, PHASES - 1);
-        debt->dram_waits = fmin(debt->dram_waits, WARP_LANES) + site->waits_in[phase] / site->requests;
+        debt->dram_waits = fmin(debt->dram_waits, WARP_LANES) + site->waits_in[phase_of(sm)] / site->requests;
     }
     double cycles = later(card->l1_request_cycles, later(request->passes * card->wavefront_cycles,
                                                          request->use_count * card->l1_line_cycles));

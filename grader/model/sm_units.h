@@ -30,6 +30,7 @@ typedef struct {
     SmTime time;
     Scheduler schedulers[SCHEDULERS];
     Unit l1, constant, link, l2_reads, l2_writes, dram, starts;
+    Unit hot_place; /* where the launch's atomics meet most */
     double atomic_cycles; /* among those of L1, and of L2's writes */
     double l2_atomic_cycles;
     Cache cache;

@@ -7,6 +7,7 @@
 
 /* Registers that hold addresses and sums, and so cannot receive a load. */
 enum { BUSY_REGISTERS = 12, LEAST_FREE_REGISTERS = 4 };
+enum { MOST_ISSUED_IN_VAIN = 7 };
 enum { MOST_STRETCHES = 20000 }; /* after so many, only known ones go on */
 
 static Stretch *new_stretch(KernelCode *code, Stretch *parent, const Block *block)
@@ -75,6 +76,12 @@ static double usual_latency(const CardProfile *card, const Step *step)
                                                                            : card->l2_latency;
 }
 
+static int words_of(const Op *op)
+{
+    const Site *site = op->site;
+    return ((op->detail == PTX_SHARED ? site->fused_bytes : site->bytes) + 3) / 4;
+}
+
 /* A load waits for the stores that it might read, and for a register to arrive in. */
 static double earliest_access(Schedule *schedule, const Op *op, double start)
 {
@@ -87,7 +94,7 @@ static double earliest_access(Schedule *schedule, const Op *op, double start)
         return start;
     }
     double room = fmax(schedule->code->resources->registers - BUSY_REGISTERS, LEAST_FREE_REGISTERS);
-    schedule->words += ceil((op->detail == PTX_SHARED ? op->site->fused_bytes : op->site->bytes) / 4.0);
+    schedule->words += words_of(op);
     for (; schedule->oldest_load < schedule->count &&
            schedule->words - schedule->plan[schedule->oldest_load].words >= room;
          schedule->oldest_load++)
@@ -137,6 +144,13 @@ static uint32_t plan_op(Schedule *schedule, Step step, bool is_dropped)
     return step.out;
 }
 
+/* A few conditional instructions are issued for nothing. More get a branch round them as well. */
+static Step jump_over(const Op *branch, unsigned skipped)
+{
+    return skipped <= MOST_ISSUED_IN_VAIN ? (Step){branch, .count = (uint8_t)skipped, .kind = KIND_PLAIN}
+                                          : (Step){branch, .count = 1, .kind = KIND_BRANCH};
+}
+
 /* Plans a stretch's last block, after those before it. `next` follows it in the stretch. */
 static void plan_blocks(Schedule *schedule, const Stretch *stretch, const Block *next)
 {
@@ -158,6 +172,8 @@ static void plan_blocks(Schedule *schedule, const Stretch *stretch, const Block 
             schedule->slot_of[op->out[i]] = slot;
         if (is_inner_branch && next == block + 1)
             condition = slot;
+        else if (is_inner_branch)
+            plan_op(schedule, jump_over(op, schedule->code->blocks[block->number].skipped), false);
         if (!next && op == block->last && step.count)
             schedule->plan[schedule->count - 1].start = INFINITY;
     }
