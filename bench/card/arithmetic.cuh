@@ -27,14 +27,21 @@ template <class T, class Step> double measure_step(const char *name, T first, T 
 {
     const double steps = CHAIN_TURNS * CHAIN_STEPS;
     Buffer<T> out(1);
-    put(name, net_cycles([&] { run_chains<4><<<sms, 1024>>>(out.data, first, operand, step); }, false) / steps / 8, "-cycles");
-    return put(name, net_cycles([&] { run_chains<1><<<1, 32>>>(out.data, first, operand, step); }, false) / steps, "-latency");
+    put(name,
+        net_cycles([&] { run_chains<4><<<sms, 1024>>>(out.data, first, operand, step); }, false) /
+            steps / 8,
+        "-cycles");
+    return put(
+        name,
+        net_cycles([&] { run_chains<1><<<1, 32>>>(out.data, first, operand, step); }, false) /
+            steps,
+        "-latency");
 }
 
-#define MEASURE_STEP(name, T, constraint, first, operand, code)          \
-    measure_step<T>(name, first, operand, [] __device__(T x, T y) {      \
-        asm volatile(code : "+" constraint(x) : constraint(y));          \
-        return x;                                                        \
+#define MEASURE_STEP(name, T, constraint, first, operand, code)     \
+    measure_step<T>(name, first, operand, [] __device__(T x, T y) { \
+        asm volatile(code : "+" constraint(x) : constraint(y));     \
+        return x;                                                   \
     })
 
 // A turn is a chain of STEPS products, and a branch. That may have to wait for the chain's end.
@@ -59,7 +66,8 @@ static void measure_branch(double step_latency)
     put("branch-cycles", std::max(turn_cycles(run_loop<1, false>, sms, 1024) / 8 - 3, 1.0));
     double free = turn_cycles(run_loop<8, false>, 1, 32);
     put("branch-latency", std::max(free - 7 * step_latency - 1, 1.0));
-    put("predicate-latency", std::max(turn_cycles(run_loop<8, true>, 1, 32) - free - 2 * step_latency + 1, 1.0));
+    put("predicate-latency",
+        std::max(turn_cycles(run_loop<8, true>, 1, 32) - free - 2 * step_latency + 1, 1.0));
 }
 
 static void measure_arithmetic()

@@ -5,7 +5,8 @@
 enum { TURNS = 2048, LINE_WORDS = 32, TABLE_WORDS = 256 };
 __constant__ unsigned constant_zeros[TABLE_WORDS];
 
-// Each turn makes one access. Where `follows`, it waits for the value of the one before, which is 0.
+// Each turn makes one access. Where `follows`, it waits for the value of the one before, which is
+// 0.
 template <bool follows, class Access> __global__ void repeat(unsigned *words, Access access)
 {
     __shared__ unsigned tile[2048];
@@ -32,7 +33,8 @@ template <class Access> double latency_of(unsigned *words, int threads, Access a
     return net_cycles([&] { repeat<true><<<1, threads>>>(words, access); }, false) / TURNS;
 }
 
-#define ACCESS(value) [=] __device__(unsigned *words, unsigned *tile, unsigned turn) -> unsigned { return value; }
+#define ACCESS(value) \
+    [=] __device__(unsigned *words, unsigned *tile, unsigned turn) -> unsigned { return value; }
 
 // Through L1, and even if the compiler knows the value.
 __device__ inline unsigned load_again(const unsigned *word)
@@ -76,22 +78,38 @@ static void measure_sm_memory()
 {
     Buffer<unsigned> zeros(1 << 20, 0);
     double l1 = latency_of(zeros, 32, ACCESS(__ldca(words + turn))), l2 = warm_latency(zeros, 8192);
-    put("l1-kb", largest(64, 4096, [&](double lines) { return warm_latency(zeros, lines) < (l1 + l2) / 2; }) / 8);
+    put("l1-kb", largest(64, 4096, [&](double lines) {
+                     return warm_latency(zeros, lines) < (l1 + l2) / 2;
+                 }) / 8);
     put("l1-latency", l1);
-    put("l1-request-cycles", rate_of(sms, zeros, ACCESS(load_again(words + threadIdx.x + turn % 16 * 32))));
-    put("l1-line-cycles", rate_of(sms, zeros, ACCESS(load_again(words + scramble(threadIdx.x) % 512 * 32 + threadIdx.x % 32 + turn % 16 * 32))) / 32);
+    put("l1-request-cycles",
+        rate_of(sms, zeros, ACCESS(load_again(words + threadIdx.x + turn % 16 * 32))));
+    put("l1-line-cycles", rate_of(sms, zeros,
+                                  ACCESS(load_again(words + scramble(threadIdx.x) % 512 * 32 +
+                                                    threadIdx.x % 32 + turn % 16 * 32))) /
+                              32);
     put("shared-latency", latency_of(zeros, 32, ACCESS(tile[turn])));
-    put("wavefront-cycles", rate_of(sms, zeros, ACCESS(((volatile unsigned *)tile)[threadIdx.x % 32 * 32 + turn % 16])) / 32);
+    put("wavefront-cycles",
+        rate_of(sms, zeros,
+                ACCESS(((volatile unsigned *)tile)[threadIdx.x % 32 * 32 + turn % 16])) /
+            32);
     // An atomic on a float in shared memory is a loop of compare-and-swap. In the second test, each
     // 256 threads, as many as a usual block has, compete for four floats.
-    put("swap-cycles", rate_of(sms, zeros, ACCESS((atomicAdd((float *)tile + threadIdx.x, 1.0F), 0))));
-    put("swap-retry-cycles", rate_of(sms, zeros, ACCESS((atomicAdd((float *)tile + threadIdx.x / 256 * 32 + threadIdx.x % 4, 1.0F), 0))) / 8);
+    put("swap-cycles",
+        rate_of(sms, zeros, ACCESS((atomicAdd((float *)tile + threadIdx.x, 1.0F), 0))));
+    put("swap-retry-cycles",
+        rate_of(sms, zeros,
+                ACCESS((atomicAdd((float *)tile + threadIdx.x / 256 * 32 + threadIdx.x % 4, 1.0F),
+                        0))) /
+            8);
     put("swap-latency", latency_of(zeros, 32, ACCESS((atomicAdd((float *)tile, 1.0F), 0))) / 32);
     put("constant-latency", latency_of(zeros, 32, ACCESS(constant_zeros[turn + threadIdx.x / 32])));
-    put("constant-cycles", rate_of(sms, zeros, ACCESS(constant_zeros[(threadIdx.x % 32 + turn) % TABLE_WORDS])) / 32);
+    put("constant-cycles",
+        rate_of(sms, zeros, ACCESS(constant_zeros[(threadIdx.x % 32 + turn) % TABLE_WORDS])) / 32);
 }
 
-// Two ways through 4 MB, a warp at a time: along whole lines, or with each lane in a line of its own.
+// Two ways through 4 MB, a warp at a time: along whole lines, or with each lane in a line of its
+// own.
 __device__ inline uint4 *along(unsigned *words, unsigned turn)
 {
     return (uint4 *)words + (thread_number() + turn * 33 * 1024) % (1 << 18);
@@ -133,7 +151,8 @@ static double l2_latency(unsigned *zeros, int lanes)
     const unsigned lines = 1 << 14, hops = 8192 / 32;
     auto store = [&] { clear<<<lines / 8, 256>>>(zeros); };
     return (net_cycles([&] { store(), hop<<<1, lanes>>>(zeros, lines, hops); }) -
-            net_cycles([&] { store(), hop<<<1, lanes>>>(zeros, lines, 0); })) / hops;
+            net_cycles([&] { store(), hop<<<1, lanes>>>(zeros, lines, 0); })) /
+           hops;
 }
 
 // All SMs read all of it, again and again, each time in other parts.
@@ -142,7 +161,8 @@ __global__ void reread(uint4 *words, unsigned count, unsigned *out)
     unsigned sum = 0, chunk = thread_number() / 32;
 #pragma unroll 8
     for (unsigned turn = 0; turn < 256; turn++)
-        sum += total(__ldcg(words + __umulhi(scramble(chunk * 256 + turn), count / 32) * 32 + threadIdx.x % 32));
+        sum += total(__ldcg(words + __umulhi(scramble(chunk * 256 + turn), count / 32) * 32 +
+                            threadIdx.x % 32));
     if (sum == 0x12345)
         *out = sum;
 }
@@ -154,7 +174,8 @@ static double l2_megabytes()
     const double nominal = attribute(cudaDevAttrL2CacheSize);
     Buffer<unsigned> zeros(size_t(3 * nominal), 0);
     auto seconds = [&](double bytes) {
-        return net_seconds([&] { reread<<<sms * 8, 256>>>((uint4 *)zeros.data, bytes / 16, zeros); }, false);
+        return net_seconds(
+            [&] { reread<<<sms * 8, 256>>>((uint4 *)zeros.data, bytes / 16, zeros); }, false);
     };
     double ratio = seconds(3 * nominal) / seconds(12 * nominal);
     return nominal * (1 - ratio) / (1.0 / 3 - ratio / 12) / (1 << 20);
@@ -174,6 +195,9 @@ static void measure_l2()
     put("l2-read-request-ps", card_ps(32, words, read_apart));
     put("l2-write-ps", card_ps(16, words, write_along));
     put("atomic-sector-ps", card_ps(32, words, ACCESS((atomicAdd(apart(words, turn), turn), 0))));
-    put("atomic-turn-ns", rate_of(16, words, ACCESS((threadIdx.x % 32 ? 0 : atomicAdd(words, turn), 0))) / 16 / hertz * 1e9);
-    put("float-atomic-turn-ns", rate_of(4, words, ACCESS((atomicAdd((float *)words, 1.0F), 0))) / 32 / 4 / hertz * 1e9);
+    put("atomic-turn-ns",
+        rate_of(16, words, ACCESS((threadIdx.x % 32 ? 0 : atomicAdd(words, turn), 0))) / 16 /
+            hertz * 1e9);
+    put("float-atomic-turn-ns",
+        rate_of(4, words, ACCESS((atomicAdd((float *)words, 1.0F), 0))) / 32 / 4 / hertz * 1e9);
 }

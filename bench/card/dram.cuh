@@ -9,7 +9,7 @@ template <class Visit> __global__ void visit_all(uint4 *vectors, Visit visit)
     visit(vectors, thread_number());
 }
 
-#define VISIT(statement) [=] __device__(uint4 * vectors, unsigned i) { statement; }
+#define VISIT(statement) [=] __device__(uint4 *vectors, unsigned i) { statement; }
 
 // Each line once, in an order that looks random.
 __device__ inline uint4 *scattered(uint4 *vectors, unsigned i)
@@ -60,12 +60,15 @@ static void measure_dram_latencies(uint4 *zeros, double bytes_a_cycle)
 {
     const unsigned hops = 1024;
     auto hop_cycles = [&](int lanes) {
-        return net_cycles([&] { hop<<<1, lanes>>>((unsigned *)zeros, DRAM_LINES / 8, hops); }) / hops;
+        return net_cycles([&] { hop<<<1, lanes>>>((unsigned *)zeros, DRAM_LINES / 8, hops); }) /
+               hops;
     };
     double latency = put("dram-latency", hop_cycles(1));
     put("dram-slowest-latency", hop_cycles(32));
-    double queue = put("dram-queue-latency", std::max(latency_of_load(zeros, latency, bytes_a_cycle, false), 1.0));
-    put("dram-turn-latency", std::max(latency_of_load(zeros, latency, bytes_a_cycle, true) - queue, 1.0));
+    double queue = put("dram-queue-latency",
+                       std::max(latency_of_load(zeros, latency, bytes_a_cycle, false), 1.0));
+    put("dram-turn-latency",
+        std::max(latency_of_load(zeros, latency, bytes_a_cycle, true) - queue, 1.0));
 }
 
 // What stores leave in L2 is written when later loads push it out, and makes those slower.
@@ -74,7 +77,8 @@ template <class Store> double megabytes_left(uint4 *zeros, double seconds_a_byte
     const unsigned count = DRAM_VECTORS / 4;
     auto write = [&] { visit_all<<<count / 256, 256>>>(zeros, store); };
     auto read = [&] { start_reading(zeros + count, count); };
-    double extra = median_seconds([&] { write(), read(); }) - median_seconds([&] { read(), write(); });
+    double extra =
+        median_seconds([&] { write(), read(); }) - median_seconds([&] { read(), write(); });
     return std::max(extra / seconds_a_byte / (1 << 20), 0.1);
 }
 
@@ -85,7 +89,9 @@ static void measure_host_copies()
     std::vector<char> pageable(64 << 20, 1);
     require(cudaMallocHost(&pinned, pageable.size()));
     auto rate = [&](void *host) {
-        return pageable.size() / 1e9 / net_seconds([&] { cudaMemcpyAsync(device, host, pageable.size(), cudaMemcpyHostToDevice); });
+        return pageable.size() / 1e9 / net_seconds([&] {
+                   cudaMemcpyAsync(device, host, pageable.size(), cudaMemcpyHostToDevice);
+               });
     };
     put("pinned-copy-gbs", rate(pinned));
     put("pageable-copy-gbs", rate(pageable.data()));
@@ -113,13 +119,16 @@ static void measure_dram()
     auto fill = VISIT(vectors[i] = uint4{});
     put("dram-write-gbs", bytes / 2e9 / (seconds(DRAM_VECTORS, fill) - seconds(half, fill)));
     auto copy = [&](size_t count) {
-        return net_seconds([&] { cudaMemcpyAsync(zeros + half, zeros, count * sizeof(uint4), cudaMemcpyDeviceToDevice); });
+        return net_seconds([&] {
+            cudaMemcpyAsync(zeros + half, zeros, count * sizeof(uint4), cudaMemcpyDeviceToDevice);
+        });
     };
     double copy_rate = bytes / 2 / (copy(half) - copy(half / 2));
     put("dram-copy-gbs", copy_rate / 1e9);
     put_each_line("dram-strided-read-ps", 1, VISIT(if (vectors[8 * i].x) *vectors = uint4{}));
     put_each_line("dram-strided-write-ps", 2, VISIT(vectors[i / 2 * 8 + i % 2] = uint4{}));
-    put_each_line("dram-scattered-read-ps", 1, VISIT(if (scattered(vectors, i)->x) *vectors = uint4{}));
+    put_each_line("dram-scattered-read-ps", 1,
+                  VISIT(if (scattered(vectors, i)->x) *vectors = uint4{}));
     put_each_line("dram-scattered-write-ps", 2, VISIT(scattered(vectors, i / 2)[i % 2] = uint4{}));
     measure_dram_latencies(zeros, copy_rate / hertz);
     put("l2-dirty-mb", megabytes_left(zeros, 1 / copy_rate, fill));

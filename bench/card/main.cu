@@ -4,7 +4,9 @@
 #include "caches.cuh"
 #include "dram.cuh"
 
-__global__ void do_nothing() {}
+__global__ void do_nothing()
+{
+}
 
 __global__ void spin(long long cycles)
 {
@@ -27,7 +29,8 @@ static void measure_clock()
 static void measure_blocks()
 {
     const int turns = 1000, most_shared = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    require(cudaFuncSetAttribute(do_nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared));
+    require(
+        cudaFuncSetAttribute(do_nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared));
     auto each = [&](int threads, int shared) {
         return net_cycles([&] { do_nothing<<<sms * turns, threads, shared>>>(); }) / turns;
     };

@@ -34,8 +34,14 @@ template <class T> struct Buffer {
         require(cudaMemcpy(data, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
     }
     Buffer(const Buffer &) = delete;
-    ~Buffer() { cudaFree(data); }
-    operator T *() const { return data; }
+    ~Buffer()
+    {
+        cudaFree(data);
+    }
+    operator T *() const
+    {
+        return data;
+    }
 };
 
 __host__ __device__ inline unsigned scramble(unsigned x)

@@ -39,7 +39,8 @@ __global__ void seven_points(const float *in, float *out, int n)
 {
     int x = across(), y = down(), z = blockIdx.z, i = (z * n + y) * n + x;
     if (x > 0 && y > 0 && z > 0 && x < n - 1 && y < n - 1 && z < n - 1)
-        out[i] = in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n] - 6 * in[i];
+        out[i] = in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n] -
+                 6 * in[i];
 }
 
 __global__ void blur(const unsigned char *in, unsigned char *out, int n, int radius)
@@ -61,7 +62,8 @@ template <int SIDE> __global__ void convolve(const float *in, float *out, int n)
     float sum = 0;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            sum += weights[y * SIDE + x] * in[min(down() + y, n - 1) * n + min(across() + x, n - 1)];
+            sum +=
+                weights[y * SIDE + x] * in[min(down() + y, n - 1) * n + min(across() + x, n - 1)];
     out[down() * n + across()] = sum;
 }
 
@@ -70,7 +72,8 @@ template <int SIDE> __global__ void convolve_tiled(const float *in, float *out, 
     const int span = 16 + SIDE - 1;
     __shared__ float tile[span][span];
     for (int i = threadIdx.y * 16 + threadIdx.x; i < span * span; i += 256)
-        tile[i / span][i % span] = in[(blockIdx.y * 16 + i / span) * n + blockIdx.x * 16 + i % span];
+        tile[i / span][i % span] =
+            in[(blockIdx.y * 16 + i / span) * n + blockIdx.x * 16 + i % span];
     __syncthreads();
     float sum = 0;
     for (int y = 0; y < SIDE; y++)
@@ -93,7 +96,8 @@ __global__ void halve(const float *in, float *out, int n)
     out[down() * n + across()] = (corner[0] + corner[1] + corner[2 * n] + corner[2 * n + 1]) / 4;
 }
 
-template <bool IS_TURNED> __global__ void product_plain(const float *a, const float *b, float *c, int n)
+template <bool IS_TURNED>
+__global__ void product_plain(const float *a, const float *b, float *c, int n)
 {
     int row = IS_TURNED ? across() : down(), column = IS_TURNED ? down() : across();
     float sum = 0;
@@ -185,8 +189,10 @@ static void record_all()
     RECORD("transpose-plain/16x16", transpose_plain<<<OVER(4000, 16, 16)>>>(a, b, 4000));
     RECORD("transpose-gathering/32x8", transpose_gathering<<<OVER(4096, 32, 8)>>>(a, b, 4096));
     RECORD("transpose-gathering/32x32", transpose_gathering<<<OVER(3008, 32, 32)>>>(a, b, 3008));
-    RECORD("transpose-tiled/conflicts", transpose_tiled<0><<<dim3(128, 128), dim3(32, 8)>>>(a, b, 4096));
-    RECORD("transpose-tiled/padded", transpose_tiled<1><<<dim3(128, 128), dim3(32, 8)>>>(a, b, 4096));
+    RECORD("transpose-tiled/conflicts",
+           transpose_tiled<0><<<dim3(128, 128), dim3(32, 8)>>>(a, b, 4096));
+    RECORD("transpose-tiled/padded",
+           transpose_tiled<1><<<dim3(128, 128), dim3(32, 8)>>>(a, b, 4096));
     RECORD("transpose-tiled/32x32", transpose_tiled<1><<<dim3(96, 96), dim3(32, 32)>>>(a, b, 3072));
     RECORD("add-by-columns/16x16", add_by_columns<<<OVER(2048, 16, 16)>>>(a, b, c, 2048));
     RECORD("five-points/16x16", five_points<<<OVER(4096, 16, 16)>>>(a, b, 4096));
@@ -208,7 +214,8 @@ static void record_all()
     RECORD("product-tiled/16", product_tiled<float, 16><<<OVER(512, 16, 16)>>>(a, b, c, 512));
     RECORD("product-tiled/32", product_tiled<float, 32><<<OVER(768, 32, 32)>>>(a, b, c, 768));
     RECORD("product-tiled/8", product_tiled<float, 8><<<OVER(512, 8, 8)>>>(a, b, c, 512));
-    RECORD("product-tiled/double", product_tiled<double, 16><<<OVER(512, 16, 16)>>>(doubles(a), doubles(b), doubles(c), 512));
+    RECORD("product-tiled/double", product_tiled<double, 16>
+           <<<OVER(512, 16, 16)>>>(doubles(a), doubles(b), doubles(c), 512));
     RECORD("product-blocked/4", product_blocked<4><<<dim3(16, 16), dim3(16, 16)>>>(a, b, c, 1024));
     RECORD("product-blocked/8", product_blocked<8><<<dim3(8, 8), dim3(16, 16)>>>(a, b, c, 1024));
     RECORD("times-vector/2048", times_vector<<<8, 256>>>(a, b, c, 2048));

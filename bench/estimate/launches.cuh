@@ -1,8 +1,8 @@
 // launches.cuh: the frame of a program whose launches hold the time estimate to a card.
 //
 // With the argument `time`, it prints each launch's name and its median time in microseconds.
-// With none, as under the profiler and the simulator, it makes each launch once and prints its name.
-// A name is the kernel's family, a slash, and what sets this launch apart.
+// With none, as under the profiler and the simulator, it makes each launch once and prints its
+// name. A name is the kernel's family, a slash, and what sets this launch apart.
 #pragma once
 #include "../card/stopwatch.cuh"
 

@@ -28,7 +28,8 @@ __global__ void fill(float *out, int n)
         out[i] = i;
 }
 
-__global__ void triad(const double *__restrict__ a, const double *__restrict__ b, double *c, size_t n)
+__global__ void triad(const double *__restrict__ a, const double *__restrict__ b, double *c,
+                      size_t n)
 {
     for (size_t i = across(); i < n; i += size_t(gridDim.x) * blockDim.x)
         c[i] = a[i] + 3 * b[i];
@@ -115,7 +116,8 @@ __global__ void bisect(const int *keys, int *out, int n)
     out[across()] = low;
 }
 
-__global__ void sparse_rows(const int *columns, const float *values, const float *x, float *y, int width, int mask)
+__global__ void sparse_rows(const int *columns, const float *values, const float *x, float *y,
+                            int width, int mask)
 {
     float sum = 0;
     for (int k = across() * width; k < (across() + 1) * width; k++)
@@ -148,8 +150,10 @@ static void record_all()
     RECORD("saxpy/1", saxpy<<<1, 256>>>(2, a, b, M));
     RECORD("fill/256", fill<<<24 * M / 256, 256>>>(a, 24 * M));
     RECORD("fill/1024", fill<<<24 * M / 1024, 1024>>>(a, 24 * M));
-    RECORD("triad/2048", triad<<<2048, 256>>>((double *)a.data, (double *)b.data, (double *)c.data, 8 * M));
-    RECORD("triad/32", triad<<<32, 512>>>((double *)a.data, (double *)b.data, (double *)c.data, 4 * M));
+    RECORD("triad/2048",
+           triad<<<2048, 256>>>((double *)a.data, (double *)b.data, (double *)c.data, 8 * M));
+    RECORD("triad/32",
+           triad<<<32, 512>>>((double *)a.data, (double *)b.data, (double *)c.data, 4 * M));
     RECORD("read-strided/2", read_strided<<<8 * M / 256, 256>>>(a, b, 2));
     RECORD("read-strided/8", read_strided<<<4 * M / 256, 256>>>(a, b, 8));
     RECORD("read-strided/32", read_strided<<<2 * M / 256, 256>>>(a, b, 32));

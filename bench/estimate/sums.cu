@@ -89,7 +89,8 @@ __global__ void darts(int *out, int throws)
     int hits = 0;
     for (int k = 0; k < throws; k++) {
         state = state * 6364136223846793005ULL + 1;
-        float x = unsigned(state >> 40) / 16777216.0F, y = (unsigned(state >> 16) & 0xffffff) / 16777216.0F;
+        float x = unsigned(state >> 40) / 16777216.0F,
+              y = (unsigned(state >> 16) & 0xffffff) / 16777216.0F;
         hits += x * x + y * y < 1;
     }
     out[across()] = hits;
@@ -141,7 +142,8 @@ template <int SLOTS> __global__ void tally(int *out, int turns, unsigned spread)
     out[across()] = most;
 }
 
-template <int BLOCKS> __global__ void __launch_bounds__(256, BLOCKS) crowd(const float *in, float *out, int turns)
+template <int BLOCKS>
+__global__ void __launch_bounds__(256, BLOCKS) crowd(const float *in, float *out, int turns)
 {
     float values[48], sum = 0;
     for (int i = 0; i < 48; i++)
@@ -179,8 +181,10 @@ static void record_all()
     RECORD("polynomial/double", polynomial<<<M / 256, 256>>>(d.data, e.data, 512));
     RECORD("polynomial/one-warp", polynomial<<<132, 32>>>(a.data, b.data, 100000));
     RECORD("polynomial/short", polynomial<<<8 * M / 256, 256>>>(a.data, b.data, 32));
-    RECORD("mandelbrot/float", mandelbrot<float><<<dim3(64, 64), dim3(16, 16)>>>(counts, 1024, 512));
-    RECORD("mandelbrot/double", mandelbrot<double><<<dim3(32, 128), dim3(32, 8)>>>(counts, 1024, 256));
+    RECORD("mandelbrot/float",
+           mandelbrot<float><<<dim3(64, 64), dim3(16, 16)>>>(counts, 1024, 512));
+    RECORD("mandelbrot/double",
+           mandelbrot<double><<<dim3(32, 128), dim3(32, 8)>>>(counts, 1024, 256));
     RECORD("attract/8192", attract<<<32, 256>>>((float4 *)a.data, (float4 *)b.data, 8192));
     RECORD("attract/512", attract<<<1024, 128>>>((float4 *)a.data, (float4 *)b.data, 512));
     RECORD("waves/16", waves<<<M / 256, 256>>>(a, b, 16));
@@ -203,5 +207,6 @@ static void record_all()
     RECORD("tally/64", tally<64><<<1024, 256>>>(counts, 32, 5));
     RECORD("crowd/free", crowd<1><<<1056, 256>>>(a, b, 64));
     RECORD("crowd/spilled", crowd<6><<<1056, 256>>>(a, b, 64));
-    RECORD("nearest/32", nearest<<<2 * M / 256, 256>>>((float2 *)a.data, (float2 *)b.data, counts, 32));
+    RECORD("nearest/32",
+           nearest<<<2 * M / 256, 256>>>((float2 *)a.data, (float2 *)b.data, counts, 32));
 }

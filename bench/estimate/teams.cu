@@ -7,7 +7,8 @@ template <bool INTERLEAVES> __global__ void tree_sum(const float *in, float *out
     unsigned t = threadIdx.x;
     sums[t] = in[across()];
     __syncthreads();
-    for (unsigned s = INTERLEAVES ? 1 : blockDim.x / 2; s && s < blockDim.x; s = INTERLEAVES ? 2 * s : s / 2) {
+    for (unsigned s = INTERLEAVES ? 1 : blockDim.x / 2; s && s < blockDim.x;
+         s = INTERLEAVES ? 2 * s : s / 2) {
         if (INTERLEAVES ? t % (2 * s) == 0 : t < s)
             sums[t] += sums[t + s];
         __syncthreads();
@@ -99,7 +100,8 @@ __global__ void normalise(const float *in, float *out, int width)
     if (threadIdx.x % 32 == 0)
         parts[threadIdx.x / 32] = sum;
     __syncthreads();
-    float scale = rsqrtf(warp_sum(threadIdx.x % 32 < blockDim.x / 32 ? parts[threadIdx.x % 32] : 0));
+    float scale =
+        rsqrtf(warp_sum(threadIdx.x % 32 < blockDim.x / 32 ? parts[threadIdx.x % 32] : 0));
     for (int k = threadIdx.x; k < width; k += blockDim.x)
         out[blockIdx.x * width + k] = row[k] * scale;
 }
@@ -197,7 +199,8 @@ static void record_all()
     RECORD("count-privately/float", count_privately<<<528, 256>>>(keys, c.data, 8 * M, 15));
     RECORD("accumulate/1024", accumulate<<<8 * M / 256, 256>>>(a, c, 1023));
     RECORD("accumulate/all", accumulate<<<8 * M / 256, 256>>>(a, b, 8 * M - 1));
-    RECORD("compact/quarter", cudaMemsetAsync(count, 0, sizeof(int)); compact<<<4 * M / 256, 256>>>(keys, bins, count));
+    RECORD("compact/quarter", cudaMemsetAsync(count, 0, sizeof(int));
+           compact<<<4 * M / 256, 256>>>(keys, bins, count));
     RECORD("largest/256", largest<<<4 * M / 256, 256>>>(keys, count));
     RECORD("banks/1", read_banks<<<1056, 256>>>(b, 1, 1024));
     RECORD("banks/4", read_banks<<<1056, 256>>>(b, 4, 256));

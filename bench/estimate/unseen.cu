@@ -61,7 +61,8 @@ __global__ void transpose_doubles(const double *in, double *out, int n)
     __shared__ double tile[16][17];
     tile[threadIdx.y][threadIdx.x] = in[down() * n + across()];
     __syncthreads();
-    out[(blockIdx.x * 16 + threadIdx.y) * n + blockIdx.y * 16 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+    out[(blockIdx.x * 16 + threadIdx.y) * n + blockIdx.y * 16 + threadIdx.x] =
+        tile[threadIdx.x][threadIdx.y];
 }
 
 __global__ void edges(const unsigned char *in, unsigned char *out, int n)
@@ -122,13 +123,16 @@ __global__ void enlarge(const float *in, float *out, int n)
 {
     float x = across() * 0.37F, y = down() * 0.37F, s = x - int(x), t = y - int(y);
     const float *p = in + int(y) * n + int(x);
-    out[down() * n + across()] = (1 - t) * ((1 - s) * p[0] + s * p[1]) + t * ((1 - s) * p[n] + s * p[n + 1]);
+    out[down() * n + across()] =
+        (1 - t) * ((1 - s) * p[0] + s * p[1]) + t * ((1 - s) * p[n] + s * p[n + 1]);
 }
 
 __global__ void relax_paths(int *distances, int n, int via)
 {
     if (across() != via && down() != via)
-        distances[down() * n + across()] = min(distances[down() * n + across()], distances[down() * n + via] + distances[via * n + across()]);
+        distances[down() * n + across()] =
+            min(distances[down() * n + across()],
+                distances[down() * n + via] + distances[via * n + across()]);
 }
 
 __global__ void times_transposed(const float *a, const float *b, float *c, int n, int depth)
@@ -166,7 +170,8 @@ __global__ void small_products(const float *a, const float *b, float *c)
     c[across()] = sum;
 }
 
-__global__ void padded_sparse(const int *columns, const float *values, const float *x, float *y, int rows, int width)
+__global__ void padded_sparse(const int *columns, const float *values, const float *x, float *y,
+                              int rows, int width)
 {
     float sum = 0;
     for (int k = 0; k < width; k++)
@@ -358,8 +363,10 @@ static void record_streams(float *a, float *b, float *c, float *d)
 {
     RECORD("scale/4", scale_in_place<<<EACH(4 * M, 256)>>>(a, 16 * M, 4));
     RECORD("scale/64", scale_in_place<<<EACH(M / 4, 128)>>>(a, 16 * M, 64));
-    RECORD("blend/512", blend<<<EACH(4 * M, 512)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
-    RECORD("blend/32", blend<<<EACH(2 * M, 32)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
+    RECORD("blend/512",
+           blend<<<EACH(4 * M, 512)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
+    RECORD("blend/32",
+           blend<<<EACH(2 * M, 32)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
     RECORD("scale/1", scale_in_place<<<EACH(12 * M, 1024)>>>(a, 12 * M, 1));
     RECORD("split/96", split<<<EACH(3 * M, 96)>>>(a, c, d));
     RECORD("widen/384", widen<<<EACH(6 * M, 384)>>>((short *)a, (double *)d));
@@ -380,7 +387,8 @@ static void record_grids(float *a, float *b, float *d)
     auto bytes = [](float *values) { return (unsigned char *)values; };
     RECORD("turn/16x16", turn<<<OVER(3072, 16, 16)>>>((uchar4 *)a, (uchar4 *)d, 3072));
     RECORD("turn/64x2", turn<<<OVER(2560, 64, 2)>>>((uchar4 *)a, (uchar4 *)d, 2560));
-    RECORD("transpose-doubles/16", transpose_doubles<<<OVER(2560, 16, 16)>>>((double *)a, (double *)d, 2560));
+    RECORD("transpose-doubles/16",
+           transpose_doubles<<<OVER(2560, 16, 16)>>>((double *)a, (double *)d, 2560));
     RECORD("edges/32x8", edges<<<OVER(3000, 32, 8)>>>(bytes(a), bytes(d), 3000));
     RECORD("edges/8x8", edges<<<OVER(2000, 8, 8)>>>(bytes(a), bytes(d), 2000));
     RECORD("life/16x16", life<<<OVER(2048, 16, 16)>>>((int *)a, (int *)d, 2048));
@@ -416,7 +424,8 @@ static void record_teams(float *a, float *b, float *d, int *keys)
     RECORD("deposit/1024", deposit<<<EACH(2 * M, 512)>>>(keys, a, d, 1023));
     RECORD("exchange/2", exchange<<<EACH(8 * M, 256)>>>(out, 2));
     RECORD("exchange/4096", exchange<<<EACH(8 * M, 256)>>>(out, 4096));
-    RECORD("letters/2048", count_letters<<<2048, 256>>>((unsigned char *)keys, (unsigned *)d, 16 * M));
+    RECORD("letters/2048",
+           count_letters<<<2048, 256>>>((unsigned char *)keys, (unsigned *)d, 16 * M));
     RECORD("letters/64", count_letters<<<64, 1024>>>((unsigned char *)keys, (unsigned *)d, 8 * M));
     RECORD("deposit/16", deposit<<<EACH(M, 256)>>>(keys, a, d, 15));
     RECORD("deposit/65536", deposit<<<EACH(4 * M, 256)>>>(keys, a, d, 65535));

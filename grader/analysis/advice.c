@@ -73,12 +73,13 @@ static double excess_from_four_times(const AccessCounts *counts)
     return counts->cost >= 4 * counts->ideal ? advice_excess(counts) : 0;
 }
 
-/* Lanes that are close together, as in an array of structs, share their sectors with the accesses to
- * the other fields. If those use up the sectors, the caches waste nothing. */
+/* Lanes that are close together, as in an array of structs, share their sectors with the accesses
+ * to the other fields. If those use up the sectors, the caches waste nothing. */
 static double wasted_sectors(const AccessCounts *counts)
 {
     const CacheCounts *caches = &counts->caches;
-    bool is_used_up = 2 * counts->leaps < counts->lanes && 4 * caches->used_words > 3 * caches->sector_words;
+    bool is_used_up =
+        2 * counts->leaps < counts->lanes && 4 * caches->used_words > 3 * caches->sector_words;
     return is_used_up ? 0 : excess_from_four_times(counts);
 }
 

@@ -68,7 +68,8 @@ static void explain_dram(const Estimate *estimate, Text *out)
                   "addresses, and use data again while it is still in a cache.",
                   amount_of_bytes(moved).text, amount_of_bytes(useful).text);
     else
-        text_add(out, "DRAM moves only the bytes that are needed, so only needing fewer would help.");
+        text_add(out,
+                 "DRAM moves only the bytes that are needed, so only needing fewer would help.");
 }
 
 static void explain_latency(const Estimate *estimate, Text *out)
@@ -85,8 +86,9 @@ static void explain_latency(const Estimate *estimate, Text *out)
                   "more threads, or fewer registers and less shared memory for each.",
                   estimate->warps_per_sm, estimate->most_warps_per_sm);
     else
-        text_add(out, "The SMs are full, but each warp has too little under way while it waits. Let "
-                      "a thread load more values, or wider ones, before it uses the first.");
+        text_add(out,
+                 "The SMs are full, but each warp has too little under way while it waits. Let "
+                 "a thread load more values, or wider ones, before it uses the first.");
 }
 
 static const char *remedy_for(const Estimate *estimate)
@@ -140,10 +142,10 @@ void estimates_explain(const Estimate *estimate, Text *out)
         explain_dram(estimate, out);
     else
         text_add(out, remedy_for(estimate));
-    text_addf(out, " The next limit is %s, at %s.", limit_names[estimate->next_limit],
-              amount_of_seconds(estimate->launch_seconds +
-                                estimate->limit_seconds[estimate->next_limit])
-                  .text);
+    text_addf(
+        out, " The next limit is %s, at %s.", limit_names[estimate->next_limit],
+        amount_of_seconds(estimate->launch_seconds + estimate->limit_seconds[estimate->next_limit])
+            .text);
     if (estimate->spills)
         text_add(out, " The kernel spills, and how often is only a guess.");
 }
@@ -152,7 +154,8 @@ void estimates_advise(FindingList *advice, const KernelResult *kernel)
 {
     const Estimate *estimate = &kernel->estimate;
     bool wastes_lanes = estimate->threads < WARP_THREADS && estimate->blocks > estimate->sms;
-    bool waits_for_starts = estimate->limit == LIMIT_BLOCKS && estimate->threads < 4 * WARP_THREADS &&
+    bool waits_for_starts = estimate->limit == LIMIT_BLOCKS &&
+                            estimate->threads < 4 * WARP_THREADS &&
                             estimate->limit_seconds[LIMIT_BLOCKS] > estimate->launch_seconds;
     if (estimate->seconds > 0 && kernel->line && (wastes_lanes || waits_for_starts))
         findings_add(advice, FINDING_SMALL_BLOCKS, kernel->line,

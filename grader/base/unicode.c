@@ -13,8 +13,10 @@ void unicode_convert(Text *out, const char *bytes, size_t length, const char *fr
     iconv_t converter = iconv_open(to, from);
     char *in = (char *)bytes;
     if (converter == (iconv_t)-1) {
-        fprintf(stderr, "This machine's C library cannot convert %s to %s. Install its gconv "
-                "modules.\n", from, to);
+        fprintf(stderr,
+                "This machine's C library cannot convert %s to %s. Install its gconv "
+                "modules.\n",
+                from, to);
         exit(EXIT_NOT_GRADED);
     }
     text_add(out, "");

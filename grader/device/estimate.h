@@ -5,15 +5,15 @@
 #include "device/traffic.h"
 
 /* X(name, id in JSON, name in a sentence) */
-#define LIMIT_TABLE(X)                                    \
-    X(DRAM, "dram", "DRAM")                               \
-    X(L2, "l2", "L2")                                     \
-    X(L1, "l1", "L1 and shared memory")                   \
-    X(CONSTANT, "constant", "constant loads")             \
-    X(ATOMICS, "atomics", "atomics")                      \
-    X(ISSUE, "issue", "instruction issue")                \
-    X(ARITHMETIC, "arithmetic", "arithmetic")             \
-    X(LATENCY, "latency", "too few warps in flight")      \
+#define LIMIT_TABLE(X)                               \
+    X(DRAM, "dram", "DRAM")                          \
+    X(L2, "l2", "L2")                                \
+    X(L1, "l1", "L1 and shared memory")              \
+    X(CONSTANT, "constant", "constant loads")        \
+    X(ATOMICS, "atomics", "atomics")                 \
+    X(ISSUE, "issue", "instruction issue")           \
+    X(ARITHMETIC, "arithmetic", "arithmetic")        \
+    X(LATENCY, "latency", "too few warps in flight") \
     X(BLOCKS, "blocks", "starting blocks")
 
 #define AS_ENUM(name, ...) LIMIT_##name,
@@ -25,9 +25,9 @@ extern const char *const limit_names[LIMIT_COUNT];
 
 /* All zeros: none was asked for. */
 typedef struct {
-    double seconds;       /* 0 if there is an obstacle */
+    double seconds;        /* 0 if there is an obstacle */
     double launch_seconds; /* the part that even an empty kernel takes */
-    const char *obstacle; /* why there is no estimate: "the kernel prints"; or NULL */
+    const char *obstacle;  /* why there is no estimate: "the kernel prints"; or NULL */
     /* What each limit alone would take. Latency's is all of the time if it is the limit, else 0. */
     double limit_seconds[LIMIT_COUNT];
     Limit limit, next_limit;

@@ -25,26 +25,26 @@ typedef struct {
 } ExecutedKernel;
 
 /* A macro, because a lab's Trial has the same members under the same names. */
-#define EXECUTION_MEMBERS                                                             \
-    SessionOptions options;                                                           \
-    size_t findings_before_launch;                                                    \
-    /* In order, refused ones too; The next two have an item for each that ran. */ \
-    LaunchRecord *launches;                                                           \
-    Estimate *launch_estimates; \
-    Traffic *launch_traffic;                                                          \
-    size_t launch_count, launches_run;                                                \
-    /* Those that ran. */                                                             \
-    ExecutedKernel *kernels;                                                          \
-    size_t kernel_count;                                                              \
-    /* Summed over all launches; `traffic` has the device's copies and fills too. */  \
-    Traffic traffic;                                                                  \
-    LineTable lines;                                                                  \
-    double device_seconds; /* as two events round it all would measure */ \
-    uint64_t blocks;                                                                  \
-    uint64_t stored_via_shared_bytes, exchanged_bytes; /* see SimLaunch */            \
-    /* The worst or largest of any launch. */                                         \
-    BankAccess bank_access;                                                           \
-    uint32_t shared_bytes_touched;                                                    \
+#define EXECUTION_MEMBERS                                                            \
+    SessionOptions options;                                                          \
+    size_t findings_before_launch;                                                   \
+    /* In order, refused ones too; The next two have an item for each that ran. */   \
+    LaunchRecord *launches;                                                          \
+    Estimate *launch_estimates;                                                      \
+    Traffic *launch_traffic;                                                         \
+    size_t launch_count, launches_run;                                               \
+    /* Those that ran. */                                                            \
+    ExecutedKernel *kernels;                                                         \
+    size_t kernel_count;                                                             \
+    /* Summed over all launches; `traffic` has the device's copies and fills too. */ \
+    Traffic traffic;                                                                 \
+    LineTable lines;                                                                 \
+    double device_seconds; /* as two events round it all would measure */            \
+    uint64_t blocks;                                                                 \
+    uint64_t stored_via_shared_bytes, exchanged_bytes; /* see SimLaunch */           \
+    /* The worst or largest of any launch. */                                        \
+    BankAccess bank_access;                                                          \
+    uint32_t shared_bytes_touched;                                                   \
     uint64_t block_stored_bytes;
 
 /* Start from {0}; release with execution_free. It must stay in place while its session is open. */

@@ -100,7 +100,8 @@ static bool take(void *context, const Setting *setting, Error *error)
 
 static Course defaults(void)
 {
-    return (Course){.architecture = architecture_find("sm_90"), .scores_speed = true, .card = "h100"};
+    return (Course){
+        .architecture = architecture_find("sm_90"), .scores_speed = true, .card = "h100"};
 }
 
 bool course_read(const char *path, Course *course, Error *error)

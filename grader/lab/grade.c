@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/machine_code.h"
 #include "analysis/estimates.h"
+#include "analysis/machine_code.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/version.h"
@@ -206,7 +206,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
     Grading grading = {.lab = request->lab,
                        .course = request->course,
                        .calibration = request->calibration,
-.card = request->card,
+                       .card = request->card,
                        .seed = request->seed,
                        .jobs = request->jobs,
                        .program = &program,

@@ -43,8 +43,9 @@ static Estimate estimate_of_entry(const Grading *grading, const Trial *timed)
     for (size_t i = 0; i < trial.launches_run; i++)
         estimate_add(&sum, &longest, &trial.launch_estimates[i]);
     sum.seconds = trial.device_seconds;
-    sum.copy_seconds = profile_copy_seconds(
-        grading->card, (double)(problem_input_bytes(&trial.problem) + problem_output_bytes(&trial.problem)));
+    sum.copy_seconds =
+        profile_copy_seconds(grading->card, (double)(problem_input_bytes(&trial.problem) +
+                                                     problem_output_bytes(&trial.problem)));
     if (trial_find_fault(&trial, ENDLESS_FAULTS))
         sum.obstacle = "it has too few blocks, or too many launches, for a sample to be quick";
     else if (!sum.obstacle && (trial.status != TRIAL_NOT_RUN || longest == 0))
@@ -64,8 +65,9 @@ const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed
     timing->estimate = estimate_of_entry(grading, timed);
     add_rungs(marking, timing);
     /* Against the model answer's estimate, an error that the two share cancels out. */
-    timing->target_seconds = timing->model_seconds > 0 ? CALIBRATION_SLACK * timing->model_seconds
-                                                       : timing->estimate.copy_seconds / target_share;
+    timing->target_seconds = timing->model_seconds > 0
+                                 ? CALIBRATION_SLACK * timing->model_seconds
+                                 : timing->estimate.copy_seconds / target_share;
     if (timing->estimate.seconds > 0)
         timing->share_of_points =
             fmin(fmax(2 * timing->target_seconds / timing->estimate.seconds - 1, 0), 1);

@@ -25,7 +25,8 @@ unsigned lines_of_lanes(const uint64_t addresses[32], uint32_t lanes, unsigned b
     return count;
 }
 
-/* The fraction of the square root of 2. It spreads an array evenly over the sets, as a card does. */
+/* The fraction of the square root of 2. It spreads an array evenly over the sets, as a card does.
+ */
 #define EVEN_SPREAD 0x6a09e667f3bcc909U
 
 Cache cache_make(double line_count, size_t ways)

@@ -21,15 +21,15 @@ static inline bool kind_branches(InstructionKind kind)
 /* What one op becomes. */
 typedef struct {
     InstructionKind kind;
-    uint8_t count;        /* of machine instructions. 0: it is folded into others */
-    bool steers_loop;     /* unrolling leaves only the last of its copies */
+    uint8_t count;          /* of machine instructions. 0: it is folded into others */
+    bool steers_loop;       /* unrolling leaves only the last of its copies */
     bool is_joined_by_warp; /* an atomic that is made once for all lanes at one address */
 } OpCost;
 
 typedef struct {
     const Routine *routine;
-    OpCost *costs;    /* by op */
-    uint32_t *slots;  /* by row: 0, or where a value that outlives its block is kept */
+    OpCost *costs;   /* by op */
+    uint32_t *slots; /* by row: 0, or where a value that outlives its block is kept */
 } RoutineCode;
 
 /* One instruction of a stretch. A slot holds the time at which a value is ready. */
@@ -38,8 +38,8 @@ typedef struct {
     uint32_t in[MOST_INPUTS + 2], out; /* slots; slot 0 is always ready */
     uint8_t input_count, count;
     InstructionKind kind;
-    uint16_t part, ordinal; /* an access is about this one among those of that block */
-    uint32_t line;          /* its index in the kernel's table of lines */
+    uint16_t part, ordinal;          /* an access is about this one among those of that block */
+    uint32_t line;                   /* its index in the kernel's table of lines */
     float spill_loads, spill_stores; /* that come with it */
 } Step;
 
@@ -54,14 +54,14 @@ struct Stretch {
     size_t step_count;
     struct SlotCopy {
         uint32_t to, from;
-    } *results; /* made when it ends */
+    } * results; /* made when it ends */
     size_t result_count;
 };
 
 typedef struct {
     const RoutineCode *routine;
     bool starts_loop, is_unrolled;
-    bool may_go_on; /* ptxas can move instructions across its end */
+    bool may_go_on;   /* ptxas can move instructions across its end */
     unsigned skipped; /* the instructions that its short jump passes over */
     Stretch *stretch; /* that starts here */
 } BlockCode;
@@ -73,11 +73,11 @@ typedef struct {
     const KernelResources *resources;
     const CardProfile *card;
     RoutineCode *routines;
-    BlockCode *blocks;             /* by number */
-    const OpCost **site_costs;     /* likewise */
+    BlockCode *blocks;               /* by number */
+    const OpCost **site_costs;       /* likewise */
     uint32_t kept_slots, slot_count; /* the first are for values that outlive their block */
-    double instructions;           /* in all */
-    Stretch **stretches;           /* all of them */
+    double instructions;             /* in all */
+    Stretch **stretches;             /* all of them */
     size_t routine_count, stretch_count;
 } KernelCode;
 

@@ -22,7 +22,8 @@ static double busiest_sm_ops(const LaunchLog *log)
     uint64_t *sm_ops = memory_zeroed(sms, sizeof *sm_ops), most = 0;
     BlockPlace *heap = memory_zeroed(count, sizeof *heap); /* the place with least work is first */
     for (size_t block = 0; block < log->blocks; block++) {
-        BlockPlace place = {heap->ops + log->block_ops[block], block < count ? block % sms : heap->sm};
+        BlockPlace place = {heap->ops + log->block_ops[block],
+                            block < count ? block % sms : heap->sm};
         sm_ops[place.sm] += log->block_ops[block];
         most = sm_ops[place.sm] > most ? sm_ops[place.sm] : most;
         size_t at = 0;
@@ -71,14 +72,17 @@ static double share_passed_on(const SiteLoad *site, double scale)
     double passed = site->replayed_l2_sectors[0] + site->replayed_l2_sectors[1];
     if (site->replayed_sectors[1] == 0 || scale <= 1)
         return sectors > 0 ? passed / sectors : 1;
-    return (passed / sectors + (scale - 1) * site->replayed_l2_sectors[1] / site->replayed_sectors[1]) / scale;
+    return (passed / sectors +
+            (scale - 1) * site->replayed_l2_sectors[1] / site->replayed_sectors[1]) /
+           scale;
 }
 
 static void add_site(const SiteLoad *site, double scale, Estimate *estimate)
 {
     CacheCounts *counts = &site->op->traffic->access[site->kind].caches;
     if (site->kind == ACCESS_SHARED_ATOMIC && site->followed_requests > 0)
-        counts->turns = whole((double)site->op->traffic->access[site->kind].requests * site->turns / site->followed_requests);
+        counts->turns = whole((double)site->op->traffic->access[site->kind].requests * site->turns /
+                              site->followed_requests);
     if (site->requests == 0)
         return;
     uint64_t l2_sectors = whole(site->sectors * share_passed_on(site, scale));
@@ -135,8 +139,9 @@ static void name_line(const LaunchLog *log, const SmTime *time, Estimate *estima
             continue;
         most = cost->cycles[estimate->limit];
         estimate->line = lines->items[i].line;
-        estimate->access = cost->access[estimate->limit] ? (AccessKind)(cost->access[estimate->limit] - 1)
-                                                         : ACCESS_KIND_COUNT;
+        estimate->access = cost->access[estimate->limit]
+                               ? (AccessKind)(cost->access[estimate->limit] - 1)
+                               : ACCESS_KIND_COUNT;
     }
 }
 
@@ -157,7 +162,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
 {
     const CardProfile *card = log->code->card;
     uint32_t site_count = log->code->kernel->site_count;
-    L2Sample sample = {(double)log->blocks, (double)log->blocks / (double)log->logged_blocks, log->logged_density};
+    L2Sample sample = {(double)log->blocks, (double)log->blocks / (double)log->logged_blocks,
+                       log->logged_density};
     L2Totals l2 = l2_replay(&log->l2, card, sample, log->sites, site_count);
     double slowdown = dram_slowdown(card, &l2), dram_seconds = l2.read_seconds + l2.write_seconds;
     for (SiteLoad *site = log->sites; site < log->sites + site_count; site++) {
@@ -180,7 +186,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
         seconds[limit] = time.busy[limit] * per_cycle * log->setting.sharers / log->sms;
     seconds[LIMIT_DRAM] = dram_seconds * slowdown;
     seconds[LIMIT_ATOMICS] = fmax(seconds[LIMIT_ATOMICS], l2.hot_seconds);
-    seconds[LIMIT_BLOCKS] = (double)log->blocks / log->sms * card->block_start_cycles / card->clock_mhz / 1e6;
+    seconds[LIMIT_BLOCKS] =
+        (double)log->blocks / log->sms * card->block_start_cycles / card->clock_mhz / 1e6;
     double working = fmax(time.cycles * per_cycle, fmax(seconds[LIMIT_DRAM], l2.hot_seconds));
     estimate->launch_seconds = (card->launch_us + card->cold_start_us) / 1e6;
     estimate->seconds = estimate->launch_seconds + working;

@@ -10,11 +10,11 @@
 #include "sim/cost.h"
 
 enum {
-    FOLLOWED_WAVES = 24,   /* at most so many times the blocks that the SM holds are replayed */
-    SAMPLED_WAVES = 8,     /* and in a sample */
-    TRACED_OPS = 1000000,  /* for all warps that the SM holds; the rest of a long warp is cut */
-    SAMPLED_OPS = 600000,  /* about what a sample spends on the SM, and again on L2 */
-    UNEVEN_WAVES = 16, /* in more, light and heavy blocks even out */
+    FOLLOWED_WAVES = 24,  /* at most so many times the blocks that the SM holds are replayed */
+    SAMPLED_WAVES = 8,    /* and in a sample */
+    TRACED_OPS = 1000000, /* for all warps that the SM holds; the rest of a long warp is cut */
+    SAMPLED_OPS = 600000, /* about what a sample spends on the SM, and again on L2 */
+    UNEVEN_WAVES = 16,    /* in more, light and heavy blocks even out */
     MOST_PATCH_BLOCKS = 256,
     SCATTERED_BYTES = 1024, /* between the lines of a request, on average */
 };
@@ -33,10 +33,10 @@ typedef struct {
     size_t code_count;
 
     LaunchLog log;
-    uint64_t resident;        /* blocks on the whole card */
+    uint64_t resident; /* blocks on the whole card */
     uint64_t blocks_to_follow;
-    Patch patch;              /* of a sample: the blocks that are logged for L2 */
-    uint64_t number;          /* of the running block */
+    Patch patch;     /* of a sample: the blocks that are logged for L2 */
+    uint64_t number; /* of the running block */
     bool is_followed, is_logged;
 } Estimator;
 
@@ -71,7 +71,8 @@ static void start_launch(SimListener *listener, const DecodedKernel *kernel, con
     Estimator *estimator = (Estimator *)listener;
     const CardProfile *card = estimator->card;
     LaunchLog *log = &estimator->log;
-    *log = (LaunchLog){code_of(estimator, kernel), launch->grid,
+    *log = (LaunchLog){code_of(estimator, kernel),
+                       launch->grid,
                        (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
                        .threads = (int)(launch->block.x * launch->block.y * launch->block.z),
                        .sms = (int)card->sms,
@@ -82,8 +83,9 @@ static void start_launch(SimListener *listener, const DecodedKernel *kernel, con
                                           log->threads, shared);
     double taken = room * ((double)shared + card->architecture->shared_bytes_reserved);
     uint64_t sms = (uint64_t)log->sms;
-    log->setting = (SmSetting){(log->threads + WARP_LANES - 1) / WARP_LANES, room,
-                               (int)smaller(log->blocks, sms), .l1_bytes = l1_bytes_beside(card, taken)};
+    log->setting =
+        (SmSetting){(log->threads + WARP_LANES - 1) / WARP_LANES, room,
+                    (int)smaller(log->blocks, sms), .l1_bytes = l1_bytes_beside(card, taken)};
     log->sm_blocks = (log->blocks + sms - 1) / sms;
     estimator->resident = smaller((uint64_t)room * sms, log->blocks);
     estimator->blocks_to_follow = smaller(
@@ -157,7 +159,8 @@ static bool start_block(SimListener *listener, uint64_t number)
     estimator->number = number;
     estimator->is_followed = wants_another_block(estimator) &&
                              number == block_to_follow(estimator, log->followed_blocks);
-    estimator->is_logged = estimator->resident && !(estimator->is_sampled && estimator->is_followed);
+    estimator->is_logged =
+        estimator->resident && !(estimator->is_sampled && estimator->is_followed);
     for (int i = 0; estimator->is_followed && i < log->setting.block_warps; i++)
         *APPEND(log->trace.warps, log->trace.warp_count) = (WarpPath){0};
     return estimator->is_followed;
@@ -166,7 +169,8 @@ static bool start_block(SimListener *listener, uint64_t number)
 /* NULL once the warp's trace has been cut. */
 static WarpPath *path_of(LaunchLog *log, unsigned warp)
 {
-    WarpPath *path = &log->trace.warps[log->trace.warp_count - (size_t)log->setting.block_warps + warp];
+    WarpPath *path =
+        &log->trace.warps[log->trace.warp_count - (size_t)log->setting.block_warps + warp];
     uint64_t warps = (uint64_t)log->setting.block_warps *
                      smaller((uint64_t)log->setting.resident_blocks, log->sm_blocks);
     return path->ops * warps < TRACED_OPS ? path : NULL;
@@ -210,12 +214,15 @@ static bool may_be_logged(const L2Log *l2, const SimRequest *request)
     uint32_t first = (uint32_t)(request->first_address >> LINE_SHIFT), found = 0;
     int32_t within = (int32_t)(request->first_address % LINE_BYTES);
     if ((int64_t)shape->highest - shape->lowest < 4 * LINE_BYTES) {
-        for (int32_t i = (within + shape->lowest) >> LINE_SHIFT; i <= (within + shape->highest) >> LINE_SHIFT; i++)
+        for (int32_t i = (within + shape->lowest) >> LINE_SHIFT;
+             i <= (within + shape->highest) >> LINE_SHIFT; i++)
             found |= l2_logs_line(l2, first + (uint32_t)i);
         return found;
     }
     FOR_ALL_LANES (i)
-        found |= l2_logs_line(l2, first + (uint32_t)((int32_t)((uint32_t)within + shape->delta.lane[i]) >> LINE_SHIFT));
+        found |= l2_logs_line(
+            l2,
+            first + (uint32_t)((int32_t)((uint32_t)within + shape->delta.lane[i]) >> LINE_SHIFT));
     return found;
 }
 
@@ -269,7 +276,8 @@ static void note_request(SimListener *listener, const SimRequest *request)
     LaunchLog *log = &estimator->log;
     const Op *op = request->op;
     SiteLoad *site = &log->sites[op->site->number];
-    WarpEvent event = {.site = op->site->number, .kind = request->kind, .passes = (uint8_t)request->cost};
+    WarpEvent event = {
+        .site = op->site->number, .kind = request->kind, .passes = (uint8_t)request->cost};
     bool is_global = request->kind <= ACCESS_GLOBAL_ATOMIC;
     bool is_local = request->kind == ACCESS_LOCAL_LOAD || request->kind == ACCESS_LOCAL_STORE;
     if (!estimator->resident || (is_local && log->code->resources->stack_bytes == 0))
@@ -293,19 +301,23 @@ static void note_request(SimListener *listener, const SimRequest *request)
     find_addresses(estimator, request, addresses);
     if (request->kind == ACCESS_GLOBAL_ATOMIC) {
         lanes &= code_cost_of(log->code, op)->is_joined_by_warp ? -lanes : ALL_LANES;
-        event.turns = (uint8_t)l2_note_atomic(&log->l2, request, addresses, lanes, estimator->is_logged);
+        event.turns =
+            (uint8_t)l2_note_atomic(&log->l2, request, addresses, lanes, estimator->is_logged);
         site->turns += estimator->is_logged ? event.turns : 0;
     }
     unsigned bytes = is_local ? 4 : op->site->bytes;
     unsigned count = lines_of_lanes(addresses, lanes, bytes, uses);
     bool scatters = is_scattered(uses, count);
-    for (unsigned more = is_local && op->site->bytes > 4 ? count * (op->site->bytes / 4U - 1) : 0, i = 0; i < more; i++)
+    for (unsigned more = is_local && op->site->bytes > 4 ? count * (op->site->bytes / 4U - 1) : 0,
+                  i = 0;
+         i < more; i++)
         uses[count++] = (LineUse){uses[i].line + 1, uses[i].words};
     if (estimator->is_logged)
         l2_note(&log->l2, request, uses, count, scatters);
     if (!path)
         return;
-    event.passes = (uint8_t)cost_of_shared(addresses, lanes, bytes > 16 ? 16 : (int)bytes, true).actual;
+    event.passes =
+        (uint8_t)cost_of_shared(addresses, lanes, bytes > 16 ? 16 : (int)bytes, true).actual;
     event.first_use = (uint32_t)log->trace.use_count;
     for (; event.use_count < count; event.use_count++)
         *APPEND(log->trace.uses, log->trace.use_count) = uses[event.use_count];
@@ -319,7 +331,8 @@ static void end_block(SimListener *listener, uint64_t ops, uint64_t longest_warp
     double resident = (double)estimator->resident;
     log->followed_blocks += estimator->is_followed;
     log->logged_blocks += estimator->is_logged;
-    l2_end_block(&log->l2, fmax((double)estimator->number - resident, 0), resident, longest_warp_ops);
+    l2_end_block(&log->l2, fmax((double)estimator->number - resident, 0), resident,
+                 longest_warp_ops);
     if (estimator->is_sampled && !estimator->is_followed)
         return;
     log->weighed_blocks++;
@@ -348,8 +361,8 @@ static void end_launch(SimListener *listener, const char *obstacle, Estimate *es
 SimListener *estimator_open(const CardProfile *card, const Assembly *assembly, bool is_sampled)
 {
     Estimator *estimator = memory_zeroed(1, sizeof *estimator);
-    estimator->listener = (SimListener){start_launch, pick_block,   start_block, run_code,
-                                        note_request, end_block, end_launch};
+    estimator->listener = (SimListener){start_launch, pick_block, start_block, run_code,
+                                        note_request, end_block,  end_launch};
     estimator->card = card;
     estimator->assembly = assembly;
     estimator->is_sampled = is_sampled;

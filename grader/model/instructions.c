@@ -1,4 +1,5 @@
-/* instructions.c: finds the machine instructions that each op of a kernel becomes, and its loops. */
+/* instructions.c: finds the machine instructions that each op of a kernel becomes, and its loops.
+ */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -23,7 +24,7 @@ typedef struct {
     const KernelResources *resources;
 } Reading;
 
-#define FOR_EACH_LIVE_OP(op, block) \
+#define FOR_EACH_LIVE_OP(op, block)                                               \
     for (const Op *op = (block)->first; (op) < (block)->end; (op)++) /* NOLINT */ \
         if ((op) < (block)->dead || (op) == (block)->last)
 
@@ -54,7 +55,8 @@ static void note_read(RowFacts *row, const Op *op, const Block *block, bool is_t
 
 static void note_uses(const Reading *reading, const Block *block)
 {
-    FOR_EACH_LIVE_OP (op, block) {
+    FOR_EACH_LIVE_OP(op, block)
+    {
         for (unsigned i = 0; i < op->input_count; i++)
             note_read(&reading->rows[op->in[i]], op, block, op->site ? i == 0 : is_integer_sum(op));
         if (op->is_guarded)
@@ -71,7 +73,8 @@ static void note_uses(const Reading *reading, const Block *block)
 /* Each pass over the code follows the values through one more turn of a loop. */
 static void note_variety(const Reading *reading, const Block *block)
 {
-    FOR_EACH_LIVE_OP (op, block) {
+    FOR_EACH_LIVE_OP(op, block)
+    {
         bool varies = op->site || op->flow != FLOW_ON || op->reads_lane;
         for (unsigned i = 0; i < op->input_count; i++)
             varies |= reading->rows[op->in[i]].varies;
@@ -232,9 +235,10 @@ static void fold_inputs(const Reading *reading, const Op *op, bool *has_folded)
 static unsigned instructions_in(const RoutineCode *code, const Block *block)
 {
     unsigned count = 0;
-    FOR_EACH_LIVE_OP (op, block)
-        count += kind_branches(code_cost(code, op)->kind) ? MOST_UNROLLED
-                 : code_cost(code, op)->kind == KIND_DIVIDE ? IN_A_DIVISION : code_cost(code, op)->count;
+    FOR_EACH_LIVE_OP(op, block)
+    count += kind_branches(code_cost(code, op)->kind)   ? MOST_UNROLLED
+             : code_cost(code, op)->kind == KIND_DIVIDE ? IN_A_DIVISION
+                                                        : code_cost(code, op)->count;
     return count;
 }
 
@@ -247,7 +251,8 @@ static bool mark_counter(const Reading *reading, const Block *block)
     int counters = 0;
     for (unsigned i = 0; i < 2; i++) {
         bool changes = false, counts = false;
-        FOR_EACH_LIVE_OP (op, block) {
+        FOR_EACH_LIVE_OP(op, block)
+        {
             if (!op->output_count || op->out[0] != test->in[i])
                 continue;
             changes = true;
@@ -255,10 +260,10 @@ static bool mark_counter(const Reading *reading, const Block *block)
         }
         counters += counts ? 1 : changes ? 2 : 0;
     }
-    FOR_EACH_LIVE_OP (op, block)
-        reading->code->costs[op - reading->code->routine->ops].steers_loop =
-            op == test ||
-            (is_integer_sum(op) && op->out[0] == op->in[0] && is_constant(reading, op->in[1]));
+    FOR_EACH_LIVE_OP(op, block)
+    reading->code->costs[op - reading->code->routine->ops].steers_loop =
+        op == test ||
+        (is_integer_sum(op) && op->out[0] == op->in[0] && is_constant(reading, op->in[1]));
     return counters == 1;
 }
 
@@ -299,7 +304,8 @@ static void read_routine(KernelCode *kernel, RoutineCode *code)
 {
     const Routine *routine = code->routine;
     const Block *end = routine->blocks + routine->block_count;
-    Reading reading = {code, memory_zeroed(routine->row_count, sizeof(RowFacts)), kernel->resources};
+    Reading reading = {code, memory_zeroed(routine->row_count, sizeof(RowFacts)),
+                       kernel->resources};
     bool *has_folded = memory_zeroed(routine->op_count, sizeof *has_folded);
     code->costs = memory_zeroed(routine->op_count, sizeof *code->costs);
     code->slots = memory_zeroed(routine->row_count, sizeof *code->slots);
@@ -309,7 +315,8 @@ static void read_routine(KernelCode *kernel, RoutineCode *code)
         for (const Block *block = routine->blocks; block < end; block++)
             note_variety(&reading, block);
     for (const Block *block = routine->blocks; block < end; block++) {
-        FOR_EACH_LIVE_OP (op, block) {
+        FOR_EACH_LIVE_OP(op, block)
+        {
             code->costs[op - routine->ops] = cost_alone(&reading, op);
             fold_inputs(&reading, op, has_folded);
             if (op->site)
@@ -318,8 +325,8 @@ static void read_routine(KernelCode *kernel, RoutineCode *code)
     }
     for (const Block *block = routine->blocks; block < end; block++) {
         read_block(&reading, block, kernel->blocks);
-        FOR_EACH_LIVE_OP (op, block)
-            kernel->instructions += code_cost(code, op)->count;
+        FOR_EACH_LIVE_OP(op, block)
+        kernel->instructions += code_cost(code, op)->count;
         uint32_t ops = (uint32_t)(block->end - block->first);
         kernel->slot_count = ops > kernel->slot_count ? ops : kernel->slot_count;
     }
@@ -334,9 +341,13 @@ KernelCode *code_read(const DecodedKernel *kernel, const KernelResources *resour
                       const CardProfile *card)
 {
     KernelCode *code = memory_zeroed(1, sizeof *code);
-    *code = (KernelCode){kernel, resources, card,
+    *code = (KernelCode){kernel,
+                         resources,
+                         card,
                          memory_zeroed(kernel->routine_count, sizeof(RoutineCode)),
-                         memory_zeroed(kernel->block_count, sizeof(BlockCode)), memory_zeroed(kernel->site_count, sizeof(OpCost *)), .kept_slots = 1};
+                         memory_zeroed(kernel->block_count, sizeof(BlockCode)),
+                         memory_zeroed(kernel->site_count, sizeof(OpCost *)),
+                         .kept_slots = 1};
     for (size_t i = 0; i < kernel->routine_count; i++) {
         code->routines[i].routine = &kernel->routines[i];
         read_routine(code, &code->routines[i]);

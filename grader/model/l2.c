@@ -106,7 +106,7 @@ unsigned l2_note_atomic(L2Log *log, const SimRequest *request, const uint64_t ad
     }
     for (unsigned i = 0; i < count; i++) {
         if (is_logged)
-        add_turns(log, request->op, found[i].sector, found[i].turns);
+            add_turns(log, request->op, found[i].sector, found[i].turns);
         turns += found[i].turns;
     }
     return turns;
@@ -142,7 +142,8 @@ static Footprint *footprint_of(Footprint *table, size_t size, const L2Access *ac
         slot = slot + 1 < size ? slot + 1 : 0;
     Footprint *print = &table[slot];
     if (print->block_plus_one != access->block + 1)
-        *print = (Footprint){access->line, {print->words[0], print->words[1]}, {0}, access->block + 1};
+        *print =
+            (Footprint){access->line, {print->words[0], print->words[1]}, {0}, access->block + 1};
     return print;
 }
 
@@ -238,7 +239,8 @@ static int earliest_first(const void *left, const void *right)
         return a->time < b->time ? -1 : 1;
     if (a->block != b->block)
         return a->block < b->block ? -1 : 1;
-    return a->site != b->site ? (a->site < b->site ? -1 : 1) : (a->line > b->line) - (a->line < b->line);
+    return a->site != b->site ? (a->site < b->site ? -1 : 1)
+                              : (a->line > b->line) - (a->line < b->line);
 }
 
 static double lines_in(double megabytes)
@@ -263,7 +265,8 @@ static void write_back_the_rest(Replay *replay, const Cache *cache)
         dirty += line->dirty ? replay->weight : 0;
         partial += is_partial(line) ? replay->weight : 0;
     }
-    double kept = fmin(1, fmin(lines_in(card->l2_mb) / (all + 1), lines_in(card->l2_dirty_mb) / (dirty + 1)));
+    double kept =
+        fmin(1, fmin(lines_in(card->l2_mb) / (all + 1), lines_in(card->l2_dirty_mb) / (dirty + 1)));
     double partial_kept = fmin(kept, lines_in(card->l2_partial_mb) / (partial + 1));
     for (const CacheLine *line = cache->lines; line < end; line++)
         if (line->dirty)
@@ -278,11 +281,13 @@ static void spread_waits(SiteLoad *site)
         waits += site->waits_in[phase];
     }
     for (int phase = 0; phase < PHASES; phase++)
-        site->waits_in[phase] =
-            site->reads_in[phase] > 0 ? site->waits_in[phase] * reads / site->reads_in[phase] : waits;
+        site->waits_in[phase] = site->reads_in[phase] > 0
+                                    ? site->waits_in[phase] * reads / site->reads_in[phase]
+                                    : waits;
 }
 
-/* Only some of L2's lines may have partly written sectors. For one more, the oldest is made whole. */
+/* Only some of L2's lines may have partly written sectors. For one more, the oldest is made whole.
+ */
 static void note_partial(Replay *replay, const Cache *cache, Cache *partials, uint64_t line)
 {
     CacheLine evicted;
@@ -336,9 +341,11 @@ static void find_hottest(const L2Log *log, const CardProfile *card, double weigh
     }
 }
 
-L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoad *sites, size_t site_count)
+L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoad *sites,
+                   size_t site_count)
 {
-    Replay replay = {card, sites, .weight = ldexp(sample.weight, (int)log->halvings), .duration = sample.blocks};
+    Replay replay = {card, sites, .weight = ldexp(sample.weight, (int)log->halvings),
+                     .duration = sample.blocks};
     size_t line_count = 0;
     if (log->count) {
         replay.totals.useful_bytes = 4 * replay.weight * survey_words(log, sites, &line_count);

@@ -87,6 +87,7 @@ typedef struct {
 } L2Totals;
 
 /* Adds DRAM's traffic to the sites. It uses the log up. */
-L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoad *sites, size_t site_count);
+L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoad *sites,
+                   size_t site_count);
 
 #endif

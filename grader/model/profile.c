@@ -19,7 +19,7 @@ static const struct {
     size_t offset;
 } constants[] = {
 #define AS_CONSTANT(name) {#name, offsetof(CardProfile, name)},
-#define AS_PAIR(name, stem)                                          \
+#define AS_PAIR(name, stem)                                             \
     {stem "-cycles", offsetof(CardProfile, kinds[KIND_##name].cycles)}, \
         {stem "-latency", offsetof(CardProfile, kinds[KIND_##name].latency)},
     CONSTANT_TABLE(AS_CONSTANT) KIND_TABLE(AS_PAIR)};

@@ -6,25 +6,30 @@
 #include "device/architecture.h"
 
 /* X(name, stem of its keys). Each kind of instruction has STEM-cycles and STEM-latency. */
-#define KIND_TABLE(X)                 \
-    X(FLOAT, "float")                 \
-    X(INTEGER, "integer")             \
-    X(MULTIPLY, "multiply")           \
-    X(DOUBLE, "double")               \
-    X(SPECIAL, "special")             \
-    X(SHUFFLE, "shuffle")             \
-    X(BARRIER, "barrier")             \
-    X(BRANCH, "branch")               \
-    X(DIVIDE, "divide")               \
-    X(LONG_DIVIDE, "long-divide")     \
-    X(FLOAT_DIVIDE, "float-divide")   \
-    X(FLOAT_ROOT, "float-root")       \
+#define KIND_TABLE(X)               \
+    X(FLOAT, "float")               \
+    X(INTEGER, "integer")           \
+    X(MULTIPLY, "multiply")         \
+    X(DOUBLE, "double")             \
+    X(SPECIAL, "special")           \
+    X(SHUFFLE, "shuffle")           \
+    X(BARRIER, "barrier")           \
+    X(BRANCH, "branch")             \
+    X(DIVIDE, "divide")             \
+    X(LONG_DIVIDE, "long-divide")   \
+    X(FLOAT_DIVIDE, "float-divide") \
+    X(FLOAT_ROOT, "float-root")     \
     X(DOUBLE_DIVIDE, "double-divide")
 
 #define AS_ENUM(name, ...) KIND_##name,
 /* A plain instruction, such as an addition, takes whichever unit is free. So does reading a
  * parameter or a special register, but that takes longer. */
-typedef enum { KIND_TABLE(AS_ENUM) KIND_PLAIN, KIND_PARAMETER, KIND_ACCESS, KIND_COUNT } InstructionKind;
+typedef enum {
+    KIND_TABLE(AS_ENUM) KIND_PLAIN,
+    KIND_PARAMETER,
+    KIND_ACCESS,
+    KIND_COUNT
+} InstructionKind;
 #undef AS_ENUM
 
 /* A constant's key is its name with hyphens. Cycles and latencies are in the SM's clock. */

@@ -1,4 +1,5 @@
-/* sm.c: the warps of a replayed SM: their turns, their barriers, and the blocks' starts and ends. */
+/* sm.c: the warps of a replayed SM: their turns, their barriers, and the blocks' starts and ends.
+ */
 #include <math.h>
 #include <stdlib.h>
 
@@ -83,7 +84,8 @@ static void start_block(Replay *replay, Place *place, double now)
         warp->end = path->events + path->count;
         warp->stretch = NULL;
         warp->now = now + i * sm->card->warp_start_cycles;
-        warp->scheduler->issue.free_at += warp->scheduler->issue.free_at > now ? OPENING_INSTRUCTIONS : 0;
+        warp->scheduler->issue.free_at +=
+            warp->scheduler->issue.free_at > now ? OPENING_INSTRUCTIONS : 0;
         warp->scheduler->issue.busy += OPENING_INSTRUCTIONS;
         queue_warp(replay, warp);
     }
@@ -99,7 +101,8 @@ static void release_if_full(Replay *replay, Place *place)
         if (!warp->is_at_barrier)
             continue;
         warp->is_at_barrier = false;
-        warp->now = place->barrier_at + card->kinds[KIND_BARRIER].latency + i * card->kinds[KIND_BARRIER].cycles / SCHEDULERS;
+        warp->now = place->barrier_at + card->kinds[KIND_BARRIER].latency +
+                    i * card->kinds[KIND_BARRIER].cycles / SCHEDULERS;
         queue_warp(replay, warp);
     }
     place->waiting = 0;
@@ -257,7 +260,8 @@ static void sum_up(Sm *sm)
     busy[LIMIT_ATOMICS] = later(sm->atomic_cycles, sm->l2_atomic_cycles);
     busy[LIMIT_CONSTANT] = sm->constant.busy;
     busy[LIMIT_BLOCKS] = sm->starts.busy;
-    sm->time.cycles = later(later(sm->time.cycles, sm->hot_place.free_at), later(sm->dram.free_at, sm->l2_writes.free_at));
+    sm->time.cycles = later(later(sm->time.cycles, sm->hot_place.free_at),
+                            later(sm->dram.free_at, sm->l2_writes.free_at));
 }
 
 SmTime sm_replay(KernelCode *code, const SmTrace *trace, const SmSetting *setting, SiteLoad *sites)
@@ -272,7 +276,8 @@ SmTime sm_replay(KernelCode *code, const SmTrace *trace, const SmSetting *settin
         {code, code->card, trace, *setting, sites,
          memory_zeroed(code->kernel->site_count, sizeof(Debt)),
          .time.lines = memory_zeroed(code->kernel->lines.count, sizeof(LineCost)),
-         .cache = cache_make(fmin(setting->l1_bytes / LINE_BYTES, 4.0 * (double)trace->use_count), L1_WAYS),
+         .cache = cache_make(fmin(setting->l1_bytes / LINE_BYTES, 4.0 * (double)trace->use_count),
+                             L1_WAYS),
          .cycles_per_ps = code->card->clock_mhz / 1e6 * setting->sharers},
         .turns = memory_zeroed(place_count * each + 1, sizeof(Turn))};
     for (size_t i = 0; i < place_count * each; i++) {

@@ -3,7 +3,8 @@
  * Each warp issues its instructions in order, and waits for their inputs. Each unit (a scheduler,
  * a kind of arithmetic, L1, the link to L2) serves one instruction at a time. L2 and DRAM serve
  * this SM at its fair share of their rates. When a block ends, the next takes its place. So the
- * time follows from the busiest unit, or from the waiting when there are too few warps to fill one. */
+ * time follows from the busiest unit, or from the waiting when there are too few warps to fill one.
+ */
 #ifndef MODEL_SM_H
 #define MODEL_SM_H
 #include "model/code.h"

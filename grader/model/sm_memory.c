@@ -7,7 +7,7 @@ enum {
     QUEUE_CYCLES = 32, /* a warp goes on while no more than this much work waits before its own */
     STORE_BUFFER_LINES = 24,
     STORE_QUEUE_CYCLES = 128,
-    PIECE_SHIFT = 2,   /* so many bits of a line's number do not change its way through the card */
+    PIECE_SHIFT = 2, /* so many bits of a line's number do not change its way through the card */
 };
 /* The mean of the largest of 32 draws from an exponential distribution with mean 1. */
 #define LARGEST_OF_32 4.06
@@ -58,7 +58,8 @@ static double pay_dram(Sm *sm, const Step *step, Debt *debt, double now, double 
 }
 
 /* Returns when the line arrives. `share` is its part of the lines that the request has left. */
-static double fetch_line(Sm *sm, const Step *step, Debt *debt, LineUse use, double now, double share)
+static double fetch_line(Sm *sm, const Step *step, Debt *debt, LineUse use, double now,
+                         double share)
 {
     const CardProfile *card = sm->card;
     double ps = later(sector_count(use.words) * card->l2_read_sector_ps, card->l2_read_request_ps);
@@ -85,9 +86,9 @@ static double load_lines(Sm *sm, const Step *step, const WarpEvent *request, dou
             site->replayed_l2_sectors[half_of(sm)] += sector_count(missing);
             line->valid |= missing;
             charge(sm, &sm->l1, LIMIT_L1, step, now, sm->card->wavefront_cycles); /* to fill it */
-            line->ready_at = fetch_line(sm, step, &sm->debts[request->site],
-                                        (LineUse){use.line, missing}, now,
-                                        1.0 / (request->use_count - i));
+            line->ready_at =
+                fetch_line(sm, step, &sm->debts[request->site], (LineUse){use.line, missing}, now,
+                           1.0 / (request->use_count - i));
         }
         done = later(done, line->ready_at);
     }
@@ -117,8 +118,8 @@ static double store_lines(Sm *sm, const Step *step, const WarpEvent *request, do
     for (unsigned i = 0; i < request->use_count; i++) {
         LineUse use = sm->trace->uses[request->first_use + i];
         CacheLine evicted, *line = cache_touch(&sm->cache, use.line, &evicted);
-        bool waits = line->dirty && sm->stores - line->owner < STORE_BUFFER_LINES &&
-                     now < line->leaves_at;
+        bool waits =
+            line->dirty && sm->stores - line->owner < STORE_BUFFER_LINES && now < line->leaves_at;
         uint32_t before = waits ? line->dirty : 0;
         line->dirty = before | use.words;
         line->valid |= use.words;
@@ -150,9 +151,7 @@ static double update_lines(Sm *sm, const Step *step, const WarpEvent *request, d
     double hot_ps = site->requests > 0 ? 1e12 * site->hot_seconds / site->requests : 0;
     charge(sm, &sm->hot_place, LIMIT_ATOMICS, step, done, hot_ps * sm->cycles_per_ps);
     uint64_t line = sm->trace->uses[request->first_use].line;
-    return step->op->output_count
-               ? sm->hot_place.free_at + latency_of(sm, line, is_in_dram)
-               : done;
+    return step->op->output_count ? sm->hot_place.free_at + latency_of(sm, line, is_in_dram) : done;
 }
 
 /* Only integers have atomics in shared memory. Others are a loop that tries until it succeeds. */
@@ -160,9 +159,9 @@ static Served update_shared(Sm *sm, const Step *step, const WarpEvent *request, 
 {
     const CardProfile *card = sm->card;
     bool loops = type_is_float(step->op->form.type) || step->op->site->bytes == 8;
-    double cycles = loops ? request->passes * card->swap_cycles +
-                                (request->turns - 1) * card->swap_retry_cycles
-                          : request->passes * card->wavefront_cycles;
+    double cycles =
+        loops ? request->passes * card->swap_cycles + (request->turns - 1) * card->swap_retry_cycles
+              : request->passes * card->wavefront_cycles;
     double start = charge(sm, &sm->l1, LIMIT_ATOMICS, step, now, cycles);
     sm->atomic_cycles += cycles;
     if (!loops)
@@ -178,10 +177,12 @@ static Served serve_in_l1(Sm *sm, const Step *step, const WarpEvent *request, do
     Debt *debt = &sm->debts[request->site];
     if (site->requests > 0) {
         debt->dram_cycles += site->dram_seconds * 1e12 * sm->cycles_per_ps / site->requests;
-        debt->dram_waits = fmin(debt->dram_waits, WARP_LANES) + site->waits_in[phase_of(sm)] / site->requests;
+        debt->dram_waits =
+            fmin(debt->dram_waits, WARP_LANES) + site->waits_in[phase_of(sm)] / site->requests;
     }
-    double cycles = later(card->l1_request_cycles, later(request->passes * card->wavefront_cycles,
-                                                         request->use_count * card->l1_line_cycles));
+    double cycles =
+        later(card->l1_request_cycles, later(request->passes * card->wavefront_cycles,
+                                             request->use_count * card->l1_line_cycles));
     double start = charge(sm, &sm->l1, LIMIT_L1, step, now, cycles);
     double passed = start + cycles - card->l1_request_cycles;
     const Site *code = step->op->site;
@@ -219,5 +220,6 @@ double sm_serve_spill(Sm *sm, const Step *step, bool is_store, double now)
 
 double sm_serve_shuffle(Sm *sm, const Step *step, double now)
 {
-    return charge(sm, &sm->l1, LIMIT_L1, step, now, sm->card->kinds[step->kind].cycles / SCHEDULERS);
+    return charge(sm, &sm->l1, LIMIT_L1, step, now,
+                  sm->card->kinds[step->kind].cycles / SCHEDULERS);
 }

@@ -1,4 +1,5 @@
-/* sm_units.h: the state of a replayed SM, which its warps (sm.c) and its memory (sm_memory.c) share. */
+/* sm_units.h: the state of a replayed SM, which its warps (sm.c) and its memory (sm_memory.c)
+ * share. */
 #ifndef MODEL_SM_UNITS_H
 #define MODEL_SM_UNITS_H
 #include "model/sm.h"
@@ -30,11 +31,11 @@ typedef struct {
     SmTime time;
     Scheduler schedulers[SCHEDULERS];
     Unit l1, constant, link, l2_reads, l2_writes, dram, starts;
-    Unit hot_place; /* where the launch's atomics meet most */
+    Unit hot_place;       /* where the launch's atomics meet most */
     double atomic_cycles; /* among those of L1, and of L2's writes */
     double l2_atomic_cycles;
     Cache cache;
-    uint32_t stores; /* lines stored so far */
+    uint32_t stores;      /* lines stored so far */
     double cycles_per_ps; /* for this SM's share of a unit that all share */
     double dram_load;     /* how much of the time DRAM has been busy */
     AccessKind kind;      /* of the request that is being served */

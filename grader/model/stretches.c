@@ -62,7 +62,7 @@ typedef struct {
     uint32_t *slot_of; /* by row */
     double *ready;     /* by slot */
     Planned *plan;
-    size_t count, oldest_load; /* that may still be in flight */
+    size_t count, oldest_load;       /* that may still be in flight */
     uint32_t condition, joined_load; /* slots: of the branch before, of the last shared load */
     double words, frees_at;
     Stores stores[PTX_SPACE_COUNT];
@@ -100,7 +100,8 @@ static double earliest_access(Schedule *schedule, const Op *op, double start)
          schedule->oldest_load++)
         if (schedule->plan[schedule->oldest_load].step.kind == KIND_ACCESS)
             schedule->frees_at =
-                fmax(schedule->frees_at, schedule->ready[schedule->plan[schedule->oldest_load].step.out]);
+                fmax(schedule->frees_at,
+                     schedule->ready[schedule->plan[schedule->oldest_load].step.out]);
     return fmax(start, schedule->frees_at);
 }
 
@@ -147,8 +148,9 @@ static uint32_t plan_op(Schedule *schedule, Step step, bool is_dropped)
 /* A few conditional instructions are issued for nothing. More get a branch round them as well. */
 static Step jump_over(const Op *branch, unsigned skipped)
 {
-    return skipped <= MOST_ISSUED_IN_VAIN ? (Step){branch, .count = (uint8_t)skipped, .kind = KIND_PLAIN}
-                                          : (Step){branch, .count = 1, .kind = KIND_BRANCH};
+    return skipped <= MOST_ISSUED_IN_VAIN
+               ? (Step){branch, .count = (uint8_t)skipped, .kind = KIND_PLAIN}
+               : (Step){branch, .count = 1, .kind = KIND_BRANCH};
 }
 
 /* Plans a stretch's last block, after those before it. `next` follows it in the stretch. */
@@ -166,7 +168,8 @@ static void plan_blocks(Schedule *schedule, const Stretch *stretch, const Block 
         bool is_inner_branch = next && op->flow == FLOW_BRANCH;
         Step step = {op, .count = cost->count, .kind = cost->kind,
                      .part = (uint16_t)(stretch->parts - 1), .ordinal = ordinal};
-        uint32_t slot = plan_op(schedule, step, is_inner_branch || (next == block && cost->steers_loop));
+        uint32_t slot =
+            plan_op(schedule, step, is_inner_branch || (next == block && cost->steers_loop));
         ordinal += op->site && op->site->fused_requests && !op->site->is_free;
         for (unsigned i = 0; i < op->output_count; i++)
             schedule->slot_of[op->out[i]] = slot;

@@ -119,8 +119,14 @@ static void print_ladder(const Terminal *terminal, const EstimatedTiming *timing
         const struct EstimatedRung *rung = &timing->rungs[i];
         bool is_next = !rung->is_reached && !has_next;
         has_next |= is_next;
-        terminal_print(terminal, rung->is_reached ? STYLE_GOOD : is_next ? STYLE_BOLD : STYLE_DIM,
-                       "  %-9s%-24s%10s\n", rung->is_reached ? "reached" : is_next ? "next" : "",
+        terminal_print(terminal,
+                       rung->is_reached ? STYLE_GOOD
+                       : is_next        ? STYLE_BOLD
+                                        : STYLE_DIM,
+                       "  %-9s%-24s%10s\n",
+                       rung->is_reached ? "reached"
+                       : is_next        ? "next"
+                                        : "",
                        rung->name, amount_of_seconds(rung->seconds).text);
     }
 }
@@ -153,9 +159,9 @@ void terminal_lab_estimates(const Result *result, const Terminal *terminal)
 static bool are_alike(const RunLaunch *a, const RunLaunch *b)
 {
     const Estimate *one = &a->estimate, *other = &b->estimate;
-    return a->kernel == b->kernel && one->blocks == other->blocks && one->threads == other->threads &&
-           one->obstacle == other->obstacle && one->limit == other->limit &&
-           fabs(one->seconds - other->seconds) <= 0.03 * one->seconds;
+    return a->kernel == b->kernel && one->blocks == other->blocks &&
+           one->threads == other->threads && one->obstacle == other->obstacle &&
+           one->limit == other->limit && fabs(one->seconds - other->seconds) <= 0.03 * one->seconds;
 }
 
 static void print_launch(const Terminal *terminal, const RunResult *result, const RunLaunch *launch,
@@ -209,15 +215,17 @@ static void print_line(const Terminal *terminal, Position line, AccessKind kind,
     const CacheCounts *caches = &counts->caches;
     Amount hits = {""}, name;
     if (kind == ACCESS_GLOBAL_LOAD || kind == ACCESS_LOCAL_LOAD)
-        TEXT_SET(hits.text, "%.0f%%", 100 - 100 * (double)caches->l2_sectors / (double)counts->cost);
+        TEXT_SET(hits.text, "%.0f%%",
+                 100 - 100 * (double)caches->l2_sectors / (double)counts->cost);
     TEXT_SET(name.text, "%s", access_ids[kind]);
     *strchr(name.text, '_') = ' ';
-    text_addf(terminal->out, "  %-16s %-13s %8s %11s %10s %13s", position_words(line).text, name.text,
-              hits.text, amount_of_things((double)caches->l2_sectors).text,
+    text_addf(terminal->out, "  %-16s %-13s %8s %11s %10s %13s", position_words(line).text,
+              name.text, hits.text, amount_of_things((double)caches->l2_sectors).text,
               amount_of_bytes((double)caches->dram_read_bytes).text,
               amount_of_bytes((double)caches->dram_write_bytes).text);
     if (caches->turns)
-        text_addf(terminal->out, "  %.3g turns a request", (double)caches->turns / (double)counts->requests);
+        text_addf(terminal->out, "  %.3g turns a request",
+                  (double)caches->turns / (double)counts->requests);
     text_add(terminal->out, "\n");
 }
 
@@ -238,7 +246,8 @@ static void print_lines(const Terminal *terminal, const LineTable *lines)
         }
     }
     if (rows > MOST_SHOWN_LINES)
-        terminal_print(terminal, STYLE_DIM, "  --json has the %zu other rows.\n", rows - MOST_SHOWN_LINES);
+        terminal_print(terminal, STYLE_DIM, "  --json has the %zu other rows.\n",
+                       rows - MOST_SHOWN_LINES);
 }
 
 void terminal_run_estimates(const RunResult *result, const Terminal *terminal)

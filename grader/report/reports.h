@@ -20,8 +20,8 @@ void json_machine_code(Json *json, const char *key, const MachineCode *code);
 /* estimate_report.c */
 /* Adds "estimate" and "no_estimate" to the open object. */
 void json_estimate(Json *json, const Estimate *estimate, const EstimateCard *card);
-void json_caches(Json *json, const CacheCounts *caches); /* "caches", if there are any counts */
-void json_lab_estimates(Json *json, const Result *result);  /* "estimates" */
+void json_caches(Json *json, const CacheCounts *caches);   /* "caches", if there are any counts */
+void json_lab_estimates(Json *json, const Result *result); /* "estimates" */
 void terminal_lab_estimates(const Result *result, const Terminal *terminal);
 void terminal_run_estimates(const RunResult *result, const Terminal *terminal);
 

@@ -21,7 +21,7 @@ typedef struct {
     Dim3 grid, block;
     size_t dynamic_shared_bytes;
     double seconds;
-    Traffic traffic; /* zeros on a GPU */
+    Traffic traffic;   /* zeros on a GPU */
     Estimate estimate; /* likewise */
 } RunLaunch;
 

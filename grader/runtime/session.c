@@ -27,7 +27,8 @@ Session *session_open(const SessionOptions *options)
     session->host_variables = memory_zeroed(symbol_count + 1, sizeof *session->host_variables);
     session->chunk = memory_resize(NULL, PROTOCOL_CHUNK_BYTES, 1);
     if (options->device->is_simulated) {
-        sim_set_host(options->device, (SimHost){session, region_history, mirror_fetch, stays_with_host});
+        sim_set_host(options->device,
+                     (SimHost){session, region_history, mirror_fetch, stays_with_host});
         sim_note_touches(options->device, options->program->creates_streams);
     }
     return session;

@@ -93,7 +93,7 @@ typedef struct {
     Stamp last_exit;
     uint64_t idle_turns;
     bool is_followed; /* by the listener */
-    bool has_waited; /* a thread has polled, or used an atomic, and so may have taken its turn */
+    bool has_waited;  /* a thread has polled, or used an atomic, and so may have taken its turn */
     /* A barrier that was passed after some threads had returned, and one of them. */
     int deserted_line;
     unsigned deserter;

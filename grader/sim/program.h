@@ -115,10 +115,10 @@ struct Op {
     FunctionCall *call;
     const char *name; /* its opcode, or what is unsupported about it */
     int line;
-    bool is_groups_own;  /* see PtxInstruction */
+    bool is_groups_own;     /* see PtxInstruction */
     bool forbids_unrolling; /* likewise */
-    bool has_own_line;   /* rather than one that the parser guessed */
-    bool is_instruction; /* false for the further ops of an instruction that takes several */
+    bool has_own_line;      /* rather than one that the parser guessed */
+    bool is_instruction;    /* false for the further ops of an instruction that takes several */
 };
 
 typedef struct Block Block;
@@ -181,8 +181,8 @@ typedef struct {
     Routine **by_index; /* of the function; NULL where there is none to call */
     size_t routine_count;
     uint32_t block_count, site_count; /* in all of them */
-    uint64_t *addresses; /* by the variable's index */
-    Window *windows;     /* the last is the dynamic one */
+    uint64_t *addresses;              /* by the variable's index */
+    Window *windows;                  /* the last is the dynamic one */
     size_t window_count;
     uint64_t static_shared_bytes;
     size_t extern_array_count;

@@ -91,7 +91,8 @@ typedef struct {
     /* Reads the host's memory for a kernel. If it fails, so does the launch, with INITIALIZATION.
      */
     bool (*fetch)(void *context, DeviceAddress from, void *to, size_t bytes);
-    /* Whether such memory stays with the host, as pinned memory does and managed memory does not. */
+    /* Whether such memory stays with the host, as pinned memory does and managed memory does not.
+     */
     bool (*is_remote)(void *context, DeviceAddress allocation);
 } SimHost;
 

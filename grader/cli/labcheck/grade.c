@@ -307,7 +307,7 @@ static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
                             .path = path,
                             .course = &setup->course,
                             .calibration = &setup->calibration,
-.card = *setup->card.name ? &setup->card : NULL,
+                            .card = *setup->card.name ? &setup->card : NULL,
                             .wants_machine_code = flags->json || flags->html,
                             .require_sandbox = flags->require_sandbox};
     Array picture = {0};
@@ -340,8 +340,8 @@ int command_grade(int count, char **words)
         return 0;
     Setup setup;
     int status = setup_open(&setup, operands.items[0], flags.course, &error) &&
-course_read_card(&setup.course, flags.card, &setup.card, &error) &&
-        setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
+                         course_read_card(&setup.course, flags.card, &setup.card, &error) &&
+                         setup_read_earlier(flags.before, flags.html, &flags.earlier, &error)
                      ? grade_lab(&flags, &setup, operands.items[1])
                      : options_complain(EXIT_WRONG_CALL, &error);
     setup_close(&setup);

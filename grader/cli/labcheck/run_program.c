@@ -77,7 +77,7 @@ static void analyse(const Execution *execution, RunResult *result)
                          .dynamic_shared_bytes = launch->dynamic_shared_bytes,
                          .seconds = launch->seconds,
                          .traffic = execution->launch_traffic[result->launch_count],
-.estimate = execution->launch_estimates[result->launch_count]};
+                         .estimate = execution->launch_estimates[result->launch_count]};
         *APPEND(result->launches, result->launch_count) = row;
     }
     traffic_add_lines(&result->lines, &execution->lines);
@@ -129,7 +129,8 @@ void run_program(const RunPlan *plan, RunResult *result)
     result->kernels = kernels_list(plan->program, &result->kernel_count);
     struct SimListener *estimator =
         plan->card ? estimator_open(plan->card, &plan->program->assembly, false) : NULL;
-    Device *device = open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &progress, estimator);
+    Device *device =
+        open_device(plan, result, (DeviceOutput){keep_output, &waiting}, &progress, estimator);
     if (!device) {
         result->status = RUN_NOT_RUN;
         return;
@@ -145,7 +146,7 @@ void run_program(const RunPlan *plan, RunResult *result)
                         .device = device,
                         .findings = &result->findings,
                         .kernel_output = &waiting,
-.card = plan->card,
+                        .card = plan->card,
                         .runtime_version = 1000 * plan->toolkit->major + 10 * plan->toolkit->minor,
                         .on_launch = show_progress,
                         .on_launch_context = &progress,

@@ -8,10 +8,10 @@
 
 typedef struct {
     const Toolkit *toolkit;
-    const Program *program;                   /* assembled for the result's architecture */
-    Gpu *gpu;                                 /* NULL: the simulator */
+    const Program *program;  /* assembled for the result's architecture */
+    Gpu *gpu;                /* NULL: the simulator */
     const CardProfile *card; /* for which the simulator estimates times; NULL: none */
-    char *const *arguments;                   /* from the program's name to a NULL */
+    char *const *arguments;  /* from the program's name to a NULL */
     uint64_t instruction_limit, time_limit_s; /* for the simulator and for a card; 0: none */
     bool wants_machine_code;                  /* of every kernel, and not only if one spills */
 } RunPlan;

@@ -22,7 +22,8 @@ int setup_usual_jobs(void);
 int setup_exit_status(const Result *result);
 
 /* Reads the file of --before, unless that is NULL. It may be the page that is about to be written,
- * and is then passed over if it does not exist yet or holds no result. Free the text in any case. */
+ * and is then passed over if it does not exist yet or holds no result. Free the text in any case.
+ */
 bool setup_read_earlier(const char *before, const char *html, Text *earlier, Error *error);
 
 /* Writes the text to a file, or for "-" to standard output, and frees it. */

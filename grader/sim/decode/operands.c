@@ -195,7 +195,7 @@ Op decoder_blank_op(const Decoder *decoder)
                 .line = instruction->line,
                 .has_own_line = instruction->has_own_line,
                 .is_groups_own = instruction->is_groups_own,
-.forbids_unrolling = instruction->forbids_unrolling,
+                .forbids_unrolling = instruction->forbids_unrolling,
                 .is_instruction = true};
 }
 

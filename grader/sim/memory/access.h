@@ -60,9 +60,9 @@ INLINE void tell_request(Sim *sim, const Op *op, AccessKind kind, int cost,
     bool stays_in_sm = kind == ACCESS_CONSTANT_LOAD ||
                        (kind >= ACCESS_SHARED_LOAD && kind <= ACCESS_SHARED_ATOMIC);
     if (stays_in_sm ? sim->block.is_followed : listener != NULL)
-        listener->request(listener, &(SimRequest){op, kind, sim->warp->index, sim->lanes,
-                                                  sim->warp->ops_run, cost, addresses,
-                                                  first_address});
+        listener->request(listener,
+                          &(SimRequest){op, kind, sim->warp->index, sim->lanes, sim->warp->ops_run,
+                                        cost, addresses, first_address});
 }
 
 INLINE bool is_worst_for_banks(const Sim *sim, Cost cost)

@@ -306,7 +306,8 @@ static const char *obstacle_to_estimate(const Sim *sim, DeviceStatus status)
     for (size_t i = 0; sim->heap.hosts_count && i < sim->touch_count; i++) {
         size_t hint = 0;
         const Allocation *touched = heap_search(&sim->heap, sim->touches[i].start, 1, &hint);
-        if (touched && touched->is_hosts && sim->host.is_remote(sim->host.context, touched->address))
+        if (touched && touched->is_hosts &&
+            sim->host.is_remote(sim->host.context, touched->address))
             return "the kernel reaches into the host's memory";
     }
     return sim->obstacle;
