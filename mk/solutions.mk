@@ -38,7 +38,7 @@ bench-estimate: labcheck ## Compare the estimates with the recorded launches, an
 
 record-estimate: ## On a GPU: record those launches for a card (CARD=h100)
 	@bench/estimate/record.sh $(BUILD)/estimate $(CUDA_COMPILE) >$(BUILD)/recording.csv
-	@mv $(BUILD)/recording.csv bench/estimate/$(or $(call flag,,CARD),$(error say which card, as in CARD=h100)).csv
+	@mv $(BUILD)/recording.csv bench/estimate/$(strip $(or $(call flag,,CARD),$(error say which card, as in CARD=h100))).csv
 
 test-gpu: labcheck ## On a GPU: grade the solutions, the rungs below them and the cheats
 	@scripts/test-gpu.sh $(LABCHECK)
