@@ -100,6 +100,8 @@ static OpCost cost_of_access(const Reading *reading, const Op *op)
     if (op->detail == PTX_CONST && !address->varies) /* it is read like a parameter */
         return costs(KIND_PLAIN, address->writes > 0);
     bool is_register = op->detail == PTX_LOCAL && reading->resources->stack_bytes == 0;
+    if (site->is_free && site->is_store && op->form.space == PTX_PARAM)
+        return costs(KIND_PLAIN, (site->bytes + 3) / 4); /* into a register that the call knows */
     if (site->is_free || is_register || !site->fused_requests)
         return costs(KIND_ACCESS, 0);
     OpCost cost = costs(KIND_ACCESS, site->fused_requests);
