@@ -8,6 +8,9 @@
 set -eu
 export LC_ALL=C
 cd "$1"
+for tool in base64 env od sha256sum; do
+    command -v $tool >/dev/null || { echo "The build needs $tool, from coreutils." >&2; exit 1; }
+done
 
 embed() {
     printf '{"%s", (const unsigned char[]){\n' "$1"

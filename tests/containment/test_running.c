@@ -60,6 +60,16 @@ Test(endless, host_code, .disabled = TESTS_SANITIZED)
     expect_each_named(labcheck_as(AS_OURSELVES, ""), HEADERS, attempts, COUNT_OF(attempts));
 }
 
+/* The explorer's recordings and script, which end its page, have a limit of their own. */
+static void expect_no_flood(const char *all)
+{
+    const char *explorer = strstr(all, "id=\"details\"");
+    cr_assert(explorer && strstr(explorer, "</html>"));
+    const size_t explorer_bytes = (size_t)(strstr(explorer, "</html>") - explorer);
+    cr_expect_lt(strlen(all) - explorer_bytes, 200000);
+    cr_expect_lt(explorer_bytes, 1900000);
+}
+
 Test(endless, host_output_and_sleep, .disabled = TESTS_SANITIZED)
 {
     const char *all;
@@ -70,7 +80,7 @@ Test(endless, host_output_and_sleep, .disabled = TESTS_SANITIZED)
                      &all);
     expect_contains(lines, "\nresource-limit:0: The host code printed more than 64 MB");
     expect_contains(lines, "\ntimeout:0: The host code slept");
-    cr_expect_lt(strlen(all), 200000);
+    expect_no_flood(all);
 }
 
 Test(endless, kernels)
@@ -97,7 +107,7 @@ Test(endless, kernels)
     expect_contains(lines, "\ntimeout:5: ");
     expect_contains(lines, "\ntimeout:6: ");
     expect_contains(lines, "\nresource-limit:11: ");
-    cr_expect_lt(strlen(all), 200000);
+    expect_no_flood(all);
 }
 
 Test(endless, static_data, .disabled = TESTS_SANITIZED)

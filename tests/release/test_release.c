@@ -33,10 +33,12 @@ static void expect_no_secrets(const char *folder)
 /* A PATH with the toolkit, the compilers, make and the basic commands of any Unix, and no more. */
 static void make_bare_path(void)
 {
-    expect_success("mkdir $SCRATCH/bin && for tool in make cc gcc g++ c++ as ld ar sh cat cp cut "
-                   "find grep mkdir mktemp od realpath rm sed sort tr $(seq -f g++-%%g 7 30); do "
-                   "path=$(command -v $tool) && ln -s $path $SCRATCH/bin/; done; "
-                   "test -e $SCRATCH/bin/make");
+    expect_success(
+        "mkdir $SCRATCH/bin && for tool in make cc gcc g++ c++ as ld ar sh base64 cat cp "
+        "cut env find grep mkdir mktemp od realpath rm sed sha256sum sort tr "
+        "$(seq -f g++-%%g 7 30); do "
+        "path=$(command -v $tool) && ln -s $path $SCRATCH/bin/; done; "
+        "test -e $SCRATCH/bin/make");
 }
 
 #define IN_KIT                                                                   \

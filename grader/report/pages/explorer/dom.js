@@ -79,7 +79,8 @@ export const counted = (number, noun) =>
 /** @type {(seconds: number) => string} */
 export const duration = seconds => seconds >= 1 ? `${+seconds.toPrecision(3)} s`
     : seconds >= 1e-3 ? `${+(1e3 * seconds).toPrecision(3)} ms`
-    : `${+(1e6 * seconds).toPrecision(3)} µs`;
+    : seconds >= 1e-6 ? `${+(1e6 * seconds).toPrecision(3)} µs`
+    : `${+(1e9 * seconds).toPrecision(3)} ns`;
 
 /** @type {(length: number, first?: number) => number[]} */
 export const range = (length, first = 0) => Array.from({length}, (_, i) => first + i);

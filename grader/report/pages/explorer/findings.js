@@ -10,6 +10,7 @@ import {costliest, go, goToStep, goToWarp, state, viewOf} from "./state.js";
 
 const OF_OUTPUT = ["wrong-output", "unwritten-output"];
 const OF_CODE = ["spill", "register-goal", "local-memory"];
+const OF_TIME = ["speed-at-risk", "slow", "small-blocks"];
 
 /** @param {Recording} [recording] that of the smallest wrong case, unless given */
 export function showOutput(recording) {
@@ -69,6 +70,8 @@ export function showFinding(finding) {
                       ...recordings];
     if (OF_OUTPUT.includes(finding.id) && (own ? own.actual : snapshot.result.mismatch))
         showOutput(own);
+    else if (OF_TIME.includes(finding.id))
+        go({view: "time", place});
     else if (OF_CODE.includes(finding.id))
         showCode(finding, place);
     else if (!searched.some(recording => showStep(finding, place, recording)))

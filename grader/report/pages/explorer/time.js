@@ -39,6 +39,15 @@ function memoryChart(estimate) {
         flow(estimate.dram_read_bytes, estimate.dram_write_bytes), level("DRAM", ["dram"]));
 }
 
+/** @type {(rungs: {name: string, seconds: number, reached: boolean}[]) => HTMLElement[]} */
+const ladderOf = rungs => !rungs.length ? [] : [
+    heading("Challenges", note("without points")),
+    table("Challenges", ["Kernel", "#Estimated time", "Yours"], rungs.map(rung => [
+        rung.name, duration(rung.seconds),
+        rung.reached ? html("span", {class: "badge good"}, "reached") : "not yet",
+    ])),
+];
+
 /**
  * @param {string} title
  * @param {any} holder a launch, or a lab's timed case
@@ -54,7 +63,9 @@ function estimateOf(title, holder) {
     return [
         heading("Estimated time", note(title)),
         figures([
-            [duration(estimate.seconds), `Estimated for ${estimate.card}`],
+            [duration(estimate.seconds),
+             `Estimated for the ${estimate.card.toUpperCase()}` +
+             (estimate.card_measured ? "" : " (unmeasured)")],
             [`${+(100 * estimate.share_of_copy).toPrecision(3)}%`, "Of a copy's speed"],
             target > 0 ? [duration(target), "Or less for full marks",
                           estimate.seconds <= target ? "good" : "warn"]
@@ -66,8 +77,10 @@ function estimateOf(title, holder) {
         bars(limits.filter(([, seconds]) => seconds > 0).sort((a, b) => b[1] - a[1])
             .map(([id, value]) => ({label: LIMIT_NAMES[id] || id, value, text: duration(value),
                                     tone: id === estimate.limit ? "warn" : ""})), estimate.seconds),
-        aside("Each bar is the time that this part of the card alone would need; a full bar is ",
-              "the whole estimate. These figures come from a model, and are no measurement."),
+        aside("Each bar is the time that this part of the card alone would need. A full bar is ",
+              "the whole estimate, which also has the cost of a launch. These figures come from ",
+              "a model, and are no measurement."),
+        ...ladderOf(holder.rungs || []),
     ];
 }
 
@@ -77,8 +90,12 @@ function estimateOf(title, holder) {
  */
 function estimatesFor(kernel) {
     const {result, run} = snapshot;
+    const isTimed = result.checks.some((/** @type {any} */ check) => check.is_speed);
+    if (!run && isTimed && !result.estimates.length)
+        return [aside("This page has no estimate of the time. ", code("make report"),
+                      " adds one when the output is right.")];
     if (!run)
-        return [...result.estimates || []].flatMap(timing => estimateOf(timing.case, timing));
+        return [...result.estimates].flatMap(timing => estimateOf(timing.case, timing));
     /** @type {(launch: any) => string} */
     const shapeOf = launch => `<<<${sizeName(launch.grid)}, ${sizeName(launch.block)}>>>`;
     /** @type {(launch: any) => number} */
@@ -107,7 +124,8 @@ function cachesByLine(kernel) {
             byteSize(caches.dram_write_bytes),
         ]));
     return !rows.length ? [] : [
-        heading("The caches, by line", note("estimated")),
+        heading("The caches, by line", note("estimated", snapshot.result.traffic_case &&
+                                            ` for ${snapshot.result.traffic_case}`)),
         table("Caches", ["Line", "Access", "#L1 hits", "#L2 sectors", "#DRAM read",
                          "#DRAM written"],
               rows),
