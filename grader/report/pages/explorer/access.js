@@ -1,6 +1,6 @@
 /* access.js: what the Global and the Shared view have in common. */
 import {capitalised, details, hasRows, placeName, placeOf, snapshot, threadName, touchName, touchOf} from "./data.js";
-import {aside, callout, code, counted, heading, html, note, say, table} from "./dom.js";
+import {aside, callout, code, counted, heading, html, note, say, table, withNames} from "./dom.js";
 import {go, state} from "./state.js";
 
 /** @typedef {import("./data.js").Step} Step */
@@ -34,7 +34,7 @@ export function accessHeading(step) {
 /** @type {(finding: any) => HTMLElement} */
 export const findingCallout = finding => callout(
     `message ${finding.severity === "error" ? "bad" : "warn"}`,
-    html("b", {}, details.finding_titles[finding.id], ": "), finding.message);
+    html("b", {}, details.finding_titles[finding.id], ": "), withNames(finding.message));
 
 /** @type {(step: Step) => (HTMLElement | undefined)[]} */
 export function accessFaults(step) {

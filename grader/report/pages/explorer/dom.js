@@ -62,6 +62,13 @@ export const note = (...children) => html("small", {}, " ", children);
 /** @type {(text: string) => HTMLElement} */
 export const code = text => html("code", {}, text);
 
+/**
+ * Findings put names in backticks.
+ * @type {(text: string) => (string | HTMLElement)[]}
+ */
+export const withNames = text =>
+    text.split(/`([^`\n]+)`/).map((part, i) => i % 2 ? code(part) : part);
+
 /** @type {(text: string, onclick: () => void) => HTMLElement} */
 export const link = (text, onclick) => html("button", {class: "link", onclick}, text);
 
@@ -210,8 +217,10 @@ export function grid(spec) {
  */
 export function reveal(pane, element) {
     const outer = pane.getBoundingClientRect(), inner = element.getBoundingClientRect();
-    if (inner.top < outer.top + 24 || inner.bottom > outer.bottom)
-        pane.scrollTop += inner.top - outer.top - outer.height / 3;
+    /* The pane's end may lie below the window's. */
+    const height = Math.min(outer.height, Math.max(innerHeight - outer.top, outer.height / 2));
+    if (inner.top < outer.top + 24 || inner.bottom > outer.top + height)
+        pane.scrollTop += inner.top - outer.top - height / 4;
     if (inner.left < outer.left || inner.right > outer.right)
         pane.scrollLeft += inner.left - outer.left - outer.width / 3;
 }

@@ -1,6 +1,6 @@
 /* findings.js: leads from a finding to the view and the step that show it best. */
 import {listingOf} from "./code.js";
-import {blocksOf, placeOf, recordings, snapshot, stepsOf} from "./data.js";
+import {blockName, blocksOf, isAccess, placeOf, recordings, snapshot, stepsOf, threadName} from "./data.js";
 import {range} from "./dom.js";
 import {goToRace} from "./order.js";
 import {writerOf} from "./output.js";
@@ -35,11 +35,13 @@ function showCode(finding, place) {
         2 * Number(listingOf(index).ptx.some(row => placeOf(row) === place)) +
         Number(kernels[index].stack_bytes > 0));
     const kernel = Math.max(0, merits.indexOf(Math.max(...merits)));
-    const spills = listingOf(kernel).sass.filter(row => row.spill).map(placeOf);
-    /** @type {(line: string) => number} */
-    const spillsOn = line => spills.filter(other => other === line).length;
-    const [worst = place] = [...new Set(spills)].sort((a, b) => spillsOn(b) - spillsOn(a));
-    go({view: "code", kernel, place: worst});
+    /* The line with most local accesses, of which one in a loop counts for many. */
+    const {ptx, sass} = listingOf(kernel), weights = new Map([[place, 0]]);
+    const accesses = sass.length ? sass.filter(row => row.access && row.access.startsWith("local"))
+                                 : ptx.filter(row => /\b(ld|st)\.local/.test(row.text));
+    for (const row of accesses)
+        weights.set(placeOf(row), (weights.get(placeOf(row)) || 0) + (row.in_loop ? 100 : 1));
+    go({view: "code", kernel, place: [...weights].sort((a, b) => b[1] - a[1])[0][0]});
 }
 
 /** @type {(finding: any, place: string, recording: Recording) => boolean} */
@@ -51,14 +53,20 @@ function showStep(finding, place, recording) {
     const steps = stepsOf(recording).filter(step => step.place === place);
     const space = finding.id === "bank-conflict" ? "shared" : finding.id === "uncoalesced" &&
         "global";
-    const step = steps.find(next => next.finding === finding.id) ||
+    /* Of all the lanes that are at fault on the line, the one that the message speaks of. */
+    const named = steps.filter(next => next.faulty).flatMap(next => next.touches()).find(touch =>
+        (touch.isStray || touch.isJunk) && finding.message.startsWith(
+            `thread ${threadName(touch.thread, touch.step.block.launch)} of block ` +
+            `${blockName(touch.step.block)} ${touch.step.writes ? "wrote" : "read"} `));
+    const step = (named && named.step) || steps.find(next => next.finding === finding.id) ||
                  (finding.severity === "error" && steps.find(next => next.faulty)) ||
                  costliest(steps.filter(next => !space || next.space === space)) || steps[0];
     if (!step)
         return false;
     const firstLane = 31 - Math.clz32(step.lanes & -step.lanes);
-    const {lane = firstLane} = step.touches().find(touch => touch.isStray || touch.isJunk) || {};
-    const isShown = finding.severity !== "error" || step.finding || step.faulty;
+    const {lane = firstLane} =
+        named || step.touches().find(touch => touch.isStray || touch.isJunk) || {};
+    const isShown = finding.severity !== "error" || step.finding || step.faulty || !isAccess(step);
     goToStep(step, {view: viewOf(step), only: "", lane, undrawn: isShown ? undefined : finding});
     return true;
 }

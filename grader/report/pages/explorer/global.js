@@ -55,8 +55,7 @@ export function sectorFigures(step) {
     return figures([
         [step.cost, `Sectors (ideal ${step.ideal})`, tone], strideOf(step),
         [digits(moved), step.writes ? "Bytes in those sectors" : "Bytes fetched"],
-        [digits(moved - used), `Bytes ${step.writes ? "not written" : "unused"}, or ` +
-                               `${Math.round(100 - 100 * used / moved)}%`, tone],
+        [digits(moved - used), `Bytes unused (${Math.round(100 - 100 * used / moved)}%)`, tone],
     ]);
 }
 

@@ -6,7 +6,7 @@ import {codeView, listingOf} from "./code.js";
 import {compareView} from "./compare.js";
 import {keepToLine, makeControls, stepBy} from "./controls.js";
 import {blocksOf, isAccess, placeOf, recordings, snapshot} from "./data.js";
-import {aside, html, link, range, reveal} from "./dom.js";
+import {aside, html, link, range, reveal, withNames} from "./dom.js";
 import {showFinding, showOutput, showStart} from "./findings.js";
 import {globalView} from "./global.js";
 import {orderView} from "./order.js";
@@ -139,6 +139,9 @@ document.documentElement.classList.add("scripted");
 document.querySelectorAll("#verdict").forEach(verdict => verdict.after(explorer));
 Object.assign(sourcePane, {className: "", tabIndex: 0}).setAttribute("aria-label", "Source");
 prepareSource(sourcePane, chooseLine);
+for (const {lastChild: words} of document.querySelectorAll(".remark, #findings p.message"))
+    if (words)
+        words.replaceWith(...withNames(words.textContent || ""));
 document.querySelectorAll("#findings h3").forEach((title, i) =>
     title.append(" ", link("Show", () => {
     showFinding(snapshot.result.findings[i]);
