@@ -9,9 +9,9 @@
 #define ENTRY_HEAD \
     "cudaError_t row_sum(const float *src, float *dst, int width, int height, int radius)"
 
-/* The assembler repeats nothing 10^12 times, in little memory. */
+/* The assembler expands a macro 2^45 times, in little memory. With .rept, new ones fill theirs. */
 #define NEVER_COMPILES \
-    "asm(\".rept 10000\\n.rept 10000\\n.rept 10000\\n\\n.endr\\n.endr\\n.endr\");\n"
+    "asm(\".macro m n\\n.if \\\\n\\nm \\\\n-1\\nm \\\\n-1\\n.endif\\n.endm\\nm 45\");\n"
 
 /* A statement for the entry, the finding that it must get on its line, and words of the message. */
 typedef struct {
