@@ -3,12 +3,12 @@
 
 HANDOUTS := build/handouts
 NOTES := build/instructor
-HANDOUT_NAMES := getting-started $(patsubst handouts/%.md,%,$(sort $(wildcard handouts/lab*.md)))
+HANDOUT_NAMES := getting-started speed $(patsubst handouts/%.md,%,$(sort $(wildcard handouts/lab*.md)))
 HANDOUT_FIGURES := $(patsubst handouts/%,$(HANDOUTS)/%,$(wildcard handouts/figures/*.svg))
 HANDOUT_COURSE = $(if $(call given,COURSE),$$COURSE,labs/course.conf)
 FILL_INPUTS := $(HANDOUTS)/.course $(LABCHECK) \
     $(wildcard handouts/layout/*.lua handouts/charts/* handouts/data/*.csv datasets/*.pgm \
-    labs/*.conf labs/*/*.cu solutions/*/*.cu tests/mistakes/*/*.cu tests/hopper/*.csv)
+    labs/*.conf labs/cards/*.conf labs/*/*.cu solutions/*/*.cu tests/mistakes/*/*.cu tests/hopper/*.csv)
 
 .PHONY: handouts handout-tools
 handouts: $(HANDOUT_NAMES:%=$(HANDOUTS)/%.pdf) $(NOTES)/notes.pdf ## Render the handouts as PDF

@@ -20,7 +20,7 @@ starter = labs/$(1)/$(call lab_file,$(1))
 KIT := build/student-kit.tar.gz
 KIT_LABS = $(if $(LABS),$(foreach lab,$(LABS),$(or $(filter $(LAB_NAMES),lab$(lab) $(lab)), \
     $(error there is no lab $(lab): try LABS="1 2"))),$(LAB_NAMES))
-KIT_HANDOUTS = $(patsubst %,$(HANDOUTS)/%.pdf,getting-started $(KIT_LABS))
+KIT_HANDOUTS = $(patsubst %,$(HANDOUTS)/%.pdf,getting-started speed $(KIT_LABS))
 KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NAMES))), \
     $(LABCHECK_FILES)) \
     $(foreach lab,$(KIT_LABS),$(call starter,$(lab)) $(wildcard labs/$(lab)/native.cu)) \
@@ -28,7 +28,7 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
     scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
     .clangd .vscode/tasks.json labs/colab.ipynb \
-    docs/students.md docs/explorer.md \
+    docs/students.md docs/explorer.md docs/estimate.md docs/estimate.svg \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist

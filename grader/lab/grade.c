@@ -142,6 +142,7 @@ static void judge_own_case(const Grading *grading)
     else
         replay_add_cells(&grading->result->own_case, trial);
     grading->result->own_case_is_right = trial->status == TRIAL_RIGHT;
+    speed_estimate_own_case(grading, trial);
 }
 
 static void run_and_mark(Grading *grading, const GradeRequest *request)

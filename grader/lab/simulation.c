@@ -73,8 +73,8 @@ static bool run_whole(const Grading *grading, Trial *trial, const Array *picture
     Stage stage;
     bool is_too_long = false;
     options.patience = trial->test->is_far ? FAR_PATIENCE : 0;
-    if (trial->test->is_counted && grading->card)
-        options.listener = estimator_open(grading->card, &program->assembly, false);
+    trial->card = trial->test->is_counted ? grading->card : NULL;
+    options.listener = trial->card ? estimator_open(trial->card, &program->assembly, false) : NULL;
     trial->status = TRIAL_NOT_GRADED;
     if (stage_open(&stage, trial, sim_open(&options), program, &program->assembly,
                    &trial->reason) &&

@@ -34,35 +34,43 @@ static void add_rungs(const Marking *marking, EstimatedTiming *timing)
 }
 
 /* The entry's whole time, with the limit of its longest launch. */
-static Estimate estimate_of_entry(const Grading *grading, const Trial *timed)
+static EstimatedTiming *add_estimate(const Grading *grading, const Trial *trial, bool has_returned)
 {
-    Trial trial = {.test = timed->test, .problem = problem_set_up(timed->test)};
-    simulation_estimate(grading, &trial, grading_random(grading, timed));
     Estimate sum = {0};
     double longest = 0;
-    for (size_t i = 0; i < trial.launches_run; i++)
-        estimate_add(&sum, &longest, &trial.launch_estimates[i]);
-    sum.seconds = trial.device_seconds;
-    sum.copy_seconds =
-        profile_copy_seconds(grading->card, (double)(problem_input_bytes(&trial.problem) +
-                                                     problem_output_bytes(&trial.problem)));
-    if (trial_find_fault(&trial, ENDLESS_FAULTS))
+    for (size_t i = 0; i < trial->launches_run; i++)
+        estimate_add(&sum, &longest, &trial->launch_estimates[i]);
+    sum.seconds = trial->device_seconds;
+    sum.copy_seconds = profile_copy_seconds(
+        grading->card, (double)(problem_input_bytes(&trial->problem) + problem_output_bytes(&trial->problem)));
+    if (trial_find_fault(trial, ENDLESS_FAULTS))
         sum.obstacle = "it has too few blocks, or too many launches, for a sample to be quick";
-    else if (!sum.obstacle && (trial.status != TRIAL_NOT_RUN || longest == 0))
-        sum.obstacle = "the sample did not run to its end";
-    trial_free(&trial);
-    return sum.obstacle ? (Estimate){.obstacle = sum.obstacle} : sum;
+    else if (!sum.obstacle && (!has_returned || longest == 0))
+        sum.obstacle = "no kernel ran to its end";
+    EstimatedTiming *timing = APPEND(grading->result->estimates, grading->result->estimate_count);
+    TEXT_SET(timing->case_name, "%s", trial->problem.name);
+    timing->estimate = sum.obstacle ? (Estimate){.obstacle = sum.obstacle} : sum;
+    return timing;
+}
+
+void speed_estimate_own_case(const Grading *grading, const Trial *trial)
+{
+    if (!trial->card || trial->status != TRIAL_RIGHT)
+        return;
+    const Estimate *estimate = &add_estimate(grading, trial, true)->estimate;
+    if (estimate->seconds < 2 * estimate->launch_seconds) /* it would only time the launch */
+        grading->result->estimate_count--;
 }
 
 const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed,
                                       double target_share)
 {
     const Grading *grading = marking->grading;
-    Result *result = grading->result;
-    EstimatedTiming *timing = APPEND(result->estimates, result->estimate_count);
+    Trial sample = {.test = timed->test, .problem = problem_set_up(timed->test)};
+    simulation_estimate(grading, &sample, grading_random(grading, timed));
+    EstimatedTiming *timing = add_estimate(grading, &sample, sample.status == TRIAL_NOT_RUN);
+    trial_free(&sample);
     TEXT_SET(timing->check, "%s", marking->check->id);
-    TEXT_SET(timing->case_name, "%s", timed->problem.name);
-    timing->estimate = estimate_of_entry(grading, timed);
     add_rungs(marking, timing);
     /* Against the model answer's estimate, an error that the two share cancels out. */
     timing->target_seconds = timing->model_seconds > 0

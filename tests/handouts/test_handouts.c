@@ -101,7 +101,8 @@ static void expect_lab(int lab)
                                  "NVIDIA H",
                                  "Score: ",
                                  "Next: ",
-                                 "Rubric",
+                                 "Predict the limit",
+"Rubric",
                                  "Hints"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         cr_expect(strstr(text, parts[i]), "lab %d lacks %s", lab, parts[i]);
@@ -139,11 +140,13 @@ Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TE
     for (int lab = 1; lab < (int)COUNT_OF(stems); lab++)
         expect_lab(lab);
     expect_pages(text_of("students/getting-started"), 1, 3);
+    expect_pages(text_of("students/speed"), 2, 3);
+    expect_contains(text_of("students/speed"), "The limit is starting blocks");
     expect_contains(text_of("staff/notes"), "1088");
     expect_lacks(text_of("staff/notes"), "loses only");
     expect_lacks(text_of("students/lab2"), "1088");
     cr_expect_str_eq(output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
-                     "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf\n");
+                     "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf speed.pdf\n");
     expect_rubric_follows_the_course();
     expect_a_failing_model_to_stop_the_build();
 }
