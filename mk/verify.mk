@@ -11,8 +11,9 @@ audit: $(AUDIT) labcheck ## Grade every test submission, variant and mutant (ITE
 	    --only '$(ITEMS)'
 
 .PHONY: audit-gpu
-audit-gpu: ## After make audit, on a GPU: run the files that passed at their contracts' corners
+audit-gpu: ## After make audit, on a GPU: run the files that passed at their corners, and time them (CARD=)
 	@sh tests/audit/corners.sh $(BUILD)/audit-files
+	@sh tests/audit/speed.sh $(LABCHECK) $(BUILD)/audit-files $(or $(call flag,,CARD),h100)
 
 $(AUDIT): $(call objects,$(filter-out tests/audit/test_%,$(wildcard tests/audit/*.c)) \
     tests/audit/program/main.c tests/support/submission.c grader/class/result_reader.c) $(CORE)
@@ -66,3 +67,7 @@ $(BUILD)/test-report: TEST_LIBRARIES := -ljansson
 
 $(BUILD)/test-submissions: $(call objects,grader/class/result_reader.c)
 $(BUILD)/test-submissions: TEST_LIBRARIES := -ljansson
+
+# The tests of estimates read the JSON too.
+
+$(BUILD)/test-estimate: TEST_LIBRARIES := -ljansson

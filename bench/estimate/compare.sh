@@ -5,11 +5,17 @@ set -eu
 labcheck=$1 work=$2 card=$3
 here=$(dirname "$0")
 mkdir -p "$work"
+export NVDISASM=none
 
 for source in "$here"/*.cu; do
+    stem=$work/$card-$(basename "$source" .cu)
+    "$labcheck" run "$source" --card "$card" --instruction-limit 0 --json "$stem.json" >"$stem.names" 2>"$stem.txt" &
+done
+wait
+
+for source in "$here"/*.cu; do
+    stem=$work/$card-$(basename "$source" .cu)
     case $source in */unseen.cu) set="held out" ;; *) set=tuning ;; esac
-    "$labcheck" run "$source" --card "$card" --instruction-limit 0 --json "$work/run.json" \
-        >"$work/names" 2>"$work/report" || [ $? = 1 ]
     sed -n 's/.*"estimate": {.*"seconds": \([^,]*\),.*"limit": "\([^"]*\)".*"l2_read_sectors": \([0-9]*\),.*"dram_read_bytes": \([0-9]*\),.*/\1,\2,\3,\4/p' \
-        "$work/run.json" | paste -d , "$work/names" - | sed "s/^/$set,/"
+        "$stem.json" | paste -d , "$stem.names" - | sed "s/^/$set,/"
 done | awk -F , -v table="$work/$card.csv" -v card="$card" -f "$here/agreement.awk" "$here/$card.csv" -

@@ -178,8 +178,6 @@ __global__ void outer_product(const float *a, const float *b, float *c, int n)
     c[down() * n + across()] = a[down()] * b[across()];
 }
 
-#define OVER(side, x, y) cover(side, side, dim3(x, y)), dim3(x, y)
-
 static void record_all()
 {
     Buffer<float> a(17 * M), b(17 * M), c(17 * M);

@@ -1,461 +1,560 @@
-// Launches that are held out: the model is never tuned on them. They are of all the other kinds.
+// Launches that are held out: the model is never tuned on them.
 #include "launches.cuh"
 
-__global__ void scale_in_place(float *values, int n, int each)
-{
-    int first = blockIdx.x * blockDim.x * each + threadIdx.x;
-    for (int k = 0; k < each; k++)
-        if (first + k * blockDim.x < n)
-            values[first + k * blockDim.x] *= 1.5F;
-}
-
-__global__ void blend(const float2 *a, const float2 *b, const float2 *c, float2 *out)
-{
-    float2 x = a[across()], y = b[across()], z = c[across()];
-    out[across()] = {x.x * y.x - x.y * y.y + z.x, x.x * y.y + x.y * y.x + z.y};
-}
-
-__global__ void widen(const short *in, double *out)
-{
-    out[across()] = in[across()] / 32768.0;
-}
-
-__global__ void split(const float *pairs, float *evens, float *odds)
-{
-    evens[across()] = pairs[2 * across()];
-    odds[across()] = pairs[2 * across() + 1];
-}
-
-__global__ void one_field(const double *records, double *out, int fields)
-{
-    out[across()] = records[across() * fields + 1];
-}
-
-__global__ void to_records(const float *planes, float *records, int n)
-{
-    for (int k = 0; k < 5; k++)
-        records[across() * 5 + k] = planes[k * n + across()];
-}
-
-__global__ void activate(const float *in, const float *bias, float *out, int width)
-{
-    float x = in[across()] + bias[across() % width];
-    out[across()] = 0.5F * x * (1 + tanhf(0.79788F * (x + 0.044715F * x * x * x)));
-}
-
-__global__ void descend(float *weights, const float *slopes, float *means, float *squares)
+__global__ void clip(float *values, int n)
 {
     int i = across();
-    means[i] = 0.9F * means[i] + 0.1F * slopes[i];
-    squares[i] = 0.99F * squares[i] + 0.01F * slopes[i] * slopes[i];
-    weights[i] -= 0.001F * means[i] / (sqrtf(squares[i]) + 1e-8F);
+    if (i < n)
+        values[i] = fminf(fmaxf(values[i], 0), 6);
 }
 
-__global__ void turn(const uchar4 *in, uchar4 *out, int n)
+__global__ void sum_three(const int *a, const int *b, const int *c, int *out, int n)
 {
-    out[down() * n + across()] = in[(n - 1 - across()) * n + down()];
+    for (int i = across(); i < n; i += gridDim.x * blockDim.x)
+        out[i] = a[i] + b[i] + c[i];
 }
 
-__global__ void transpose_doubles(const double *in, double *out, int n)
+__global__ void copy_pairs(const double2 *in, double2 *out, int n)
 {
-    __shared__ double tile[16][17];
-    tile[threadIdx.y][threadIdx.x] = in[down() * n + across()];
-    __syncthreads();
-    out[(blockIdx.x * 16 + threadIdx.y) * n + blockIdx.y * 16 + threadIdx.x] =
-        tile[threadIdx.x][threadIdx.y];
+    for (int i = across(); i < n; i += gridDim.x * blockDim.x)
+        out[i] = in[i];
 }
 
-__global__ void edges(const unsigned char *in, unsigned char *out, int n)
+__global__ void shift(const float *in, float *out, int by)
 {
-    int x = across(), y = down();
-    if (x == 0 || y == 0 || x >= n - 1 || y >= n - 1)
-        return;
-    const unsigned char *p = in + y * n + x;
-    int gx = p[1 - n] + 2 * p[1] + p[1 + n] - p[-1 - n] - 2 * p[-1] - p[n - 1];
-    int gy = p[n - 1] + 2 * p[n] + p[n + 1] - p[-n - 1] - 2 * p[-n] - p[1 - n];
-    out[y * n + x] = min(255, abs(gx) + abs(gy));
+    out[across() + by] = in[across() + 2 * by];
 }
 
-__global__ void life(const int *in, int *out, int n)
+__global__ void invert(unsigned char *pixels)
 {
-    int around = 0, me = in[down() * n + across()] & 1;
-    for (int y = -1; y <= 1; y++)
-        for (int x = -1; x <= 1; x++)
-            around += in[(down() + y + n) % n * n + (across() + x + n) % n] & 1;
-    out[down() * n + across()] = around == 3 || (me && around == 4);
+    pixels[across()] = 255 - pixels[across()];
 }
 
-__global__ void filter_columns(const float *in, float *out, int n, int radius)
+__global__ void swap_channels(const uchar3 *in, uchar3 *out)
+{
+    uchar3 pixel = in[across()];
+    out[across()] = {pixel.z, pixel.y, pixel.x};
+}
+
+__global__ void thin(const int *in, int *out, int step)
+{
+    out[across()] = in[across() * step];
+}
+
+__global__ void spread(const double *in, double *out, int step)
+{
+    out[across() * step] = in[across()];
+}
+
+__global__ void sum_runs(const float *in, float *out, int run)
 {
     float sum = 0;
-    for (int k = 0; k <= 2 * radius; k++)
-        sum += in[(down() + k) * n + across()];
-    out[down() * n + across()] = sum;
-}
-
-__global__ void halo_rows(const float *in, float *out)
-{
-    __shared__ float tile[256 + 16];
-    tile[threadIdx.x] = in[across()];
-    if (threadIdx.x < 16)
-        tile[256 + threadIdx.x] = in[across() + 256];
-    __syncthreads();
-    float sum = 0;
-    for (int k = 0; k <= 16; k++)
-        sum += tile[threadIdx.x + k];
+    for (int k = 0; k < run; k++)
+        sum += in[across() * run + k];
     out[across()] = sum;
 }
 
-__global__ void march(const float *in, float *out, int n, int depth)
+__global__ void differences(const float *in, float *out)
 {
-    int i = (down() + 1) * n + across() + 1;
-    float behind = in[i], here = in[i + n * n];
-    for (int z = 1; z < depth - 2; z++) {
-        i += n * n;
-        float ahead = in[i + n * n];
-        out[i] = behind + ahead + in[i - 1] + in[i + 1] + in[i - n] + in[i + n] - 6 * here;
-        behind = here;
-        here = ahead;
-    }
+    out[across()] = in[across() + 1] - in[across()];
 }
 
-__global__ void enlarge(const float *in, float *out, int n)
+struct Body {
+    double x, y, z, mass;
+};
+
+__global__ void moments(const Body *bodies, double *out)
 {
-    float x = across() * 0.37F, y = down() * 0.37F, s = x - int(x), t = y - int(y);
-    const float *p = in + int(y) * n + int(x);
-    out[down() * n + across()] =
-        (1 - t) * ((1 - s) * p[0] + s * p[1]) + t * ((1 - s) * p[n] + s * p[n + 1]);
+    const Body &body = bodies[across()];
+    out[across()] = body.mass * (body.x * body.x + body.y * body.y + body.z * body.z);
 }
 
-__global__ void relax_paths(int *distances, int n, int via)
+__global__ void shuffle_rows(const float4 *in, const int *order, float4 *out, int width, int mask)
 {
-    if (across() != via && down() != via)
-        distances[down() * n + across()] =
-            min(distances[down() * n + across()],
-                distances[down() * n + via] + distances[via * n + across()]);
+    out[across()] = in[(order[across() / width] & mask) * width + across() % width];
 }
 
-__global__ void times_transposed(const float *a, const float *b, float *c, int n, int depth)
+__global__ void pick_twice(const int *index, const double *table, double *out, int mask)
+{
+    out[across()] = table[index[index[across()] % M] & mask];
+}
+
+__global__ void mark(const int *index, int *marks, int mask)
+{
+    atomicOr(&marks[index[across()] & mask], 1);
+}
+
+__global__ void add_matrices(const float *a, const float *b, float *c, int n)
+{
+    if (across() < n && down() < n)
+        c[down() * n + across()] = a[down() * n + across()] + b[down() * n + across()];
+}
+
+__global__ void add_mirrored(const float *in, float *out, int n)
+{
+    out[down() * n + across()] = in[down() * n + across()] + in[across() * n + down()];
+}
+
+__global__ void scale_rows(float *matrix, const float *factors, int width)
+{
+    for (int x = threadIdx.x; x < width; x += blockDim.x)
+        matrix[blockIdx.x * width + x] *= factors[blockIdx.x];
+}
+
+template <int SIDE, int PAD> __global__ void flip_tiles(const int *in, int *out, int n)
+{
+    __shared__ int tile[SIDE][SIDE + PAD];
+    for (int y = threadIdx.y; y < SIDE; y += blockDim.y)
+        tile[threadIdx.x][y] = in[(blockIdx.y * SIDE + y) * n + across()];
+    __syncthreads();
+    for (int y = threadIdx.y; y < SIDE; y += blockDim.y)
+        out[(blockIdx.x * SIDE + y) * n + blockIdx.y * SIDE + threadIdx.x] = tile[y][threadIdx.x];
+}
+
+__global__ void heat(const double *in, double *out, int n)
+{
+    int i = (down() + 1) * (n + 2) + across() + 1;
+    out[i] = in[i] + 0.1 * (in[i - 1] + in[i + 1] + in[i - n - 2] + in[i + n + 2] - 4 * in[i]);
+}
+
+__global__ void heat_tiled(const float *in, float *out, int n)
+{
+    __shared__ float tile[34][34];
+    int x = threadIdx.x + 1, y = threadIdx.y + 1, i = (down() + 1) * (n + 2) + across() + 1;
+    tile[y][x] = in[i];
+    if (x == 1 || x == blockDim.x)
+        tile[y][x == 1 ? 0 : x + 1] = in[x == 1 ? i - 1 : i + 1];
+    if (y == 1 || y == blockDim.y)
+        tile[y == 1 ? 0 : y + 1][x] = in[y == 1 ? i - n - 2 : i + n + 2];
+    __syncthreads();
+    out[i] = (tile[y][x - 1] + tile[y][x + 1] + tile[y - 1][x] + tile[y + 1][x]) / 4;
+}
+
+__global__ void erode(const unsigned char *in, unsigned char *out, int n, int side)
+{
+    int least = 255;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            least = min(least, in[(down() + y) * n + across() + x]);
+    out[down() * n + across()] = least;
+}
+
+__global__ void pool(const float *in, float *out, int n, int side)
+{
+    float most = 0;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            most = fmaxf(most, in[(down() * side + y) * n * side + across() * side + x]);
+    out[down() * n + across()] = most;
+}
+
+__constant__ float taps[64];
+
+__global__ void smooth(const float *in, float *out, int count)
+{
+    extern __shared__ float line[];
+    for (int i = threadIdx.x; i < blockDim.x + count; i += blockDim.x)
+        line[i] = in[blockIdx.x * blockDim.x + i];
+    __syncthreads();
+    float sum = 0;
+    for (int k = 0; k < count; k++)
+        sum += taps[k] * line[threadIdx.x + k];
+    out[across()] = sum;
+}
+
+__global__ void layer(const float *in, const float *weights, float *out, int n, int channels)
 {
     float sum = 0;
+    for (int c = 0; c < channels; c++)
+        for (int k = 0; k < 9; k++)
+            sum += weights[(blockIdx.z * channels + c) * 9 + k] *
+                   in[(c * n + down() + k / 3) * n + across() + k % 3];
+    out[(blockIdx.z * n + down()) * n + across()] = sum;
+}
+
+__global__ void product_of_doubles(const double *a, const double *b, double *c, int n, int depth)
+{
+    double sum = 0;
     for (int k = 0; k < depth; k++)
-        sum += a[down() * depth + k] * b[across() * depth + k];
+        sum += a[down() * depth + k] * b[k * n + across()];
     c[down() * n + across()] = sum;
 }
 
-__global__ void product_strips(const float *a, const float *b, float *c, int n)
+template <int SIDE>
+__global__ void product_of_pairs(const float *a, const float *b, float *c, int n)
 {
-    __shared__ float left[64][8], right[8][64];
-    int t = threadIdx.x, top = blockIdx.y * 64, first = blockIdx.x * 64;
-    float sums[8] = {};
-    for (int start = 0; start < n; start += 8) {
-        left[t / 8][t % 8] = a[(top + t / 8) * n + start + t % 8];
-        right[t / 64][t % 64] = b[(start + t / 64) * n + first + t % 64];
+    __shared__ float left[2 * SIDE][SIDE], right[SIDE][SIDE];
+    int x = threadIdx.x, y = threadIdx.y, top = blockIdx.y * 2 * SIDE;
+    float upper = 0, lower = 0;
+    for (int start = 0; start < n; start += SIDE) {
+        left[y][x] = a[(top + y) * n + start + x];
+        left[y + SIDE][x] = a[(top + y + SIDE) * n + start + x];
+        right[y][x] = b[(start + y) * n + across()];
         __syncthreads();
-        for (int k = 0; k < 8; k++)
-            for (int i = 0; i < 8; i++)
-                sums[i] += left[t / 64 * 8 + i][k] * right[k][t % 64];
+        for (int k = 0; k < SIDE; k++) {
+            upper += left[y][k] * right[k][x];
+            lower += left[y + SIDE][k] * right[k][x];
+        }
         __syncthreads();
     }
-    for (int i = 0; i < 8; i++)
-        c[(top + t / 64 * 8 + i) * n + first + t % 64] = sums[i];
+    c[(top + y) * n + across()] = upper;
+    c[(top + y + SIDE) * n + across()] = lower;
 }
 
-__global__ void small_products(const float *a, const float *b, float *c)
-{
-    int first = across() / 64 * 64, row = threadIdx.x / 8 % 8, column = threadIdx.x % 8;
-    float sum = 0;
-    for (int k = 0; k < 8; k++)
-        sum += a[first + row * 8 + k] * b[first + k * 8 + column];
-    c[across()] = sum;
-}
-
-__global__ void padded_sparse(const int *columns, const float *values, const float *x, float *y,
-                              int rows, int width)
+__global__ void vector_times(const float *x, const float *matrix, float *y, int width, int height)
 {
     float sum = 0;
-    for (int k = 0; k < width; k++)
-        sum += values[k * rows + across()] * x[across() + columns[k * rows + across()] % 4096];
+    for (int k = 0; k < height; k++)
+        sum += x[k] * matrix[k * width + across()];
     y[across()] = sum;
 }
 
-__global__ void remap(const unsigned char *in, const float *table, float *out)
+__global__ void run_down(const float *in, float *out, int width, int height)
 {
-    out[across()] = table[in[across()]];
+    float sum = 0;
+    for (int y = 0; y < height; y++)
+        out[y * width + across()] = sum += in[y * width + across()];
 }
 
-__global__ void probe(const int *keys, const int *slots, int *out, int mask)
+__global__ void sparse_by_warps(const int *columns, const float *values, const float *x, float *y,
+                                int width, int mask)
 {
-    int at = keys[across()] & mask, tries = 0;
-    while (tries < 8 && slots[(at + tries) & mask] % 3)
-        tries++;
-    out[across()] = tries;
+    float sum = 0;
+    for (int k = across() / 32 * width + threadIdx.x % 32; k < (across() / 32 + 1) * width; k += 32)
+        sum += values[k] * x[columns[k] & mask];
+    for (int distance = 16; distance > 0; distance /= 2)
+        sum += __shfl_down_sync(~0U, sum, distance);
+    if (threadIdx.x % 32 == 0)
+        y[across() / 32] = sum;
 }
 
-__global__ void row_maxima(const float *in, float *out, int width)
+__global__ void sum_squares(const double *in, double *out, int each)
 {
-    __shared__ float most[128];
-    float own = 0;
-    for (int k = threadIdx.x; k < width; k += 128)
-        own = fmaxf(own, in[blockIdx.x * width + k]);
-    most[threadIdx.x] = own;
-    for (int s = 64; s > 0; s /= 2) {
+    extern __shared__ double parts[];
+    double sum = 0;
+    for (int k = 0; k < each; k++) {
+        double value = in[(blockIdx.x * each + k) * blockDim.x + threadIdx.x];
+        sum += value * value;
+    }
+    parts[threadIdx.x] = sum;
+    for (int s = blockDim.x / 2; s > 0; s /= 2) {
         __syncthreads();
         if (threadIdx.x < s)
-            most[threadIdx.x] = fmaxf(most[threadIdx.x], most[threadIdx.x + s]);
+            parts[threadIdx.x] += parts[threadIdx.x + s];
     }
     if (threadIdx.x == 0)
-        out[blockIdx.x] = most[0];
+        atomicAdd(out, parts[0]);
 }
 
-__global__ void strided_tree(const int *in, int *out)
+__global__ void leader_sums(const float *in, float *out)
 {
-    __shared__ int sums[512];
-    sums[threadIdx.x] = in[2 * across()] / 1024 + in[2 * across() + 1] / 1024;
-    for (int s = 1; s < 512; s *= 2) {
-        __syncthreads();
-        if (2 * s * threadIdx.x < 512)
-            sums[2 * s * threadIdx.x] += sums[2 * s * threadIdx.x + s];
-    }
-    if (threadIdx.x == 0)
-        atomicAdd(out, sums[0]);
-}
-
-__global__ void warp_scan(const int *in, int *out)
-{
-    int sum = in[across()];
-    for (int distance = 1; distance < 32; distance *= 2) {
-        int before = __shfl_up_sync(~0U, sum, distance);
-        sum += threadIdx.x % 32 >= distance ? before : 0;
-    }
-    out[across()] = sum;
-}
-
-__global__ void lone_sum(const float *in, float *out, int n)
-{
+    extern __shared__ float line[];
+    line[threadIdx.x] = in[across()];
+    __syncthreads();
     float sum = 0;
-    for (int i = threadIdx.x; i < n; i += blockDim.x)
-        sum += in[i];
-    out[threadIdx.x] = sum;
+    if (threadIdx.x == 0) {
+        for (int k = 0; k < blockDim.x; k++)
+            sum += line[k];
+        out[blockIdx.x] = sum;
+    }
 }
 
-__global__ void exchange(int *keys, int step)
+__global__ void count_odd(const int *in, int *count)
 {
-    int i = across() / step * 2 * step + across() % step, a = keys[i], b = keys[i + step];
-    keys[i] = min(a, b);
-    keys[i + step] = max(a, b);
+    int odd = __popc(__ballot_sync(~0U, in[across()] & 1));
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(count + blockIdx.x % 4 * 1024, odd);
 }
 
-__global__ void count_letters(const unsigned char *text, unsigned *bins, int n)
+__global__ void sweep_up(float *values)
 {
-    __shared__ unsigned own[64];
-    if (threadIdx.x < 64)
-        own[threadIdx.x] = 0;
+    extern __shared__ float line[];
+    line[threadIdx.x] = values[across()];
+    for (int s = 1; s < blockDim.x; s *= 2) {
+        __syncthreads();
+        int i = (threadIdx.x + 1) * 2 * s - 1;
+        if (i < blockDim.x)
+            line[i] += line[i - s];
+    }
+    __syncthreads();
+    values[across()] = line[threadIdx.x];
+}
+
+__global__ void rank(const int *keys, int *ranks)
+{
+    extern __shared__ int all[];
+    int own = all[threadIdx.x] = keys[across()], below = 0;
+    __syncthreads();
+    for (int k = 0; k < blockDim.x; k++)
+        below += all[k] < own;
+    ranks[across()] = below;
+}
+
+__global__ void tally_bytes(const unsigned char *in, int *bins, int n, int mask)
+{
+    for (int i = across(); i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(&bins[in[i] & mask], 1);
+}
+
+__global__ void weigh_in_blocks(const int *keys, int *bins, int n, int mask)
+{
+    __shared__ int own[2048];
+    for (int i = threadIdx.x; i < 2048; i += blockDim.x)
+        own[i] = 0;
     __syncthreads();
     for (int i = across(); i < n; i += gridDim.x * blockDim.x)
-        atomicAdd(&own[text[i] % 64], 1);
+        atomicAdd(&own[keys[i] & mask], i & 7);
     __syncthreads();
-    if (threadIdx.x < 64)
-        atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
+    for (int i = threadIdx.x; i <= mask; i += blockDim.x)
+        atomicAdd(&bins[i], own[i]);
 }
 
-__global__ void deposit(const int *cells, const float *charges, float *grid, int mask)
+__global__ void add_to_columns(const float *in, float *sums, int width)
 {
-    atomicAdd(&grid[cells[across()] & mask], charges[across()]);
+    atomicAdd(&sums[across()], in[down() * width + across()]);
 }
 
-__global__ void add_to_rows(const float *in, float *sums, int width)
+__global__ void walk_table(const int *start, int *out, int steps)
 {
-    atomicAdd(&sums[across() / width], in[across()]);
+    __shared__ int next[4096];
+    for (int i = threadIdx.x; i < 4096; i += blockDim.x)
+        next[i] = start[i] % 4096;
+    __syncthreads();
+    int at = threadIdx.x;
+    for (int k = 0; k < steps; k++)
+        at = next[(at + k) % 4096];
+    out[across()] = at;
 }
 
-__constant__ float4 atoms[128];
-
-__global__ void potential(float *out, int n)
+__global__ void grade_by_constants(const int *keys, float *out, int mask)
 {
-    float sum = 0;
-    for (int k = 0; k < 128; k++) {
-        float x = across() - atoms[k].x, y = down() - atoms[k].y;
-        sum += atoms[k].w * rsqrtf(x * x + y * y + atoms[k].z + 1);
+    int key = keys[across()];
+    out[across()] = taps[key & mask] + taps[key >> 8 & mask] + taps[key >> 16 & mask];
+}
+
+__global__ void logistic(float *out, int steps)
+{
+    float x = 0.1F + 1e-7F * across();
+    for (int k = 0; k < steps; k++)
+        x = 3.7F * x * (1 - x);
+    out[across()] = x;
+}
+
+__global__ void sigmoid(const float *in, float *out, int times)
+{
+    float x = in[across()];
+    for (int k = 0; k < times; k++)
+        x = 1 / (1 + expf(-x));
+    out[across()] = x;
+}
+
+__global__ void newton(double *out, int steps)
+{
+    double target = across() + 2, x = target;
+    for (int k = 0; k < steps; k++)
+        x = 0.5 * (x + target / x);
+    out[across()] = x;
+}
+
+__global__ void transform(const float2 *in, float2 *out, int n)
+{
+    float2 sum = {};
+    for (int k = 0; k < n; k++) {
+        float sine, cosine;
+        __sincosf(1e-3F * k * across(), &sine, &cosine);
+        sum = {sum.x + in[k].x * cosine - in[k].y * sine,
+               sum.y + in[k].x * sine + in[k].y * cosine};
     }
-    out[down() * n + across()] = sum;
-}
-
-__global__ void own_atom(float *out, int turns)
-{
-    float sum = 0;
-    for (int k = 0; k < turns; k++)
-        sum += atoms[scramble(across() + k) % 16].x;
     out[across()] = sum;
 }
 
-__global__ void julia(unsigned char *out, int n)
+__global__ void attract_tiled(const float4 *bodies, float *out, int n)
 {
-    float x = 3.0F * across() / n - 1.5F, y = 3.0F * down() / n - 1.5F;
-    int k = 0;
-    while (k < 200 && x * x + y * y < 1000) {
-        float next = x * x - y * y - 0.8F;
-        y = 2 * x * y + 0.156F;
-        x = next;
-        k++;
+    __shared__ float4 tile[128];
+    float4 me = bodies[across()];
+    float sum = 0;
+    for (int start = 0; start < n; start += 128) {
+        __syncthreads();
+        tile[threadIdx.x] = bodies[start + threadIdx.x];
+        __syncthreads();
+        for (const float4 &other : tile) {
+            float x = other.x - me.x, y = other.y - me.y, z = other.z - me.z;
+            sum += other.w * rsqrtf(x * x + y * y + z * z + 0.1F);
+        }
     }
-    out[down() * n + across()] = k;
+    out[across()] = sum;
 }
 
-__global__ void swing(double *out, int steps)
+__global__ void checksum(const unsigned *in, unsigned *out, int bits)
 {
-    double angle = 1e-6 * across(), speed = 0;
+    unsigned sum = in[across()];
+    for (int k = 0; k < bits; k++)
+        sum = sum & 1 ? sum >> 1 ^ 0xedb88320 : sum >> 1;
+    out[across()] = sum;
+}
+
+__global__ void primes(int *out)
+{
+    int n = 2 * across() + 3, k = 3;
+    while (k * k <= n && n % k)
+        k += 2;
+    out[across()] = k * k > n;
+}
+
+__global__ void wander(float *out, int steps)
+{
+    unsigned state = across() + 1;
+    float price = 100;
     for (int k = 0; k < steps; k++) {
-        speed -= 0.01 * (angle - angle * angle * angle / 6);
-        angle += 0.01 * speed;
+        state ^= state << 13;
+        state ^= state >> 17;
+        state ^= state << 5;
+        price *= 1 + 0.01F * (state * 2.3e-10F - 0.5F);
     }
-    out[across()] = angle;
+    out[across()] = price;
 }
 
-__global__ void grow(const double *in, double *out)
+__global__ void ring(const int *keys, int *out, int turns)
 {
-    out[across()] = exp(in[across()]) + log(2 + in[across()]);
+    int slots[32] = {}, key = keys[across() / 32];
+    for (int k = 0; k < turns; k++)
+        slots[(key + k) % 32] += slots[(key + 3 * k + 1) % 32] + k;
+    out[across()] = slots[key % 32];
 }
 
-__global__ void common_divisors(const int *in, int *out)
+static void record_streams(float *a, float *b, float *c, float *d, int *keys)
 {
-    unsigned a = in[across()] + 1, b = across() + 1;
-    while (b) {
-        unsigned rest = a % b;
-        a = b;
-        b = rest;
-    }
-    out[across()] = a;
-}
-
-__global__ void stir(unsigned *out, int rounds)
-{
-    unsigned a = across(), b = 0x9e37;
-    for (int k = 0; k < rounds; k++) {
-        a += (b << 4 ^ b >> 5) + b ^ k;
-        b += (a << 4 ^ a >> 5) + a ^ __popc(a);
-    }
-    out[across()] = a ^ b;
-}
-
-__global__ void middle_of_nine(const int *in, int *out)
-{
-    int kept[9];
-    for (int k = 0; k < 9; k++) {
-        int value = in[across() + k], at = k;
-        for (; at > 0 && kept[at - 1] > value; at--)
-            kept[at] = kept[at - 1];
-        kept[at] = value;
-    }
-    out[across()] = kept[4];
-}
-
-__global__ void starved(const float *in, float *out)
-{
-    extern __shared__ float unused[];
-    out[across()] = in[across()] + 1;
-}
-
-#define OVER(side, x, y) cover(side, side, dim3(x, y)), dim3(x, y)
-#define EACH(count, threads) (count) / (threads), (threads)
-
-static void record_streams(float *a, float *b, float *c, float *d)
-{
-    RECORD("scale/4", scale_in_place<<<EACH(4 * M, 256)>>>(a, 16 * M, 4));
-    RECORD("scale/64", scale_in_place<<<EACH(M / 4, 128)>>>(a, 16 * M, 64));
-    RECORD("blend/512",
-           blend<<<EACH(4 * M, 512)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
-    RECORD("blend/32",
-           blend<<<EACH(2 * M, 32)>>>((float2 *)a, (float2 *)b, (float2 *)c, (float2 *)d));
-    RECORD("scale/1", scale_in_place<<<EACH(12 * M, 1024)>>>(a, 12 * M, 1));
-    RECORD("split/96", split<<<EACH(3 * M, 96)>>>(a, c, d));
-    RECORD("widen/384", widen<<<EACH(6 * M, 384)>>>((short *)a, (double *)d));
-    RECORD("split/256", split<<<EACH(8 * M, 256)>>>(a, c, d));
-    RECORD("one-field/3", one_field<<<EACH(5 * M / 2, 256)>>>((double *)a, (double *)d, 3));
-    RECORD("one-field/8", one_field<<<EACH(M, 128)>>>((double *)a, (double *)d, 8));
-    RECORD("to-records/256", to_records<<<EACH(2 * M, 256)>>>(a, d, 2 * M));
-    RECORD("activate/768", activate<<<EACH(6 * M, 256)>>>(a, b, d, 768));
-    RECORD("descend/512", descend<<<EACH(4 * M, 512)>>>(a, b, c, d));
-    RECORD("starved/2", starved<<<EACH(4 * M, 128), 48 * 1024>>>(a, d));
-    RECORD("starved/10", starved<<<EACH(8 * M, 128), 20 * 1024>>>(a, d));
-    RECORD("lone-sum/1024", lone_sum<<<1, 1024>>>(a, d, 2 * M));
-    RECORD("lone-sum/32", lone_sum<<<1, 32>>>(a, d, M / 8));
+    RECORD("clip/256", clip<<<EACH(16 * M, 256)>>>(d, 16 * M));
+    RECORD("clip/1024", clip<<<EACH(10 * M, 1024)>>>(d, 10 * M));
+    RECORD("clip/16", clip<<<EACH(2 * M, 16)>>>(d, 2 * M));
+    RECORD("sum-three/4096", sum_three<<<4096, 256>>>(keys, (int *)a, (int *)b, (int *)d, 8 * M));
+    RECORD("sum-three/264", sum_three<<<264, 128>>>(keys, (int *)a, (int *)b, (int *)d, 6 * M));
+    RECORD("sum-three/8", sum_three<<<8, 1024>>>(keys, (int *)a, (int *)b, (int *)d, 2 * M));
+    RECORD("pairs/528", copy_pairs<<<528, 512>>>((double2 *)a, (double2 *)d, 4 * M));
+    RECORD("pairs/66", copy_pairs<<<66, 256>>>((double2 *)a, (double2 *)d, 4 * M));
+    RECORD("pairs/16384", copy_pairs<<<16384, 256>>>((double2 *)a, (double2 *)d, 4 * M));
+    RECORD("thin/7", thin<<<EACH(2 * M, 1024)>>>((int *)a, (int *)d, 7));
+    RECORD("differences/64", differences<<<EACH(4 * M, 64)>>>(a, d));
+    RECORD("shift/1", shift<<<EACH(12 * M, 256)>>>(a, d, 1));
+    RECORD("shift/8", shift<<<EACH(12 * M, 512)>>>(a, d, 8));
+    RECORD("invert/512", invert<<<EACH(16 * M, 512)>>>((unsigned char *)d));
+    RECORD("invert/128", invert<<<EACH(8 * M, 128)>>>((unsigned char *)d));
+    RECORD("channels/256", swap_channels<<<EACH(8 * M, 256)>>>((uchar3 *)a, (uchar3 *)d));
+    RECORD("thin/3", thin<<<EACH(5 * M, 256)>>>((int *)a, (int *)d, 3));
+    RECORD("thin/16", thin<<<EACH(M, 256)>>>((int *)a, (int *)d, 16));
+    RECORD("spread/2", spread<<<EACH(4 * M, 256)>>>((double *)a, (double *)d, 2));
+    RECORD("spread/8", spread<<<EACH(M, 256)>>>((double *)a, (double *)d, 8));
+    RECORD("runs/8", sum_runs<<<EACH(2 * M, 256)>>>(a, d, 8));
+    RECORD("runs/32", sum_runs<<<EACH(M / 2, 256)>>>(a, d, 32));
+    RECORD("runs/1024", sum_runs<<<EACH(8192, 64)>>>(a, d, 1024));
+    RECORD("differences/256", differences<<<EACH(12 * M, 256)>>>(a, d));
+    RECORD("moments/256", moments<<<EACH(2 * M, 256)>>>((Body *)a, (double *)d));
+    RECORD("rows/4", shuffle_rows<<<EACH(4 * M, 256)>>>((float4 *)a, keys, (float4 *)d, 4, M - 1));
+    RECORD("rows/64",
+           shuffle_rows<<<EACH(4 * M, 256)>>>((float4 *)a, keys, (float4 *)d, 64, 65535));
+    RECORD("pick/512kB", pick_twice<<<EACH(2 * M, 256)>>>(keys, (double *)c, (double *)d, 65535));
+    RECORD("pick/64MB",
+           pick_twice<<<EACH(2 * M, 256)>>>(keys, (double *)c, (double *)d, 8 * M - 1));
 }
 
 static void record_grids(float *a, float *b, float *d)
 {
     auto bytes = [](float *values) { return (unsigned char *)values; };
-    RECORD("turn/16x16", turn<<<OVER(3072, 16, 16)>>>((uchar4 *)a, (uchar4 *)d, 3072));
-    RECORD("turn/64x2", turn<<<OVER(2560, 64, 2)>>>((uchar4 *)a, (uchar4 *)d, 2560));
-    RECORD("transpose-doubles/16",
-           transpose_doubles<<<OVER(2560, 16, 16)>>>((double *)a, (double *)d, 2560));
-    RECORD("edges/32x8", edges<<<OVER(3000, 32, 8)>>>(bytes(a), bytes(d), 3000));
-    RECORD("edges/8x8", edges<<<OVER(2000, 8, 8)>>>(bytes(a), bytes(d), 2000));
-    RECORD("life/16x16", life<<<OVER(2048, 16, 16)>>>((int *)a, (int *)d, 2048));
-    RECORD("filter-columns/4", filter_columns<<<OVER(3072, 128, 2)>>>(a, d, 3072, 4));
-    RECORD("filter-columns/24", filter_columns<<<OVER(1536, 32, 16)>>>(a, d, 1536, 24));
-    RECORD("life/128x1", life<<<OVER(2560, 128, 1)>>>((int *)a, (int *)d, 2560));
-    RECORD("turn/4x32", turn<<<OVER(2048, 4, 32)>>>((uchar4 *)a, (uchar4 *)d, 2048));
-    RECORD("halo-rows/256", halo_rows<<<EACH(8 * M, 256)>>>(a, d));
-    RECORD("march/512", march<<<OVER(512, 32, 8)>>>(a, d, 544, 40));
-    RECORD("march/128", march<<<OVER(128, 32, 4)>>>(a, d, 160, 256));
-    RECORD("enlarge/32x8", enlarge<<<OVER(3072, 32, 8)>>>(a, d, 3072));
-    RECORD("paths/32x32", relax_paths<<<OVER(3072, 32, 32)>>>((int *)d, 3072, 7));
-    RECORD("times-transposed/100", times_transposed<<<OVER(1024, 16, 16)>>>(a, b, d, 1024, 100));
-    RECORD("times-transposed/256", times_transposed<<<OVER(512, 8, 8)>>>(a, b, d, 512, 256));
-    RECORD("strips/1024", product_strips<<<dim3(16, 16), 512>>>(a, b, d, 1024));
-    RECORD("strips/512", product_strips<<<dim3(8, 8), 512>>>(a, b, d, 512));
-    RECORD("small-products/256", small_products<<<EACH(6 * M, 256)>>>(a, b, d));
+    RECORD("matrices/16x16", add_matrices<<<OVER(3000, 16, 16)>>>(a, b, d, 3000));
+    RECORD("matrices/32x32", add_matrices<<<OVER(4096, 32, 32)>>>(a, b, d, 4096));
+    RECORD("matrices/2x128", add_matrices<<<OVER(2048, 2, 128)>>>(a, b, d, 2048));
+    RECORD("mirrored/16x16", add_mirrored<<<OVER(3072, 16, 16)>>>(a, d, 3072));
+    RECORD("mirrored/128x1", add_mirrored<<<OVER(2048, 128, 1)>>>(a, d, 2048));
+    RECORD("scale-rows/4096", scale_rows<<<4096, 256>>>(d, a, 4096));
+    RECORD("scale-rows/300", scale_rows<<<32768, 64>>>(d, a, 300));
+    RECORD("flip/32", flip_tiles<32, 0><<<dim3(100, 100), dim3(32, 4)>>>((int *)a, (int *)d, 3200));
+    RECORD("flip/33", flip_tiles<32, 1><<<dim3(100, 100), dim3(32, 4)>>>((int *)a, (int *)d, 3200));
+    RECORD("flip/64", flip_tiles<64, 1><<<dim3(64, 64), dim3(64, 8)>>>((int *)a, (int *)d, 4096));
+    RECORD("flip/16",
+           flip_tiles<16, 0><<<dim3(192, 192), dim3(16, 16)>>>((int *)a, (int *)d, 3072));
+    RECORD("heat/32x8", heat<<<OVER(2560, 32, 8)>>>((double *)a, (double *)d, 2560));
+    RECORD("heat/8x32", heat<<<OVER(2048, 8, 32)>>>((double *)a, (double *)d, 2048));
+    RECORD("heat-tiled/32x32", heat_tiled<<<OVER(3072, 32, 32)>>>(a, d, 3072));
+    RECORD("heat-tiled/16x16", heat_tiled<<<OVER(3072, 16, 16)>>>(a, d, 3072));
+    RECORD("erode/3", erode<<<OVER(2560, 32, 8)>>>(bytes(a), bytes(d), 2560, 3));
+    RECORD("erode/11", erode<<<OVER(1024, 16, 16)>>>(bytes(a), bytes(d), 1024, 11));
+    RECORD("erode/5", erode<<<OVER(1536, 8, 8)>>>(bytes(a), bytes(d), 1536, 5));
+    RECORD("mirrored/32x32", add_mirrored<<<OVER(2560, 32, 32)>>>(a, d, 2560));
+    RECORD("pool/2", pool<<<OVER(2048, 16, 16)>>>(a, d, 2048, 2));
+    RECORD("pool/8", pool<<<OVER(512, 16, 16)>>>(a, d, 512, 8));
+    RECORD("smooth/7", smooth<<<EACH(6 * M, 256), 2048>>>(a, d, 7));
+    RECORD("smooth/63", smooth<<<EACH(3 * M, 512), 4096>>>(a, d, 63));
+    RECORD("layer/16", layer<<<dim3(8, 8, 64), dim3(16, 16)>>>(a, b, d, 128, 16));
+    RECORD("layer/3", layer<<<dim3(16, 64, 16), dim3(32, 8)>>>(a, b, d, 512, 3));
+    RECORD("doubles/64", product_of_doubles<<<OVER(1024, 32, 8)>>>((double *)a, (double *)b,
+                                                                   (double *)d, 1024, 64));
+    RECORD("doubles/1024", product_of_doubles<<<OVER(256, 16, 16)>>>((double *)a, (double *)b,
+                                                                     (double *)d, 256, 1024));
+    RECORD("product-pairs/16", product_of_pairs<16><<<dim3(48, 24), dim3(16, 16)>>>(a, b, d, 768));
+    RECORD("product-pairs/32", product_of_pairs<32><<<dim3(32, 16), dim3(32, 32)>>>(a, b, d, 1024));
+    RECORD("vector-times/2048", vector_times<<<EACH(2048, 128)>>>(b, a, d, 2048, 2048));
+    RECORD("vector-times/65536", vector_times<<<EACH(65536, 256)>>>(b, a, d, 65536, 256));
+    RECORD("run-down/4096", run_down<<<EACH(4096, 128)>>>(a, d, 4096, 1024));
+    RECORD("run-down/262144", run_down<<<EACH(262144, 256)>>>(a, d, 262144, 48));
 }
 
 static void record_teams(float *a, float *b, float *d, int *keys)
 {
     int *out = (int *)d;
-    RECORD("padded-sparse/8", padded_sparse<<<EACH(M, 256)>>>(keys, a, b, d, M, 8));
-    RECORD("padded-sparse/128", padded_sparse<<<EACH(M / 32, 128)>>>(keys, a, b, d, M / 32, 128));
-    RECORD("remap/256", remap<<<EACH(12 * M, 256)>>>((unsigned char *)keys, a, d));
-    RECORD("probe/2MB", probe<<<EACH(2 * M, 256)>>>(keys, keys, out, M / 2 - 1));
-    RECORD("probe/32MB", probe<<<EACH(2 * M, 256)>>>(keys, keys, out, 8 * M - 1));
-    RECORD("row-maxima/512", row_maxima<<<32768, 128>>>(a, d, 512));
-    RECORD("row-maxima/50000", row_maxima<<<300, 128>>>(a, d, 50000));
-    RECORD("strided-tree/512", strided_tree<<<EACH(4 * M, 512)>>>(keys, out));
-    RECORD("warp-scan/256", warp_scan<<<EACH(8 * M, 256)>>>(keys, out));
-    RECORD("row-maxima/4096", row_maxima<<<4096, 128>>>(a, d, 4096));
-    RECORD("deposit/1024", deposit<<<EACH(2 * M, 512)>>>(keys, a, d, 1023));
-    RECORD("exchange/2", exchange<<<EACH(8 * M, 256)>>>(out, 2));
-    RECORD("exchange/4096", exchange<<<EACH(8 * M, 256)>>>(out, 4096));
-    RECORD("letters/2048",
-           count_letters<<<2048, 256>>>((unsigned char *)keys, (unsigned *)d, 16 * M));
-    RECORD("letters/64", count_letters<<<64, 1024>>>((unsigned char *)keys, (unsigned *)d, 8 * M));
-    RECORD("deposit/16", deposit<<<EACH(M, 256)>>>(keys, a, d, 15));
-    RECORD("deposit/65536", deposit<<<EACH(4 * M, 256)>>>(keys, a, d, 65535));
-    RECORD("deposit/16M", deposit<<<EACH(2 * M, 256)>>>(keys, a, d, 16 * M - 1));
-    RECORD("add-to-rows/64", add_to_rows<<<EACH(4 * M, 256)>>>(a, d, 64));
-    RECORD("add-to-rows/4096", add_to_rows<<<EACH(2 * M, 256)>>>(a, d, 4096));
+    RECORD("sparse-warps/32", sparse_by_warps<<<EACH(4 * M, 256)>>>(keys, a, b, d, 32, M - 1));
+    RECORD("sparse-warps/512", sparse_by_warps<<<EACH(M / 2, 256)>>>(keys, a, b, d, 512, 16383));
+    RECORD("squares/1", sum_squares<<<EACH(4 * M, 256), 2048>>>((double *)a, (double *)d, 1));
+    RECORD("squares/16", sum_squares<<<EACH(M / 2, 128), 1024>>>((double *)a, (double *)d, 16));
+    RECORD("leader/64", leader_sums<<<EACH(4 * M, 64), 256>>>(a, d));
+    RECORD("leader/1024", leader_sums<<<EACH(4 * M, 1024), 4096>>>(a, d));
+    RECORD("count-odd/256", count_odd<<<EACH(8 * M, 256)>>>(keys, out));
+    RECORD("sweep/128", sweep_up<<<EACH(4 * M, 128), 512>>>(d));
+    RECORD("sweep/1024", sweep_up<<<EACH(4 * M, 1024), 4096>>>(d));
+    RECORD("rank/64", rank<<<EACH(4 * M, 64), 256>>>(keys, out));
+    RECORD("rank/1024", rank<<<EACH(M / 4, 1024), 4096>>>(keys, out));
+    RECORD("tally-bytes/7", tally_bytes<<<512, 256>>>((unsigned char *)keys, out, 2 * M, 7));
+    RECORD("tally-bytes/255", tally_bytes<<<4096, 256>>>((unsigned char *)keys, out, 2 * M, 255));
+    RECORD("weigh/3", weigh_in_blocks<<<528, 512>>>(keys, out, 8 * M, 3));
+    RECORD("weigh/2047", weigh_in_blocks<<<2048, 256>>>(keys, out, 8 * M, 2047));
+    RECORD("add-to-columns/2048", add_to_columns<<<OVER(2048, 32, 8)>>>(a, d, 2048));
+    RECORD("squares/256", sum_squares<<<EACH(32768, 512), 4096>>>((double *)a, (double *)d, 256));
+    RECORD("weigh/255", weigh_in_blocks<<<132, 1024>>>(keys, out, 8 * M, 255));
+    RECORD("mark/63", mark<<<EACH(M, 256)>>>(keys, out, 63));
+    RECORD("mark/2M", mark<<<EACH(4 * M, 256)>>>(keys, out, 2 * M - 1));
+    RECORD("walk/wide", walk_table<<<1056, 256>>>(keys, out, 256));
+    RECORD("walk/long", walk_table<<<64, 32>>>(keys, out, 4000));
+    RECORD("constants/3", grade_by_constants<<<EACH(4 * M, 256)>>>(keys, d, 3));
+    RECORD("constants/63", grade_by_constants<<<EACH(2 * M, 256)>>>(keys, d, 63));
 }
 
 static void record_sums(float *a, float *d, int *keys)
 {
-    RECORD("potential/16x16", potential<<<OVER(768, 16, 16)>>>(d, 768));
-    RECORD("potential/few", potential<<<OVER(256, 32, 32)>>>(d, 256));
-    RECORD("own-atom/64", own_atom<<<EACH(M / 4, 256)>>>(d, 64));
-    RECORD("julia/16x16", julia<<<OVER(1536, 16, 16)>>>((unsigned char *)d, 1536));
-    RECORD("julia/1x1", julia<<<OVER(256, 1, 1)>>>((unsigned char *)d, 256));
-    RECORD("julia/256x1", julia<<<OVER(1280, 256, 1)>>>((unsigned char *)d, 1280));
-    RECORD("swing/wide", swing<<<EACH(M / 2, 256)>>>((double *)d, 64));
-    RECORD("swing/long", swing<<<EACH(4096, 64)>>>((double *)d, 2000));
-    RECORD("grow/256", grow<<<EACH(4 * M, 256)>>>((double *)a, (double *)d));
-    RECORD("divisors-in-common/256", common_divisors<<<EACH(2 * M, 256)>>>(keys, (int *)d));
-    RECORD("stir/wide", stir<<<EACH(M, 128)>>>((unsigned *)d, 64));
-    RECORD("stir/long", stir<<<EACH(8448, 64)>>>((unsigned *)d, 4096));
-    RECORD("middle/256", middle_of_nine<<<EACH(2 * M, 256)>>>(keys, (int *)d));
+    RECORD("logistic/wide", logistic<<<EACH(M, 256)>>>(d, 256));
+    RECORD("logistic/long", logistic<<<EACH(2048, 32)>>>(d, 20000));
+    RECORD("sigmoid/1", sigmoid<<<EACH(8 * M, 256)>>>(a, d, 1));
+    RECORD("sigmoid/32", sigmoid<<<EACH(M, 256)>>>(a, d, 32));
+    RECORD("sigmoid/512", sigmoid<<<EACH(16384, 128)>>>(a, d, 512));
+    RECORD("newton/wide", newton<<<EACH(M, 256)>>>((double *)d, 32));
+    RECORD("newton/long", newton<<<EACH(8192, 64)>>>((double *)d, 1000));
+    RECORD("transform/4096", transform<<<EACH(4096, 128)>>>((float2 *)a, (float2 *)d, 4096));
+    RECORD("transform/256", transform<<<EACH(M / 4, 256)>>>((float2 *)a, (float2 *)d, 256));
+    RECORD("attract-tiled/8192", attract_tiled<<<EACH(8192, 128)>>>((float4 *)a, d, 8192));
+    RECORD("attract-tiled/512", attract_tiled<<<EACH(M / 4, 128)>>>((float4 *)a, d, 512));
+    RECORD("checksum/32", checksum<<<EACH(6 * M, 256)>>>((unsigned *)keys, (unsigned *)d, 32));
+    RECORD("checksum/512", checksum<<<EACH(M / 2, 512)>>>((unsigned *)keys, (unsigned *)d, 512));
+    RECORD("primes/256", primes<<<EACH(M / 4, 256)>>>((int *)d));
+    RECORD("primes/32", primes<<<EACH(M / 8, 32)>>>((int *)d));
+    RECORD("wander/wide", wander<<<EACH(M / 2, 256)>>>(d, 252));
+    RECORD("wander/long", wander<<<EACH(16384, 128)>>>(d, 5000));
+    RECORD("ring/64", ring<<<EACH(M / 4, 256)>>>(keys, (int *)d, 64));
+    RECORD("ring/1000", ring<<<EACH(16384, 128)>>>(keys, (int *)d, 1000));
 }
 
 static void record_all()
 {
-    Buffer<float> a(17 * M), b(16 * M), c(16 * M), d(17 * M);
+    Buffer<float> a(17 * M), b(17 * M), c(16 * M), d(17 * M);
     Buffer<int> keys(random_numbers(8 * M, 64 * M));
-    record_streams(a, b, c, d);
+    record_streams(a, b, c, d, keys);
     record_grids(a, b, d);
     record_teams(a, b, d, keys);
     record_sums(a, d, keys);

@@ -7,7 +7,7 @@
 #include "base/words.h"
 #include "lab/problem.h"
 
-enum { MOST_WORK = 50000000, MOST_BYTES = 64 << 20 };
+enum { MOST_WORK = 50000000, MOST_BYTES = 64 << 20, MOST_SAMPLED_BYTES = 1 << 30 };
 /* Beyond these, the counting values or the random ones would add up to more than a float holds. */
 enum { MOST_COUNTING_CELLS = 1024, WIDEST_WHOLE_ROW = 60000 };
 
@@ -135,10 +135,14 @@ static bool read_sizes(const OwnCase *form, const Words *words, Case *test, Erro
 static bool choose_data(Case *test, Error *error)
 {
     const Problem problem = problem_set_up(test);
-    if (problem.work > MOST_WORK || array_bytes(&problem.inputs[0]) > MOST_BYTES ||
-        array_bytes(&problem.expected) > MOST_BYTES)
-        return FAIL(error, "--case: %s is too large to simulate whole. Try smaller sizes",
-                    problem.name);
+    const size_t input = array_bytes(&problem.inputs[0]), output = array_bytes(&problem.expected);
+    if (input > MOST_SAMPLED_BYTES || output > MOST_SAMPLED_BYTES)
+        return FAIL(error, "--case: %s is too large to simulate. Try smaller sizes", problem.name);
+    if (problem.work > MOST_WORK || input > MOST_BYTES || output > MOST_BYTES) {
+        test->is_sampled = true;
+        test->is_counted = false;
+        test->label = "own";
+    }
     if (array_count(&problem.inputs[0]) > MOST_COUNTING_CELLS)
         test->data = test->width > WIDEST_WHOLE_ROW ? DATA_SMALL : DATA_WHOLE;
     return true;

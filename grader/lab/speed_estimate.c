@@ -53,11 +53,20 @@ static EstimatedTiming *add_estimate(const Grading *grading, const Trial *trial,
     return timing;
 }
 
+static EstimatedTiming *add_sampled_estimate(const Grading *grading, const Trial *timed)
+{
+    Trial sample = {.test = timed->test, .problem = problem_set_up(timed->test)};
+    simulation_estimate(grading, &sample, grading_random(grading, timed));
+    EstimatedTiming *timing = add_estimate(grading, &sample, sample.status == TRIAL_NOT_RUN);
+    trial_free(&sample);
+    return timing;
+}
+
 void speed_estimate_own_case(const Grading *grading, const Trial *trial)
 {
-    if (!trial->card || trial->status != TRIAL_RIGHT)
+    if (!grading->card || trial->status != TRIAL_RIGHT)
         return;
-    const Estimate *estimate = &add_estimate(grading, trial, true)->estimate;
+    const Estimate *estimate = &(trial->test->is_sampled ? add_sampled_estimate(grading, trial) : add_estimate(grading, trial, true))->estimate;
     if (estimate->seconds < 2 * estimate->launch_seconds) /* it would only time the launch */
         grading->result->estimate_count--;
 }
@@ -65,11 +74,7 @@ void speed_estimate_own_case(const Grading *grading, const Trial *trial)
 const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed,
                                       double target_share)
 {
-    const Grading *grading = marking->grading;
-    Trial sample = {.test = timed->test, .problem = problem_set_up(timed->test)};
-    simulation_estimate(grading, &sample, grading_random(grading, timed));
-    EstimatedTiming *timing = add_estimate(grading, &sample, sample.status == TRIAL_NOT_RUN);
-    trial_free(&sample);
+    EstimatedTiming *timing = add_sampled_estimate(marking->grading, timed);
     TEXT_SET(timing->check, "%s", marking->check->id);
     add_rungs(marking, timing);
     /* Against the model answer's estimate, an error that the two share cancels out. */

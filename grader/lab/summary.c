@@ -15,7 +15,8 @@ static void add_kernels(const Grading *grading)
         if (grading->trials[i].test->is_counted)
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
     for (size_t i = grading->trial_count; i-- > 0;)
-        if (!grading->trials[i].test->is_sampled && !grading->trials[i].test->is_far)
+        if (grading->trial_count == 1 ||
+(!grading->trials[i].test->is_sampled && !grading->trials[i].test->is_far))
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
 }
 

@@ -172,8 +172,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
         site->turns *= site->kind == ACCESS_GLOBAL_ATOMIC ? sample.weight : 1;
         site->dram_seconds *= slowdown;
     }
-    if (l2.hot_seconds > 0)
-        log->sites[l2.hot_site].hot_seconds = l2.hot_seconds;
+    if (l2.hot.seconds > 0)
+        log->sites[l2.hot.site].hot_seconds = l2.hot.seconds;
     /* While the SM with most blocks works on its last one, others are idle. */
     log->setting.sharers = (double)log->blocks / (double)log->sm_blocks;
     log->setting.write_share = dram_seconds > 0 ? l2.write_seconds / dram_seconds : 0;
@@ -185,10 +185,10 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         seconds[limit] = time.busy[limit] * per_cycle * log->setting.sharers / log->sms;
     seconds[LIMIT_DRAM] = dram_seconds * slowdown;
-    seconds[LIMIT_ATOMICS] = fmax(seconds[LIMIT_ATOMICS], l2.hot_seconds);
+    seconds[LIMIT_ATOMICS] = fmax(seconds[LIMIT_ATOMICS], l2.hot.seconds);
     seconds[LIMIT_BLOCKS] =
         (double)log->blocks / log->sms * card->block_start_cycles / card->clock_mhz / 1e6;
-    double working = fmax(time.cycles * per_cycle, fmax(seconds[LIMIT_DRAM], l2.hot_seconds));
+    double working = fmax(time.cycles * per_cycle, fmax(seconds[LIMIT_DRAM], l2.hot.seconds));
     estimate->launch_seconds = (card->launch_us + card->cold_start_us) / 1e6;
     estimate->seconds = estimate->launch_seconds + working;
     name_limit(working, estimate);
@@ -200,7 +200,7 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
             add_site(site, scale, estimate);
     estimate->load_sectors += whole(time.spill_load_sectors * scale * log->setting.sharers);
     estimate->l2_write_sectors += whole(time.spill_store_sectors * scale * log->setting.sharers);
-    estimate->atomic_turns = whole(l2.hot_turns);
+    estimate->atomic_turns = whole(l2.hot.turns);
     estimate->useful_bytes = whole(l2.useful_bytes);
     estimate->copy_seconds = profile_copy_seconds(card, l2.useful_bytes);
     free(time.lines);

@@ -333,6 +333,8 @@ static void end_block(SimListener *listener, uint64_t ops, uint64_t longest_warp
     log->logged_blocks += estimator->is_logged;
     l2_end_block(&log->l2, fmax((double)estimator->number - resident, 0), resident,
                  longest_warp_ops);
+    if (estimator->is_logged && log->logged_blocks % estimator->resident == 0)
+        l2_end_wave(&log->l2, estimator->card);
     if (estimator->is_sampled && !estimator->is_followed)
         return;
     log->weighed_blocks++;

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t writes, reads;
     bool varies;         /* from lane to lane */
     bool has_other_uses; /* than as a term of an integer sum or as an address */
-    bool outlives_block;
+    bool outlives_block, has_divided;
 } RowFacts;
 
 typedef struct {
@@ -166,6 +166,9 @@ static OpCost cost_of_integer(const Reading *reading, const Op *op)
     case DO_rem:
         if (is_constant(reading, op->in[1]))
             return costs(KIND_MULTIPLY, is_long ? 8 : 3);
+        if (!is_long && reading->rows[op->in[1]].has_divided) /* its reciprocal is known */
+            return costs(KIND_INTEGER, 9);
+        reading->rows[op->in[1]].has_divided = reading->rows[op->in[1]].writes == 1;
         return costs(is_long ? KIND_LONG_DIVIDE : KIND_DIVIDE, 1);
     case DO_mul:
     case DO_mad: return costs(KIND_MULTIPLY, is_long ? 4 : HAS(form, hi) ? 2 : 1);
@@ -178,6 +181,14 @@ static OpCost cost_of_integer(const Reading *reading, const Op *op)
     case DO_brev: return costs(KIND_SPECIAL, is_long ? 3 : 1);
     default: return costs(KIND_INTEGER, form->type == PTX_PRED ? 0 : is_long ? 2 : 1);
     }
+}
+
+/* Where two paths give a variable different values, one that is already in use has to be moved. */
+static bool needs_move(const Reading *reading, const Op *op)
+{
+    const RowFacts *from = &reading->rows[op->in[0]];
+    return reading->rows[op->out[0]].writes > 1 &&
+           (from->writes == 0 || (from->outlives_block && from->reads > 1));
 }
 
 static OpCost cost_alone(const Reading *reading, const Op *op)
@@ -194,7 +205,7 @@ static OpCost cost_alone(const Reading *reading, const Op *op)
     if (name == DO_bra || name == DO_call || op->flow == FLOW_END)
         return costs(KIND_BRANCH, 1);
     if (name == DO_mov)
-        return costs(KIND_PLAIN, 0);
+        return costs(KIND_PLAIN, needs_move(reading, op));
     if (name == DO_cvt)
         return cost_of_conversion(op);
     return type_is_float(op->form.type) ? cost_of_float(op) : cost_of_integer(reading, op);

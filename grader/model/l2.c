@@ -11,6 +11,7 @@ enum {
     MOST_ACCESSES = 1 << 20,
     MOST_HALVINGS = 16,
     NEARBY_OPS = 1024, /* a block's accesses within so many ops count as one */
+    SAME_TIME_OPS = 4,
     NEARBY_BLOCKS = 4, /* two accesses within this time wait for the same fetch */
     WAYS = 16,
 };
@@ -36,6 +37,7 @@ static void note_line(L2Log *log, L2Access access)
         *recent >= log->block_first && *recent < log->count ? &log->accesses[*recent] : NULL;
     if (earlier && earlier->line == access.line && earlier->site == access.site &&
         fabs(earlier->time - access.time) < NEARBY_OPS) {
+        earlier->waiters += access.words & ~whole_sectors(earlier->words) && fabs(earlier->time - access.time) < SAME_TIME_OPS;
         earlier->words |= access.words;
         return;
     }
@@ -60,7 +62,7 @@ void l2_note(L2Log *log, const SimRequest *request, const LineUse *uses, unsigne
     for (const LineUse *use = uses; use < uses + count; use++)
         if (l2_logs_line(log, (uint32_t)use->line))
             note_line(log, (L2Access){use->line, (double)request->warp_ops, use->words,
-                                      site->number, log->block, !site->is_store || site->is_atomic,
+                                      site->number, log->block, 1, !site->is_store || site->is_atomic,
                                       site->is_store, is_scattered});
 }
 
@@ -119,6 +121,22 @@ void l2_end_block(L2Log *log, double start, double duration, uint64_t longest_wa
         access->time = start + duration * access->time / (double)longest_warp_ops;
     }
     log->block++;
+}
+
+void l2_end_wave(L2Log *log, const CardProfile *card)
+{
+    HotSpot hottest = {0};
+    for (size_t i = 0; log->hot && i < HOT_PIECES; i++) {
+        const HotPiece *hot = &log->hot[i];
+        double nanoseconds = hot->turns * card->atomic_turn_ns;
+        for (int sector = 0; sector < PIECE_SECTORS; sector++)
+            nanoseconds = fmax(nanoseconds, hot->float_turns[sector] * card->float_atomic_turn_ns);
+        if (nanoseconds / 1e9 > hottest.seconds)
+            hottest = (HotSpot){hot->turns, nanoseconds / 1e9, hot->site};
+        log->hot[i] = (HotPiece){0};
+    }
+    if (hottest.seconds > 0)
+        log->hottest = (HotSpot){log->hottest.turns + hottest.turns, log->hottest.seconds + hottest.seconds, hottest.site};
 }
 
 void l2_free(L2Log *log)
@@ -222,7 +240,7 @@ static void fetch(Replay *replay, CacheLine *line, const L2Access *access)
         line->owner && line->owner != access->block + 1 && access->time < line->ready_at;
     int phase = (int)fmin(PHASES * access->time / replay->duration, PHASES - 1);
     replay->sites[access->site].reads_in[phase] += replay->weight;
-    replay->sites[access->site].waits_in[phase] += missing || is_on_its_way ? replay->weight : 0;
+    replay->sites[access->site].waits_in[phase] += missing || is_on_its_way ? replay->weight * access->waiters : 0;
     if (!missing)
         return;
     read_dram(replay, access->site, lane_count(halves) * 4,
@@ -326,21 +344,6 @@ static void replay_accesses(Replay *replay, L2Log *log, size_t line_count, doubl
     free(cache.lines);
 }
 
-static void find_hottest(const L2Log *log, const CardProfile *card, double weight, L2Totals *totals)
-{
-    for (size_t i = 0; log->hot && i < HOT_PIECES; i++) {
-        const HotPiece *hot = &log->hot[i];
-        double nanoseconds = hot->turns * card->atomic_turn_ns;
-        for (int sector = 0; sector < PIECE_SECTORS; sector++)
-            nanoseconds = fmax(nanoseconds, hot->float_turns[sector] * card->float_atomic_turn_ns);
-        if (weight * nanoseconds / 1e9 > totals->hot_seconds) {
-            totals->hot_seconds = weight * nanoseconds / 1e9;
-            totals->hot_turns = weight * hot->turns;
-            totals->hot_site = hot->site;
-        }
-    }
-}
-
 L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoad *sites,
                    size_t site_count)
 {
@@ -353,6 +356,7 @@ L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoa
     }
     for (size_t i = 0; i < site_count; i++)
         spread_waits(&sites[i]);
-    find_hottest(log, card, sample.weight, &replay.totals);
+    l2_end_wave(log, card);
+    replay.totals.hot = (HotSpot){sample.weight * log->hottest.turns, sample.weight * log->hottest.seconds, log->hottest.site};
     return replay.totals;
 }

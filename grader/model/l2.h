@@ -35,6 +35,7 @@ typedef struct {
     uint64_t line;
     double time; /* until its block ends: the ops that its warp had run */
     uint32_t words, site, block;
+    uint8_t waiters; /* the requests that come for its sectors at the same time */
     bool reads, writes, is_scattered;
 } L2Access;
 
@@ -47,6 +48,11 @@ typedef struct {
     uint32_t site;
 } HotPiece;
 
+typedef struct {
+    double turns, seconds;
+    uint32_t site;
+} HotSpot;
+
 /* Start from {0}. */
 typedef struct {
     L2Access *accesses;
@@ -55,7 +61,8 @@ typedef struct {
     uint64_t requests;
     uint32_t block;
     uint32_t recent[RECENT_ACCESSES]; /* indexes, to merge a block's repeated accesses */
-    HotPiece *hot;                    /* NULL until there is an atomic */
+    HotPiece *hot;                    /* of the running wave; NULL until there is an atomic */
+    HotSpot hottest;                  /* summed over the waves before */
 } L2Log;
 
 /* The log ignores other lines, so a caller need not work out what is done to them. */
@@ -70,6 +77,8 @@ void l2_note(L2Log *log, const SimRequest *request, const LineUse *uses, unsigne
 unsigned l2_note_atomic(L2Log *log, const SimRequest *request, const uint64_t addresses[32],
                         uint32_t lanes, bool is_logged);
 void l2_end_block(L2Log *log, double start, double duration, uint64_t longest_warp_ops);
+/* The busiest place may move, so it is found anew for each set of blocks that run together. */
+void l2_end_wave(L2Log *log, const CardProfile *card);
 void l2_free(L2Log *log);
 
 /* How the logged blocks stand for the whole launch. */
@@ -82,8 +91,7 @@ typedef struct {
 typedef struct {
     double useful_bytes;
     double read_seconds, write_seconds; /* DRAM's */
-    double hot_turns, hot_seconds;      /* of the atomics at the busiest place */
-    uint32_t hot_site;
+    HotSpot hot; /* the atomics at the busiest place */
 } L2Totals;
 
 /* Adds DRAM's traffic to the sites. It uses the log up. */

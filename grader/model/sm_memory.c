@@ -15,7 +15,7 @@ enum {
 static double charge(Sm *sm, Unit *unit, Limit limit, const Step *step, double now, double cycles)
 {
     sm->time.lines[step->line].cycles[limit] += cycles;
-    if (step->op->site && cycles > 0)
+    if (sm->kind < ACCESS_KIND_COUNT && cycles > 0)
         sm->time.lines[step->line].access[limit] = (uint8_t)(1 + sm->kind);
     return unit_serve(unit, now, cycles);
 }
@@ -36,6 +36,13 @@ static double luck_of(uint64_t line)
     return -log(((double)(line_hash(line >> PIECE_SHIFT) >> 40) + 0.5) / (1 << 24));
 }
 
+/* It grows with DRAM's load up to that at which it was measured, and then as any queue does. */
+static double queue_length(double load)
+{
+    const double measured_at = 0.7, fullest = 0.9;
+    return load * fmax((1 - measured_at) / (1 - fmin(load, fullest)), 1);
+}
+
 static double latency_of(const Sm *sm, uint64_t line, bool is_in_dram)
 {
     const CardProfile *card = sm->card;
@@ -43,7 +50,7 @@ static double latency_of(const Sm *sm, uint64_t line, bool is_in_dram)
     double slowest = is_in_dram ? card->dram_slowest_latency : card->l2_slowest_latency;
     double spread = later(slowest - usual, 0) / (LARGEST_OF_32 - 1), luck = luck_of(line);
     double turning = card->dram_turn_latency * fmin(2 * sm->setting.write_share, 1);
-    double queueing = is_in_dram ? sm->dram_load * (card->dram_queue_latency + turning) : 0;
+    double queueing = is_in_dram ? queue_length(sm->dram_load) * (card->dram_queue_latency + turning) : 0;
     return usual + spread * (luck - 1) + queueing;
 }
 
@@ -220,6 +227,7 @@ double sm_serve_spill(Sm *sm, const Step *step, bool is_store, double now)
 
 double sm_serve_shuffle(Sm *sm, const Step *step, double now)
 {
+    sm->kind = ACCESS_KIND_COUNT;
     return charge(sm, &sm->l1, LIMIT_L1, step, now,
                   sm->card->kinds[step->kind].cycles / SCHEDULERS);
 }

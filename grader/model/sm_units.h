@@ -38,7 +38,7 @@ typedef struct {
     uint32_t stores;      /* lines stored so far */
     double cycles_per_ps; /* for this SM's share of a unit that all share */
     double dram_load;     /* how much of the time DRAM has been busy */
-    AccessKind kind;      /* of the request that is being served */
+    AccessKind kind;      /* of the request that is being served; ACCESS_KIND_COUNT for a shuffle */
 } Sm;
 
 /* Returns when its turn comes. */

@@ -81,8 +81,33 @@ function directives.screen(file, ...)
     return screen(screens.excerpt(shown, names))
 end
 
-function directives.run(name, listing)
-    return labcheck_on(name, listing .. "\n", { "run", name }, screen)
+-- The listing comes last, after the parts to show. With no parts, the whole screen is shown.
+function directives.run(name, ...)
+    local parts = { ... }
+    local listing = table.remove(parts)
+    return labcheck_on(name, listing .. "\n", { "run", name }, function(text)
+        return screen(#parts > 0 and screens.excerpt(text, parts) or text)
+    end)
+end
+
+-- The table of a card's levels of memory, from the constants of its time model.
+function directives.levels(name)
+    local card = {}
+    for key, value in shell.read(("labs/cards/%s.conf"):format(name)):gmatch("([%w-]+) = ([%d.]+)") do
+        card[key] = tonumber(value)
+    end
+    local function from_all_sms(cycles) return 128 * card.sms * card["clock-mhz"] / 1e6 / cycles end
+    local function row(level, holds, latency, terabytes)
+        return ("|%s|%s|%.0f cycles|%.1f TB/s|\n"):format(level, holds, latency, terabytes)
+    end
+    return markdown("|Level|Holds|Latency|Bandwidth, over the whole card|\n|-|-|-:|-:|\n"
+        .. row("Shared memory", "what the blocks ask for", card["shared-latency"],
+            from_all_sms(card["wavefront-cycles"]))
+        .. row("L1", ("%.0f kB an SM, less its shared memory"):format(card["l1-kb"]),
+            card["l1-latency"], from_all_sms(card["l1-request-cycles"]))
+        .. row("L2", ("%.0f MB of data that all SMs read"):format(card["l2-mb"]), card["l2-latency"],
+            32 / card["l2-read-sector-ps"])
+        .. row("DRAM", "gigabytes", card["dram-latency"], card["dram-read-gbs"] / 1000))
 end
 
 -- The three pictures are those of the student's own report.
