@@ -1,5 +1,6 @@
 /* simulator.c: the simulator's speed and memory with all checks on, beside plain C.
  * Usage: bench-simulator PTX [KERNEL]. Times are the processor's, and the least of a few runs. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "model/estimator.h"
 #include "sim/sim.h"
 
 enum { WIDTH = 1024, RADIUS = 32, REPEATS = 5, GROWTH = 10, MOST_PTX_BYTES = 1 << 20 };
@@ -99,12 +101,15 @@ static _Noreturn void fail(const char *what, const char *why)
     exit(1);
 }
 
-static double simulate(const PtxModule *module, Run *run)
+static double simulate(const PtxModule *module, Run *run, const CardProfile *card)
 {
+    static const Assembly no_report;
+    struct SimListener *estimator = card ? estimator_open(card, &no_report, false) : NULL;
     const Workload *workload = run->workload;
     FindingList findings = {0};
     Device *device = sim_open(&(SimOptions){.module = module,
                                             .findings = &findings,
+.listener = estimator,
                                             .info = sim_default_info(architecture_find("sm_90"))});
     struct {
         DeviceAddress in, out;
@@ -132,6 +137,7 @@ static double simulate(const PtxModule *module, Run *run)
     run->instructions = sim_launches(device, &count)->traffic.warp_instructions;
     free(output);
     device->ops->close(device);
+    estimator_close(estimator);
     return seconds;
 }
 
@@ -148,19 +154,25 @@ static void measure(const PtxModule *module, const Workload *workload, int heigh
         else
             ((float *)run.input)[i] = (float)random_between(&random, 0, 255);
     }
-    double in_c = 1e9, simulated = 1e9;
+    CardProfile card;
+    Error error;
+    if (!profile_read("h100", "", &card, &error))
+        fail("the card", error.message);
+    double in_c = 1e9, simulated = 1e9, estimated = 1e9;
     for (int i = 0; i < REPEATS; i++) {
         double start = processor_seconds();
         workload->in_c(run.input, run.expected, height);
-        double plain = processor_seconds() - start, seconds = simulate(module, &run);
+        double plain = processor_seconds() - start, seconds = simulate(module, &run, NULL);
+        estimated = fmin(estimated, simulate(module, &run, &card));
         in_c = plain < in_c ? plain : in_c;
         simulated = seconds < simulated ? seconds : simulated;
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("%-10s %4d x %-6d %10.1f %9.3f %10.1f %9.1f %8ld\n", workload->kernel, WIDTH, height,
+    printf("%-10s %4d x %-6d %10.1f %9.3f %10.1f %9.1f %8ld %10.2f\n", workload->kernel, WIDTH, height,
            (double)run.instructions / 1e6, simulated, (double)run.instructions / 1e6 / simulated,
-           simulated / in_c, usage.ru_maxrss / 1024);
+           simulated / in_c, usage.ru_maxrss / 1024, estimated / simulated);
+    profile_free(&card);
     free(run.input);
     free(run.expected);
 }
@@ -190,8 +202,8 @@ int main(int argc, char **argv)
                             : NULL;
     if (!module)
         fail(argv[1], error.message);
-    puts("simulator  input          million warp  seconds  million a  times a  peak MB\n"
-         "                          instructions              second   C loop");
+    puts("simulator  input          million warp  seconds  million a  times a  peak MB  times that\n"
+         "                          instructions              second   C loop           to estimate");
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {
         if (argc == 3 && strcmp(argv[2], workloads[i].kernel) != 0)
             continue;

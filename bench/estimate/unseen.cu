@@ -282,11 +282,11 @@ __global__ void sweep_up(float *values)
 
 __global__ void rank(const int *keys, int *ranks)
 {
-    extern __shared__ int all[];
-    int own = all[threadIdx.x] = keys[across()], below = 0;
+    extern __shared__ int others[];
+    int own = others[threadIdx.x] = keys[across()], below = 0;
     __syncthreads();
     for (int k = 0; k < blockDim.x; k++)
-        below += all[k] < own;
+        below += others[k] < own;
     ranks[across()] = below;
 }
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 enum {
-    LEAST_ACCESSES = 8192, /* the log may hold so many, and one more for every REQUESTS_EACH */
+    LEAST_ACCESSES = 1024, /* the log may hold so many, and one more for every REQUESTS_EACH */
     REQUESTS_EACH = 32,
     MOST_ACCESSES = 1 << 20,
     MOST_HALVINGS = 16,

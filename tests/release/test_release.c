@@ -65,7 +65,7 @@ Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
     expect_no_secrets("$SCRATCH/" PACKAGE);
     cr_expect_str_eq(shell_run("cd $SCRATCH/" PACKAGE " && ls -d handouts/* labs/*/").out,
                      "handouts/getting-started.pdf\nhandouts/lab1.pdf\nhandouts/lab2.pdf\n"
-                     "labs/lab1/\nlabs/lab2/\n");
+                     "handouts/speed.pdf\nlabs/cards/\nlabs/lab1/\nlabs/lab2/\n");
 
     ShellResult links =
         shell_run("cd $SCRATCH/" PACKAGE " && grep -ohE '\\]\\([a-z/-]+\\.md' README.md docs/* | "
