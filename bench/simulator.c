@@ -109,7 +109,7 @@ static double simulate(const PtxModule *module, Run *run, const CardProfile *car
     FindingList findings = {0};
     Device *device = sim_open(&(SimOptions){.module = module,
                                             .findings = &findings,
-.listener = estimator,
+                                            .listener = estimator,
                                             .info = sim_default_info(architecture_find("sm_90"))});
     struct {
         DeviceAddress in, out;
@@ -169,9 +169,10 @@ static void measure(const PtxModule *module, const Workload *workload, int heigh
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("%-10s %4d x %-6d %10.1f %9.3f %10.1f %9.1f %8ld %10.2f\n", workload->kernel, WIDTH, height,
-           (double)run.instructions / 1e6, simulated, (double)run.instructions / 1e6 / simulated,
-           simulated / in_c, usage.ru_maxrss / 1024, estimated / simulated);
+    printf("%-10s %4d x %-6d %10.1f %9.3f %10.1f %9.1f %8ld %10.2f\n", workload->kernel, WIDTH,
+           height, (double)run.instructions / 1e6, simulated,
+           (double)run.instructions / 1e6 / simulated, simulated / in_c, usage.ru_maxrss / 1024,
+           estimated / simulated);
     profile_free(&card);
     free(run.input);
     free(run.expected);
@@ -202,8 +203,10 @@ int main(int argc, char **argv)
                             : NULL;
     if (!module)
         fail(argv[1], error.message);
-    puts("simulator  input          million warp  seconds  million a  times a  peak MB  times that\n"
-         "                          instructions              second   C loop           to estimate");
+    puts(
+        "simulator  input          million warp  seconds  million a  times a  peak MB  times that\n"
+        "                          instructions              second   C loop           to "
+        "estimate");
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {
         if (argc == 3 && strcmp(argv[2], workloads[i].kernel) != 0)
             continue;

@@ -119,12 +119,14 @@ static void blame_reloading(Marking *marking, const Trial *trial, double times)
     double misses = ratio(loads->caches.l2_sectors, loads->cost);
     char caches[160] = "";
     if (misses > 0 && misses < 0.5)
-        TEXT_SET(caches, ". L1 serves about %.0f%% of those loads, so they cost instructions and L1's "
-                 "time rather than DRAM's", 100 - 100 * misses);
-    Finding *finding =
-        marking_finding(marking, trial, FINDING_REDUNDANT_LOADS,
-                        worst_line(trial, ACCESS_GLOBAL_LOAD, ACCESS_GLOBAL_LOAD, bytes).line,
-                        "each byte of the input is loaded %.3g times, mostly on this line%s", times, caches);
+        TEXT_SET(caches,
+                 ". L1 serves about %.0f%% of those loads, so they cost instructions and L1's "
+                 "time rather than DRAM's",
+                 100 - 100 * misses);
+    Finding *finding = marking_finding(
+        marking, trial, FINDING_REDUNDANT_LOADS,
+        worst_line(trial, ACCESS_GLOBAL_LOAD, ACCESS_GLOBAL_LOAD, bytes).line,
+        "each byte of the input is loaded %.3g times, mostly on this line%s", times, caches);
     if (trial->stored_via_shared_bytes && times < most_for_halos)
         TEXT_SET(finding->hint, "Which of a block's values does the next block load too? How could "
                                 "they be a smaller part of its tile?");

@@ -140,7 +140,8 @@ static void judge_own_case(const Grading *grading)
     if (trial->status == TRIAL_NOT_GRADED)
         grading_give_up(grading, trial->reason.message);
     else if (trial->test->is_sampled)
-        result_add_note(grading->result, "This case is large, so only a few of its blocks were run.");
+        result_add_note(grading->result,
+                        "This case is large, so only a few of its blocks were run.");
     else
         replay_add_cells(&grading->result->own_case, trial);
     grading->result->own_case_is_right = trial->status == TRIAL_RIGHT;

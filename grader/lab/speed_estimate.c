@@ -41,8 +41,9 @@ static EstimatedTiming *add_estimate(const Grading *grading, const Trial *trial,
     for (size_t i = 0; i < trial->launches_run; i++)
         estimate_add(&sum, &longest, &trial->launch_estimates[i]);
     sum.seconds = trial->device_seconds;
-    sum.copy_seconds = profile_copy_seconds(
-        grading->card, (double)(problem_input_bytes(&trial->problem) + problem_output_bytes(&trial->problem)));
+    sum.copy_seconds =
+        profile_copy_seconds(grading->card, (double)(problem_input_bytes(&trial->problem) +
+                                                     problem_output_bytes(&trial->problem)));
     if (trial_find_fault(trial, ENDLESS_FAULTS))
         sum.obstacle = "it has too few blocks, or too many launches, for a sample to be quick";
     else if (!sum.obstacle && (!has_returned || longest == 0))
@@ -66,7 +67,9 @@ void speed_estimate_own_case(const Grading *grading, const Trial *trial)
 {
     if (!grading->card || trial->status != TRIAL_RIGHT)
         return;
-    const Estimate *estimate = &(trial->test->is_sampled ? add_sampled_estimate(grading, trial) : add_estimate(grading, trial, true))->estimate;
+    const Estimate *estimate = &(trial->test->is_sampled ? add_sampled_estimate(grading, trial)
+                                                         : add_estimate(grading, trial, true))
+                                    ->estimate;
     if (estimate->seconds < 2 * estimate->launch_seconds) /* it would only time the launch */
         grading->result->estimate_count--;
 }

@@ -26,7 +26,8 @@ void simulation_estimate(const Grading *grading, Trial *trial, Random random);
 /* speed_estimate.c. Adds the estimate of a check's timed case to the result. */
 const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed,
                                       double target_share);
-void speed_estimate_own_case(const Grading *grading, const Trial *trial); /* if it is large enough */
+void speed_estimate_own_case(const Grading *grading,
+                             const Trial *trial);                       /* if it is large enough */
 void speed_estimate_describe(const EstimatedTiming *timing, Text *out); /* for the check's row */
 void speed_estimate_warn(Marking *marking, const Trial *timed, const EstimatedTiming *timing);
 

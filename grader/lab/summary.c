@@ -16,7 +16,7 @@ static void add_kernels(const Grading *grading)
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
     for (size_t i = grading->trial_count; i-- > 0;)
         if (grading->trial_count == 1 ||
-(!grading->trials[i].test->is_sampled && !grading->trials[i].test->is_far))
+            (!grading->trials[i].test->is_sampled && !grading->trials[i].test->is_far))
             kernels_add_blocks(result->kernels, &grading->trials[i].execution, architecture);
 }
 

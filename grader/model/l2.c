@@ -37,7 +37,8 @@ static void note_line(L2Log *log, L2Access access)
         *recent >= log->block_first && *recent < log->count ? &log->accesses[*recent] : NULL;
     if (earlier && earlier->line == access.line && earlier->site == access.site &&
         fabs(earlier->time - access.time) < NEARBY_OPS) {
-        earlier->waiters += access.words & ~whole_sectors(earlier->words) && fabs(earlier->time - access.time) < SAME_TIME_OPS;
+        earlier->waiters += access.words & ~whole_sectors(earlier->words) &&
+                            fabs(earlier->time - access.time) < SAME_TIME_OPS;
         earlier->words |= access.words;
         return;
     }
@@ -61,9 +62,10 @@ void l2_note(L2Log *log, const SimRequest *request, const LineUse *uses, unsigne
     const Site *site = request->op->site;
     for (const LineUse *use = uses; use < uses + count; use++)
         if (l2_logs_line(log, (uint32_t)use->line))
-            note_line(log, (L2Access){use->line, (double)request->warp_ops, use->words,
-                                      site->number, log->block, 1, !site->is_store || site->is_atomic,
-                                      site->is_store, is_scattered});
+            note_line(log,
+                      (L2Access){use->line, (double)request->warp_ops, use->words, site->number,
+                                 log->block, 1, !site->is_store || site->is_atomic, site->is_store,
+                                 is_scattered});
 }
 
 /* A piece that has the table's slot keeps it while it has had more turns than all newcomers. */
@@ -136,7 +138,8 @@ void l2_end_wave(L2Log *log, const CardProfile *card)
         log->hot[i] = (HotPiece){0};
     }
     if (hottest.seconds > 0)
-        log->hottest = (HotSpot){log->hottest.turns + hottest.turns, log->hottest.seconds + hottest.seconds, hottest.site};
+        log->hottest = (HotSpot){log->hottest.turns + hottest.turns,
+                                 log->hottest.seconds + hottest.seconds, hottest.site};
 }
 
 void l2_free(L2Log *log)
@@ -240,7 +243,8 @@ static void fetch(Replay *replay, CacheLine *line, const L2Access *access)
         line->owner && line->owner != access->block + 1 && access->time < line->ready_at;
     int phase = (int)fmin(PHASES * access->time / replay->duration, PHASES - 1);
     replay->sites[access->site].reads_in[phase] += replay->weight;
-    replay->sites[access->site].waits_in[phase] += missing || is_on_its_way ? replay->weight * access->waiters : 0;
+    replay->sites[access->site].waits_in[phase] +=
+        missing || is_on_its_way ? replay->weight * access->waiters : 0;
     if (!missing)
         return;
     read_dram(replay, access->site, lane_count(halves) * 4,
@@ -357,6 +361,7 @@ L2Totals l2_replay(L2Log *log, const CardProfile *card, L2Sample sample, SiteLoa
     for (size_t i = 0; i < site_count; i++)
         spread_waits(&sites[i]);
     l2_end_wave(log, card);
-    replay.totals.hot = (HotSpot){sample.weight * log->hottest.turns, sample.weight * log->hottest.seconds, log->hottest.site};
+    replay.totals.hot = (HotSpot){sample.weight * log->hottest.turns,
+                                  sample.weight * log->hottest.seconds, log->hottest.site};
     return replay.totals;
 }

@@ -91,7 +91,7 @@ typedef struct {
 typedef struct {
     double useful_bytes;
     double read_seconds, write_seconds; /* DRAM's */
-    HotSpot hot; /* the atomics at the busiest place */
+    HotSpot hot;                        /* the atomics at the busiest place */
 } L2Totals;
 
 /* Adds DRAM's traffic to the sites. It uses the log up. */

@@ -50,7 +50,8 @@ static double latency_of(const Sm *sm, uint64_t line, bool is_in_dram)
     double slowest = is_in_dram ? card->dram_slowest_latency : card->l2_slowest_latency;
     double spread = later(slowest - usual, 0) / (LARGEST_OF_32 - 1), luck = luck_of(line);
     double turning = card->dram_turn_latency * fmin(2 * sm->setting.write_share, 1);
-    double queueing = is_in_dram ? queue_length(sm->dram_load) * (card->dram_queue_latency + turning) : 0;
+    double queueing =
+        is_in_dram ? queue_length(sm->dram_load) * (card->dram_queue_latency + turning) : 0;
     return usual + spread * (luck - 1) + queueing;
 }
 

@@ -168,21 +168,24 @@ static void print_launch(const Terminal *terminal, const RunResult *result, cons
                          size_t count)
 {
     const Estimate *estimate = &launch->estimate;
-    text_addf(terminal->out, "  %s<<<%s, %s>>>", result->kernels[launch->kernel].name,
+    Text words = {0};
+    text_addf(&words, "%s<<<%s, %s>>>", result->kernels[launch->kernel].name,
               dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
     if (count > 1)
-        text_addf(terminal->out, ", each of %zu launches", count);
-    if (estimate->seconds == 0) {
-        text_addf(terminal->out, ": no estimate, because %s\n",
+        text_addf(&words, ", each of %zu launches", count);
+    if (estimate->seconds == 0)
+        text_addf(&words, ": no estimate, because %s",
                   estimate->obstacle ? estimate->obstacle : "it did not start");
-        return;
-    }
-    terminal_print(terminal, STYLE_BOLD, ": %s", amount_of_seconds(estimate->seconds).text);
-    if (estimate->seconds >= 2 * estimate->launch_seconds)
-        text_addf(terminal->out, ", %.3g%% of a copy's speed",
+    else
+        text_addf(&words, ": %s", amount_of_seconds(estimate->seconds).text);
+    if (estimate->seconds > 2 * estimate->launch_seconds)
+        text_addf(&words, ", %.3g%% of a copy's speed",
                   100 * estimate->copy_seconds / estimate->seconds);
-    text_add(terminal->out, "\n");
-    print_reason(terminal, 4, estimate);
+    text_add(terminal->out, "  ");
+    terminal_wrap(terminal, STYLE_BOLD, 4, words.data);
+    text_free(&words);
+    if (estimate->seconds > 0)
+        print_reason(terminal, 4, estimate);
 }
 
 static void print_launches(const Terminal *terminal, const RunResult *result)

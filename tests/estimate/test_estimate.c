@@ -81,7 +81,8 @@ static void expect_as_recorded(const char *program, const Recorded *launches, si
     for (size_t i = 0; i < count; i++) {
         const char *name = launches[i].name;
         const json_t *estimate = estimate_in(run, i);
-        cr_expect_str_eq(string(estimate, "limit"), launches[i].limit, "%s: %s", name, string(estimate, "limit"));
+        cr_expect_str_eq(string(estimate, "limit"), launches[i].limit, "%s: %s", name,
+                         string(estimate, "limit"));
         expect_near(1e6 * number(estimate, "seconds"), cell_of(recording, name, 1), 0.25, name);
         if (cell_of(recording, name, 4) < 1e6)
             continue;
@@ -102,9 +103,8 @@ Test(estimate, streams_are_as_on_the_card, .disabled = TESTS_SANITIZED)
 
 Test(estimate, sums_are_as_on_the_card)
 {
-    static const Recorded launches[] = {{"polynomial/double", "arithmetic"},
-                                        {"look-up/32", "constant"},
-                                        {"tally/16", "l2"}};
+    static const Recorded launches[] = {
+        {"polynomial/double", "arithmetic"}, {"look-up/32", "constant"}, {"tally/16", "l2"}};
     expect_as_recorded("sums", launches, COUNT_OF(launches));
 }
 
@@ -119,7 +119,8 @@ Test(estimate, a_programs_events_and_report_follow_the_estimates)
     cr_expect_eq(number(copy, "l2_write_sectors"), 32768);
     expect_near(number(copy, "dram_read_bytes"), 1 << 20, 0.02, "DRAM's reads");
     cr_expect_eq(number(copy, "dram_write_bytes"), 0, "what fits in L2 stays there");
-    const char *top = strstr(run.err, "event times, and those below, are estimates for the NVIDIA H100");
+    const char *top =
+        strstr(run.err, "event times, and those below, are estimates for the NVIDIA H100");
     cr_expect(top && top < strstr(run.err, "Kernels, from ptxas"), "%s", run.err);
 
     /* Six loads touch each sector, and only the first misses L1. */
@@ -153,7 +154,8 @@ Test(estimate, a_card_is_chosen_by_name)
 
     run = shell_run(RUN "--card h10 " TIMED);
     cr_expect_eq(run.status, 2);
-    expect_contains(run.err, "there is no card 'h10'. The cards are: a100, h100, h200, rtx4090, t4");
+    expect_contains(run.err,
+                    "there is no card 'h10'. The cards are: a100, h100, h200, rtx4090, t4");
 }
 
 Test(estimate, a_cards_file_is_read_whole_or_refused)
@@ -168,7 +170,9 @@ Test(estimate, a_cards_file_is_read_whole_or_refused)
     };
     const char *course = scratch_write("course.conf", "");
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
-        shell_run("mkdir -p $SCRATCH/cards && sed '/^# The rungs/,$d; %s' labs/cards/h100.conf >$SCRATCH/cards/own.conf", edits[i][0]);
+        shell_run("mkdir -p $SCRATCH/cards && sed '/^# The rungs/,$d; %s' labs/cards/h100.conf "
+                  ">$SCRATCH/cards/own.conf",
+                  edits[i][0]);
         CardProfile card;
         Error error = {""};
         cr_expect_eq(profile_read("own", course, &card, &error), !edits[i][1], "%s", error.message);
@@ -223,8 +227,10 @@ Test(estimate, rungs_are_in_the_cards_order)
     }
     for (size_t a = 0; a < COUNT_OF(rungs); a++)
         for (size_t b = 0; b < COUNT_OF(rungs); b++)
-            if (!strcmp(rungs[a].check, rungs[b].check) && measured_rung(a) >= 1.1 * measured_rung(b))
-                cr_expect_gt(estimated_rung(&card, a), estimated_rung(&card, b), "%s, %s", rungs[a].row, rungs[b].row);
+            if (!strcmp(rungs[a].check, rungs[b].check) &&
+                measured_rung(a) >= 1.1 * measured_rung(b))
+                cr_expect_gt(estimated_rung(&card, a), estimated_rung(&card, b), "%s, %s",
+                             rungs[a].row, rungs[b].row);
     profile_free(&card);
 }
 
@@ -232,8 +238,8 @@ static size_t rungs_reached(const json_t *timing)
 {
     size_t count = 0, index;
     const json_t *rung;
-    json_array_foreach(json_object_get(timing, "rungs"), index, rung)
-        count += json_is_true(json_object_get(rung, "reached"));
+    json_array_foreach(json_object_get(timing, "rungs"), index, rung) count +=
+        json_is_true(json_object_get(rung, "reached"));
     return count;
 }
 
@@ -241,7 +247,8 @@ Test(estimate, a_lab_shows_its_ladder_and_gives_no_points_for_it)
 {
     ShellResult run = shell_run(LAB5 "solutions/lab5/banks.cu");
     const json_t *timing = json_array_get(list("estimates"), 0);
-    expect_near(number(json_object_get(timing, "estimate"), "seconds"), number(timing, "model_seconds"), 0.05,
+    expect_near(number(json_object_get(timing, "estimate"), "seconds"),
+                number(timing, "model_seconds"), 0.05,
                 "the model answer, which make card-ladders records");
     cr_expect_eq(rungs_reached(timing), 3);
     expect_contains(run.out, "next     best known");
@@ -264,10 +271,12 @@ Test(estimate, a_lab_shows_its_ladder_and_gives_no_points_for_it)
 
 Test(estimate, a_large_case_of_ones_own_is_sampled)
 {
-    ShellResult run = shell_run("$LABCHECK lab4 solutions/lab4/registers.cu" JSON "--case make_spill,n=524288,rounds=64");
+    ShellResult run = shell_run("$LABCHECK lab4 solutions/lab4/registers.cu" JSON
+                                "--case make_spill,n=524288,rounds=64");
     cr_assert_eq(run.status, 0, "%s", run.out);
     const json_t *estimate = estimate_in(list("estimates"), 0);
     expect_contains(string(estimate, "reason"), "That is local memory");
-    expect_near(1e3 * number(estimate, "seconds"), cell_of("handouts/data/sweep.csv", "32", 4), 0.25, "spills");
+    expect_near(1e3 * number(estimate, "seconds"), cell_of("handouts/data/sweep.csv", "32", 4),
+                0.25, "spills");
     expect_contains(run.out, "only a few of its blocks were run");
 }

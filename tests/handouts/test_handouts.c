@@ -95,15 +95,9 @@ static void expect_lab(int lab)
     expect_pages(text, 3, 6);
     expect_questions(text, lab);
     expect_no_solution(text, lab);
-    const char *const parts[] = {"The contract",
-                                 "A worked example",
-                                 "The typical failure",
-                                 "NVIDIA H",
-                                 "Score: ",
-                                 "Next: ",
-                                 "Predict the limit",
-"Rubric",
-                                 "Hints"};
+    const char *const parts[] = {"The contract",      "A worked example", "The typical failure",
+                                 "NVIDIA H",          "Score: ",          "Next: ",
+                                 "Predict the limit", "Rubric",           "Hints"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         cr_expect(strstr(text, parts[i]), "lab %d lacks %s", lab, parts[i]);
     cr_expect_gt(
@@ -145,8 +139,9 @@ Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TE
     expect_contains(text_of("staff/notes"), "1088");
     expect_lacks(text_of("staff/notes"), "loses only");
     expect_lacks(text_of("students/lab2"), "1088");
-    cr_expect_str_eq(output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
-                     "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf speed.pdf\n");
+    cr_expect_str_eq(
+        output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
+        "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf speed.pdf\n");
     expect_rubric_follows_the_course();
     expect_a_failing_model_to_stop_the_build();
 }

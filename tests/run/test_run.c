@@ -80,10 +80,11 @@ Test(run, passes_streams_through_and_counts_each_line)
     cr_expect_str_eq(run.out, "[a b][--json][]2.5\n");
     expect_plain_and_narrow(run.err);
     /* 128 warps. A row of 32 floats is 4 sectors; a column of the tile is one bank, 32 deep. */
-    expect_contains(run.err,
-                    "    13  shared load        128   32.0     4  32.00   1.00 wavefronts  float value");
+    expect_contains(
+        run.err,
+        "    13  shared load        128   32.0     4  32.00   1.00 wavefronts  float value");
     expect_contains(run.err, "transpose.cu:13: warning: Shared-memory bank conflict");
-    expect_contains(run.err, "not a GPU's");
+    expect_contains(run.err, "are estimates for");
 
     load_json("succeeded");
     expect_only_finding("bank-conflict", "warning", 13);
