@@ -3,13 +3,20 @@
 #define MODEL_LAUNCH_LOG_H
 #include "model/sm.h"
 
+enum { TRACED_OPS = 1000000 }; /* for all warps that the SM holds; the rest of a long warp is cut */
+
 typedef struct {
     KernelCode *code;
     Dim3 grid;
     uint64_t blocks, sm_blocks; /* in all, and on the SM that has most */
+    uint64_t resident;          /* blocks on the whole card; 0 if none fits */
     int threads, sms;
     SmSetting setting;
     SiteLoad *sites; /* by number */
+
+    /* The running block. */
+    uint64_t number;
+    bool is_followed, is_logged;
 
     L2Log l2;
     uint64_t logged_blocks;
@@ -22,7 +29,11 @@ typedef struct {
     uint64_t *block_ops; /* of each block, if all ran and they are only a few waves; else NULL */
 } LaunchLog;
 
-/* Also adds the CacheCounts to the kernel's lines. It uses the log up. */
+/* requests.c: these take what the running block does. */
+void launch_log_code(LaunchLog *log, unsigned warp, const Block *code);
+void launch_log_request(LaunchLog *log, const SimRequest *request);
+
+/* conclusion.c. Also adds the CacheCounts to the kernel's lines. It uses the log up. */
 void launch_log_conclude(LaunchLog *log, Estimate *estimate);
 
 #endif

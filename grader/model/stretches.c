@@ -133,7 +133,7 @@ static uint32_t plan_op(Schedule *schedule, Step step, bool is_dropped)
     if (is_dropped || step.count == 0)
         return op->site && op->detail == PTX_SHARED ? schedule->joined_load : latest;
     double start = schedule->ready[latest], share = step.count / code->instructions / 4;
-    start = step.kind == KIND_ACCESS ? earliest_access(schedule, op, start) : start;
+    start = op->site && step.kind == KIND_ACCESS ? earliest_access(schedule, op, start) : start;
     step.out = code->kept_slots + (uint32_t)schedule->count;
     step.line = code_line(code, op);
     step.spill_loads = (float)(share * code->resources->spill_load_bytes);

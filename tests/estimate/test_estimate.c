@@ -256,7 +256,7 @@ Test(estimate, a_lab_shows_its_ladder_and_gives_no_points_for_it)
     expect_contains(run.out, "Score: 85 / 85, and 15 points for speed are pending");
     expect_lacks(run.out, "speed-at-risk");
 
-    run = shell_run(LAB5 "solutions/lab5/steps/1-no-tile.cu --card h200");
+    shell_run(LAB5 "solutions/lab5/steps/1-no-tile.cu --card h200");
     timing = json_array_get(list("estimates"), 0);
     double score = number(document, "score");
     cr_expect_str_eq(string(json_object_get(timing, "estimate"), "limit"), "l2");
