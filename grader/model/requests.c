@@ -11,8 +11,9 @@ static WarpPath *path_of(LaunchLog *log, unsigned warp)
 {
     WarpPath *path =
         &log->trace.warps[log->trace.warp_count - (size_t)log->setting.block_warps + warp];
-    uint64_t warps = (uint64_t)log->setting.block_warps *
-                     smaller((uint64_t)log->setting.resident_blocks, log->sm_blocks);
+    uint64_t blocks = (uint64_t)log->setting.resident_blocks;
+    uint64_t warps =
+        (uint64_t)log->setting.block_warps * (blocks < log->sm_blocks ? blocks : log->sm_blocks);
     return path->ops * warps < TRACED_OPS ? path : NULL;
 }
 
