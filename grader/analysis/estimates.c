@@ -18,7 +18,7 @@ static Amount amount_in(double value, const char *const *units, size_t count)
 
 Amount amount_of_seconds(double seconds)
 {
-    static const char *const units[] = {" µs", " ms", " s"};
+    static const char *const units[] = {" us", " ms", " s"};
     return amount_in(1e6 * seconds, units, COUNT_OF(units));
 }
 
@@ -142,10 +142,9 @@ void estimates_explain(const Estimate *estimate, Text *out)
         explain_dram(estimate, out);
     else
         text_add(out, remedy_for(estimate));
-    text_addf(
-        out, " The next limit is %s, at %s.", limit_names[estimate->next_limit],
-        amount_of_seconds(estimate->launch_seconds + estimate->limit_seconds[estimate->next_limit])
-            .text);
+    text_addf(out, " The next limit is %s, which alone would need %s.",
+              limit_names[estimate->next_limit],
+              amount_of_seconds(estimate->limit_seconds[estimate->next_limit]).text);
     if (estimate->spills)
         text_add(out, " The kernel spills, and how often is only a guess.");
 }

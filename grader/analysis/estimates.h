@@ -8,7 +8,7 @@ typedef struct {
     char text[32];
 } Amount;
 
-Amount amount_of_seconds(double seconds); /* "55.2 µs" */
+Amount amount_of_seconds(double seconds); /* "55.2 us" */
 Amount amount_of_bytes(double bytes);     /* "67.1 MB" */
 Amount amount_of_things(double count);    /* "2.10 M" */
 

@@ -127,7 +127,8 @@ static void blame_reloading(Marking *marking, const Trial *trial, double times)
         marking, trial, FINDING_REDUNDANT_LOADS,
         worst_line(trial, ACCESS_GLOBAL_LOAD, ACCESS_GLOBAL_LOAD, bytes).line,
         "each byte of the input is loaded %.3g times, mostly on this line%s", times, caches);
-    if (trial->stored_via_shared_bytes && times < most_for_halos)
+    bool has_tiny_blocks = trial_threads(trial) < (double)trial->blocks * WARP_LANES;
+    if (trial->stored_via_shared_bytes && (times < most_for_halos || has_tiny_blocks))
         TEXT_SET(finding->hint, "Which of a block's values does the next block load too? How could "
                                 "they be a smaller part of its tile?");
 }

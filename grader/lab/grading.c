@@ -27,7 +27,7 @@ static bool small_cases_pass(const Grading *grading, const Entry *entry)
             (trial->status != TRIAL_RIGHT ||
              trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS)))
             return false;
-    return true;
+    return grading->trial_count > 1; /* a case of one's own runs alone */
 }
 
 /* The usual hint would ask for what the file has done already, or lead away from a known cause. */

@@ -200,6 +200,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
             add_site(site, scale, estimate);
     estimate->load_sectors += whole(time.spill_load_sectors * scale * log->setting.sharers);
     estimate->l2_write_sectors += whole(time.spill_store_sectors * scale * log->setting.sharers);
+    estimate->requests += whole((time.spill_load_sectors + time.spill_store_sectors) /
+                                LINE_SECTORS * scale * log->setting.sharers);
     estimate->atomic_turns = whole(l2.hot.turns);
     estimate->useful_bytes = whole(l2.useful_bytes);
     estimate->copy_seconds = profile_copy_seconds(card, l2.useful_bytes);

@@ -117,7 +117,8 @@ static void print_ladder(const Terminal *terminal, const EstimatedTiming *timing
     bool has_next = false;
     for (size_t i = 0; i < timing->rung_count; i++) {
         const struct EstimatedRung *rung = &timing->rungs[i];
-        bool is_next = !rung->is_reached && !has_next;
+        /* The rungs below the model answer's are detours, not goals. */
+        bool is_next = !rung->is_reached && !has_next && rung->seconds <= timing->model_seconds;
         has_next |= is_next;
         terminal_print(terminal,
                        rung->is_reached ? STYLE_GOOD

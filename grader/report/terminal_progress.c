@@ -1,4 +1,5 @@
 /* terminal_progress.c: what an edit changed, and where each lab stands. */
+#include <math.h>
 #include <string.h>
 
 #include "report/reports.h"
@@ -92,6 +93,13 @@ void terminal_changes(const Result *before, const Result *after, const Terminal 
             if (strcmp(after->kernels[i].name, before->kernels[k].name) == 0)
                 print_kernel(&before->kernels[k], &after->kernels[i], terminal);
     print_traffic(before, after, terminal);
+    for (size_t i = 0; i < before->estimate_count && i < after->estimate_count; i++) {
+        double old = before->estimates[i].estimate.seconds,
+               new = after->estimates[i].estimate.seconds;
+        if (old > 0 && new > 0)
+            print_less_is_better(terminal, "Estimated time", "microseconds", round(1e6 * old),
+                                 round(1e6 * new));
+    }
     if (terminal->out->length == start)
         text_addf(terminal->out, "  %s\n",
                   strcmp(before->fingerprint, after->fingerprint) == 0

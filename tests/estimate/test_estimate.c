@@ -279,4 +279,9 @@ Test(estimate, a_large_case_of_ones_own_is_sampled)
     expect_near(1e3 * number(estimate, "seconds"), cell_of("handouts/data/sweep.csv", "32", 4),
                 0.25, "spills");
     expect_contains(run.out, "only a few of its blocks were run");
+
+    run = shell_run("$LABCHECK lab3 tests/mistakes/lab3/edge-repeated.cu --case 8192x8192,r=1");
+    cr_expect_eq(run.status, 1, "%s", run.out);
+    expect_lacks(run.out, "The small cases pass");
+    expect_lacks(run.out, "Estimated time");
 }

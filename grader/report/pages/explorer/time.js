@@ -24,7 +24,7 @@ function memoryChart(estimate) {
     const level = (name, limits, remark) => html("div",
         {class: `level ${limits.includes(estimate.limit) ? "warn" : ""}`}, html("b", {}, name),
         remark && html("small", {}, remark),
-        limits.includes(estimate.limit) && html("small", {}, "the limit"));
+        limits.includes(estimate.limit) && html("span", {class: "badge"}, "the limit"));
     /** @type {(read: number, written: number) => HTMLElement} */
     const flow = (read, written) => html("div", {class: "flow"},
         html("span", {}, `${byteSize(read)} read`),
@@ -32,7 +32,7 @@ function memoryChart(estimate) {
     return html("div", {class: "chart", role: "group", "aria-label": "The memory chart"},
         level("Warps", ["issue", "arithmetic", "latency", "blocks", "constant"]),
         html("div", {class: "flow"}, html("span", {}, digits(estimate.requests)),
-             html("span", {}, "requests")),
+             html("span", {}, "global requests")),
         level("L1", ["l1"], hits + misses
             ? `${Math.round(100 * hits / (hits + misses))}% hits` : ""),
         flow(32 * misses, 32 * estimate.l2_write_sectors), level("L2", ["l2", "atomics"]),
