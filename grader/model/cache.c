@@ -7,20 +7,20 @@ unsigned lines_of_lanes(const uint64_t addresses[32], uint32_t lanes, unsigned b
 {
     uint8_t places[64] = {0}; /* a hash table of 1 + an index into `uses` */
     uint32_t lane_words = (1U << (bytes + 3) / 4) - 1;
-    unsigned count = 0, at = 0;
-    FOR_EACH_BIT (lane, lanes) {
-        uint64_t line = addresses[lane] >> LINE_SHIFT;
-        if (count == 0 || uses[at].line != line) {
-            uint64_t slot = line * 0x9e3779b97f4a7c15U >> 58;
-            while (places[slot] && uses[places[slot] - 1].line != line)
-                slot = (slot + 1) % COUNT_OF(places);
-            if (!places[slot]) {
-                uses[count++] = (LineUse){line, 0};
-                places[slot] = (uint8_t)count;
-            }
-            at = places[slot] - 1U;
+    unsigned count = 0;
+    while (lanes) {
+        uint64_t line = addresses[first_lane(lanes)] >> LINE_SHIFT;
+        uint32_t words = 0;
+        for (; lanes && addresses[first_lane(lanes)] >> LINE_SHIFT == line; lanes &= lanes - 1)
+            words |= lane_words << addresses[first_lane(lanes)] % LINE_BYTES / 4;
+        uint64_t slot = line * 0x9e3779b97f4a7c15U >> 58;
+        while (places[slot] && uses[places[slot] - 1].line != line)
+            slot = (slot + 1) % COUNT_OF(places);
+        if (!places[slot]) {
+            uses[count++] = (LineUse){line, 0};
+            places[slot] = (uint8_t)count;
         }
-        uses[at].words |= lane_words << addresses[lane] % LINE_BYTES / 4;
+        uses[places[slot] - 1].words |= words;
     }
     return count;
 }
