@@ -26,7 +26,7 @@ static const char in_the_program[] =
     "code: Line 12\n"
     "limit: true\n"
     "stores in PTX: 1\n"
-    "chart: 8 requests | 1.02 kB read 320 B written\n"
+    "chart: 8 global requests | 1.02 kB read 320 B written\n"
     "occupancy: Occupancy of shift: 78% | shared memory\n";
 
 /* The file repeats the edge where it should mirror: its last window is 5 6 7 7 6, not 5 6 7 6 5. */
