@@ -13,6 +13,7 @@ void traffic_add(Traffic *sum, const Traffic *more)
 {
     sum->warp_instructions += more->warp_instructions;
     sum->lane_instructions += more->lane_instructions;
+    sum->matrix_instructions += more->matrix_instructions;
     for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         AccessCounts *to = &sum->access[kind];
         const AccessCounts *from = &more->access[kind];

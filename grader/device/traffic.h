@@ -52,6 +52,7 @@ typedef struct {
 
 typedef struct {
     uint64_t warp_instructions, lane_instructions;
+    uint64_t matrix_instructions; /* those of the warp instructions that multiply on tensor cores */
     AccessCounts access[ACCESS_KIND_COUNT];
 } Traffic;
 

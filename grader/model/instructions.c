@@ -196,6 +196,8 @@ static OpCost cost_alone(const Reading *reading, const Op *op)
     Mnemonic name = op->form.mnemonic;
     if (op->site)
         return cost_of_access(reading, op);
+    if (name == DO_cp && !op->is_instruction) /* a copy fills in its zeros by itself */
+        return costs(KIND_PLAIN, 0);
     if (op->loads_parameter || reads_special(op))
         return costs(KIND_PARAMETER, 1);
     if ((name == DO_bar || name == DO_barrier) && !HAS(&op->form, warp))

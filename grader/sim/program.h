@@ -54,6 +54,7 @@ typedef struct {
     bool is_update;    /* a volatile store of what a volatile load from there led to */
     bool signals_host; /* see Touched */
     bool is_async;     /* the store of an asynchronous copy */
+    RowIndex byte_row; /* of a load that may stop short: a row for it to work in; else 0 */
     const PtxVariable *extern_array; /* that it goes through, if the kernel has several */
     Touch touch, shared_touch;
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */

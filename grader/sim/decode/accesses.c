@@ -65,13 +65,15 @@ static bool decode_address(Decoder *decoder, Op *op, const PtxTerm *term)
            decoder_input(decoder, op, &base, space == PTX_SHARED ? PTX_U32 : PTX_U64);
 }
 
-static bool decode_elements(Decoder *decoder, Op *op, unsigned index, bool are_inputs)
+/* The op takes its share of an operand that has `all` elements, from the `first` on. */
+static bool decode_elements(Decoder *decoder, Op *op, unsigned index, bool are_inputs,
+                            unsigned first, unsigned all)
 {
     const PtxOperand *operand = decoder_operand(decoder, index);
-    if (!operand || operand->term_count != op->form.elements ||
+    if (!operand || operand->term_count != all ||
         (operand->shape != PTX_OPERAND_PLAIN && operand->shape != PTX_OPERAND_VECTOR))
         return false;
-    for (uint32_t i = 0; i < operand->term_count; i++)
+    for (unsigned i = first; i < first + op->form.elements; i++)
         if (!(are_inputs ? decoder_input : decoder_output)(
                 decoder, op, &decoder_terms(decoder, operand)[i], op->form.type))
             return false;
@@ -122,58 +124,52 @@ bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address)
     return address && decode_address(decoder, op, address);
 }
 
-/* From sm_100 on, a lane can move 32 bytes of global memory at once. An op holds half as much, so
- * this takes two. The first is aligned and counted as the whole access. */
-static bool decode_wide_access(Decoder *decoder, Op *op)
+/* What the op loads, what it stores, and how an atomic gets from one to the other. */
+static bool decode_values(Decoder *decoder, Op *op, unsigned first, unsigned all)
 {
-    bool is_store = op->form.mnemonic == DO_st;
-    const PtxOperand *vector = decoder_operand(decoder, is_store);
-    const PtxTerm *address = decoder_term(decoder, !is_store, PTX_OPERAND_ADDRESS);
-    if (!vector || vector->shape != PTX_OPERAND_VECTOR || vector->term_count != op->form.elements)
-        return false;
+    Mnemonic mnemonic = op->form.mnemonic;
+    bool loads = mnemonic != DO_st && mnemonic != DO_red;
+    return (!loads || decode_elements(decoder, op, 0, false, first, all)) &&
+           (!op->site->is_store || decode_elements(decoder, op, loads + 1, true, first, all)) &&
+           (!op->site->is_atomic || choose_update(op)) &&
+           (!HAS(&op->form, cas) || (all == 1 && decode_elements(decoder, op, 3, true, 0, 1)));
+}
+
+/* An op holds four elements and 16 bytes. An atomic on eight halves is longer, and from sm_100 on
+ * so is a load or store of 32 bytes. Each takes two ops, and the first is aligned and counted as
+ * the whole access. */
+static bool decode_wide_access(Decoder *decoder, Op *op, const PtxTerm *address)
+{
+    unsigned all = op->form.elements;
     op->form.elements /= 2;
     Op first = *op;
-    bool fits = decode_site(decoder, &first, address) && decode_site(decoder, op, address);
-    for (uint32_t i = 0; fits && i < vector->term_count; i++)
-        fits = (is_store ? decoder_input
-                         : decoder_output)(decoder, i < op->form.elements ? &first : op,
-                                           &decoder_terms(decoder, vector)[i], op->form.type);
-    if (!fits) {
-        op_free(&first);
-        return false;
-    }
+    if (!decode_site(decoder, &first, address) || !decode_site(decoder, op, address) ||
+        !decode_values(decoder, &first, 0, all) || !decode_values(decoder, op, all / 2, all))
+        return decoder_add_step(decoder, &first, false);
     op->site->offset += op->site->bytes;
     op->site->is_free = true;
     first.site->bytes *= 2;
     first.has_effect = true;
-    first.is_instruction = false;
-    decoder_add_op(decoder, &first);
-    return true;
+    return decoder_add_step(decoder, &first, true);
 }
 
 bool decode_access(Decoder *decoder, Op *op)
 {
     const Form *form = &op->form;
-    bool is_atomic = form->mnemonic == DO_atom || form->mnemonic == DO_red;
-    bool is_store = is_atomic || form->mnemonic == DO_st;
-    unsigned at = form->mnemonic != DO_st && form->mnemonic != DO_red;
+    bool has_result = form->mnemonic != DO_st && form->mnemonic != DO_red;
     unsigned element_bytes = type_bytes(form->type), bytes = element_bytes * form->elements;
-    const PtxTerm *address = decoder_term(decoder, at, PTX_OPERAND_ADDRESS);
-    if (bytes == 32 && element_bytes <= 8 && !is_atomic && form->space <= PTX_GLOBAL)
-        return decode_wide_access(decoder, op);
-    if (!address || element_bytes < 1 || element_bytes > 8 || bytes > 16 ||
-        form->elements > MOST_OUTPUTS || (at && !decode_elements(decoder, op, 0, false)))
+    const PtxTerm *address = decoder_term(decoder, has_result, PTX_OPERAND_ADDRESS);
+    if (!address || element_bytes < 1 || element_bytes > 8 || bytes > 32)
         return false;
-    if (!is_store && is_plain_parameter(decoder, op, address, bytes)) {
+    if (bytes == 32 || form->elements > MOST_OUTPUTS)
+        return form->space <= PTX_GLOBAL && decode_wide_access(decoder, op, address);
+    if (has_result && form->mnemonic != DO_atom &&
+        is_plain_parameter(decoder, op, address, bytes)) {
         op->run = load_parameter();
         op->loads_parameter = true;
-        return true;
+        return decode_elements(decoder, op, 0, false, 0, form->elements);
     }
-    if (!decode_site(decoder, op, address) ||
-        (is_store && !decode_elements(decoder, op, at + 1, true)))
-        return false;
-    return !is_atomic || (form->elements == 1 && choose_update(op) &&
-                          (!HAS(form, cas) || decode_elements(decoder, op, at + 2, true)));
+    return decode_site(decoder, op, address) && decode_values(decoder, op, 0, form->elements);
 }
 
 /* The op shortly before `end` that gave the row its value, looking through moves; or NULL. */
@@ -201,44 +197,4 @@ void decode_excuse_first_guesses(Routine *routine)
         if (guess && guess->site && !guess->site->is_store)
             guess->site->touch = guess->site->shared_touch = TOUCH_ATOMIC_READ;
     }
-}
-
-static bool decode_copy_groups(const Decoder *decoder, Op *op)
-{
-    const PtxTerm *left_open = decoder_term(decoder, 0, PTX_OPERAND_PLAIN);
-    op->run = strstr(op->name, "commit") ? run_commit_copies : run_wait_for_groups;
-    op->detail = left_open ? (uint32_t)left_open->value : ALL_GROUPS;
-    op->has_effect = true;
-    return true;
-}
-
-bool decode_copy(Decoder *decoder, Op *op)
-{
-    if (HAS(&op->form, group))
-        return decode_copy_groups(decoder, op);
-    const PtxTerm *to = decoder_term(decoder, 0, PTX_OPERAND_ADDRESS);
-    const PtxTerm *from = decoder_term(decoder, 1, PTX_OPERAND_ADDRESS);
-    const PtxTerm *size = decoder_term(decoder, 2, PTX_OPERAND_PLAIN);
-    const PtxTerm *read = decoder_term(decoder, 3, PTX_OPERAND_PLAIN);
-    if (!to || !from || !size || size->kind != PTX_TERM_INTEGER ||
-        (size->value != 4 && size->value != 8 && size->value != 16) ||
-        (read && (read->kind != PTX_TERM_INTEGER || read->value != size->value)))
-        return false;
-    uint8_t words = (uint8_t)(size->value / 4);
-    Op load = *op;
-    load.form = (Form){.mnemonic = DO_ld, .type = PTX_B32, .space = PTX_GLOBAL, .elements = words};
-    op->form = (Form){.mnemonic = DO_st, .type = PTX_B32, .space = PTX_SHARED, .elements = words};
-    load.site = new_site(&load.form, false, false);
-    op->site = new_site(&op->form, true, false);
-    if (!decode_address(decoder, &load, from) || !decode_address(decoder, op, to)) {
-        op_free(&load);
-        return false;
-    }
-    while (load.output_count < words)
-        op->in[op->input_count++] = load.out[load.output_count++] =
-            decoder_scratch_rows(decoder, 1);
-    load.is_instruction = false;
-    op->has_effect = op->site->is_async = true;
-    decoder_add_op(decoder, &load);
-    return true;
 }

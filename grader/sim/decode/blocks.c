@@ -39,13 +39,20 @@ void blocks_cut(Routine *routine)
     free(block_at);
 }
 
+static Handler handler_of_site(const Op *op)
+{
+    if (op->site->is_async)
+        return run_async_store;
+    if (op->site->byte_row)
+        return run_partial_load;
+    return op->site->extern_array ? run_extern_access : access_handler(op, (PtxSpace)op->detail);
+}
+
 static void finish_op(Block *block, Op *op)
 {
     block->charge += op->surcharge;
     if (op->site) {
-        op->run = op->site->is_async       ? run_async_store
-                  : op->site->extern_array ? run_extern_access
-                                           : access_handler(op, (PtxSpace)op->detail);
+        op->run = handler_of_site(op);
         if (op->has_own_line && (op->detail == PTX_GLOBAL || op->detail == PTX_SHARED))
             block->access_line = block->access_line ? block->access_line : op->line;
     }

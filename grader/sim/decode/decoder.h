@@ -34,6 +34,8 @@ bool decoder_output_pair(Decoder *decoder, Op *op, PtxType first, PtxType second
 /* An op for the instruction at hand that does nothing yet. */
 Op decoder_blank_op(const Decoder *decoder);
 void decoder_add_op(Decoder *decoder, const Op *op);
+/* Adds an op that comes before the instruction's last one, or frees it if it was not decoded. */
+bool decoder_add_step(Decoder *decoder, Op *step, bool is_decoded);
 
 /* instructions.c: adds the ops of the instruction at hand. */
 void decode_instruction(Decoder *decoder);
@@ -42,9 +44,10 @@ void op_free(Op *op);
 bool decode_access(Decoder *decoder, Op *op);
 /* Gives an op that has the form of one of those its Site, and the address as its first input. */
 bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address);
-/* cp.async, as a load that it adds and a store that `op` becomes; and the waits for its groups. */
-bool decode_copy(Decoder *decoder, Op *op);
 void decode_excuse_first_guesses(Routine *routine); /* once all its ops are decoded */
+
+/* copies.c: cp.async, and the waits for its groups. */
+bool decode_copy(Decoder *decoder, Op *op);
 
 /* mbarriers.c: every instruction that names a barrier in shared memory. */
 bool is_about_mbarrier(const char *opcode);

@@ -112,17 +112,6 @@ static bool update_word(Decoder *decoder, Op *op, unsigned barrier, unsigned amo
            decoder_input(decoder, op, term ? term : &one, PTX_U32);
 }
 
-/* Adds an op that comes before the instruction's last one, if it could be decoded. */
-static bool add_step(Decoder *decoder, Op *step, bool is_decoded)
-{
-    step->is_instruction = false;
-    if (is_decoded)
-        decoder_add_op(decoder, step);
-    else
-        op_free(step);
-    return is_decoded;
-}
-
 static void compute(Op *op, Evaluator how, PtxType result)
 {
     op->run = general_run;
@@ -144,7 +133,7 @@ static bool add_notice(Decoder *decoder, const Op *op, unsigned barrier, Handler
     notice.run = run;
     notice.detail = (uint32_t)address->value;
     notice.has_effect = true;
-    return add_step(decoder, &notice, decoder_input(decoder, &notice, &base, PTX_U32));
+    return decoder_add_step(decoder, &notice, decoder_input(decoder, &notice, &base, PTX_U32));
 }
 
 /* mbarrier.init [barrier], count */
@@ -154,7 +143,7 @@ static bool decode_init(Decoder *decoder, Op *op)
     compute(&step, first_state, PTX_B64);
     step.out[0] = decoder_scratch_rows(decoder, 2);
     step.wide_outputs = 1;
-    if (!add_step(decoder, &step, decoder_plain_input(decoder, &step, 1, PTX_U32)) ||
+    if (!decoder_add_step(decoder, &step, decoder_plain_input(decoder, &step, 1, PTX_U32)) ||
         !access_word(decoder, op, 0, DO_st))
         return false;
     op->in[op->input_count++] = step.out[0];
@@ -168,10 +157,12 @@ static bool decode_arrival(Decoder *decoder, Op *op)
     bool expects = says(op, ".expect_tx");
     unsigned count = expects ? 3 : 2;
     Op expect = *op, drop = *op;
-    return (!expects || add_step(decoder, &expect,
-                                 update_word(decoder, &expect, 1, 2, after_expecting_bytes))) &&
+    return (!expects ||
+            decoder_add_step(decoder, &expect,
+                             update_word(decoder, &expect, 1, 2, after_expecting_bytes))) &&
            (!says(op, "_drop") ||
-            add_step(decoder, &drop, update_word(decoder, &drop, 1, count, after_dropping))) &&
+            decoder_add_step(decoder, &drop,
+                             update_word(decoder, &drop, 1, count, after_dropping))) &&
            update_word(decoder, op, 1, count, after_arrival) &&
            decoder_output_pair(decoder, op, PTX_B64, PTX_NO_TYPE);
 }
@@ -185,7 +176,7 @@ static bool decode_wait(Decoder *decoder, Op *op)
         return false;
     op->in[0] = load.out[0] = decoder_scratch_rows(decoder, 2);
     op->input_count = op->wide_inputs = load.output_count = load.wide_outputs = 1;
-    if (!add_step(decoder, &load, access_word(decoder, &load, 1, DO_ld)) ||
+    if (!decoder_add_step(decoder, &load, access_word(decoder, &load, 1, DO_ld)) ||
         !decoder_output_pair(decoder, op, PTX_PRED, PTX_NO_TYPE))
         return false;
     compute(op, by_parity ? is_past_parity : is_past_token, PTX_PRED);
@@ -213,13 +204,13 @@ static bool add_bulk_side(Decoder *decoder, Op *copy, Mnemonic mnemonic, RowInde
     side.is_guarded = true;
     side.guard_flip = 0;
     if (!decode_site(decoder, &side, decoder_term(decoder, loads, PTX_OPERAND_ADDRESS)))
-        return add_step(decoder, &side, false);
+        return decoder_add_step(decoder, &side, false);
     side.site->is_async = !loads;
     copy->in[copy->input_count++] = side.in[0];
     side.in[0] = copy->out[copy->output_count++] = decoder_scratch_rows(decoder, 2);
     for (RowIndex word = words; word < words + 4; word++)
         *(loads ? &side.out[side.output_count++] : &side.in[side.input_count++]) = word;
-    return add_step(decoder, &side, true);
+    return decoder_add_step(decoder, &side, true);
 }
 
 /* cp.async.bulk [shared], [global], bytes, [barrier] */
@@ -233,7 +224,7 @@ static bool decode_bulk_copy(Decoder *decoder, Op *op)
     return says(op, ".global.mbarrier") && !says(op, ".tensor") && !says(op, ".multicast") &&
            add_bulk_side(decoder, &copy, DO_ld, words) &&
            add_bulk_side(decoder, &copy, DO_st, words) &&
-           add_step(decoder, &copy, decoder_plain_input(decoder, &copy, 2, PTX_U32)) &&
+           decoder_add_step(decoder, &copy, decoder_plain_input(decoder, &copy, 2, PTX_U32)) &&
            add_notice(decoder, op, 3, run_report_copies) &&
            update_word(decoder, op, 3, 2, after_receiving_bytes);
 }

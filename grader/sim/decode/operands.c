@@ -203,3 +203,13 @@ void decoder_add_op(Decoder *decoder, const Op *op)
 {
     *APPEND(decoder->routine->ops, decoder->routine->op_count) = *op;
 }
+
+bool decoder_add_step(Decoder *decoder, Op *step, bool is_decoded)
+{
+    step->is_instruction = false;
+    if (is_decoded)
+        decoder_add_op(decoder, step);
+    else
+        op_free(step);
+    return is_decoded;
+}

@@ -114,22 +114,23 @@ static uint64_t updated_value(const Op *op, Form form, Values values)
     return (op->evaluate(&form, &low) & 0xffff) | op->evaluate(&form, &high) << 16;
 }
 
-static void update_atomically(const Visit *visit, Row *rows, unsigned lane, uint32_t offset)
+static void update_atomically(const Visit *visit, Row *rows, unsigned lane, unsigned element,
+                              uint32_t offset)
 {
     const Op *op = visit->op;
     unsigned bytes = op->site->element_bytes;
     bool is_signed = type_is_signed(op->form.type);
-    shadow_write(visit, lane, offset, 0);
+    shadow_update(visit, lane, element, offset);
     uint8_t *data = page_data(visit->page) + offset;
     uint64_t old = element_load(data, bytes, is_signed);
     Values values = {.a = old,
-                     .b = extend(op_input(op, rows, 1, lane), bytes, is_signed),
+                     .b = extend(op_input(op, rows, 1 + element, lane), bytes, is_signed),
                      .c = op_input(op, rows, 2, lane)};
     Form form = op->form;
     if (visit->allocation && form.type == PTX_F32)
         form.modifiers |= MOD(ftz); /* global memory's adders drop subnormals */
     element_store(data, bytes, updated_value(op, form, values));
-    op_output(op, rows, 0, lane, old);
+    op_output(op, rows, element, lane, old);
 }
 
 static void move_element(Sim *sim, const Op *op, Row *rows, PtxSpace space, unsigned lane,
@@ -142,7 +143,7 @@ static void move_element(Sim *sim, const Op *op, Row *rows, PtxSpace space, unsi
         if (element < op->output_count)
             op_output(op, rows, element, lane, element_junk(op));
     } else if (site->is_atomic) {
-        update_atomically(&visit, rows, lane, offset);
+        update_atomically(&visit, rows, lane, element, offset);
     } else if (site->is_store) {
         uint64_t value = op_input(op, rows, 1 + element, lane);
         shadow_write(&visit, lane, offset, value);

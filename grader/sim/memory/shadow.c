@@ -230,14 +230,7 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
     Sim *sim = visit->sim;
     Page *page = visit->page;
     const Site *site = visit->op->site;
-    Doubt doubts[2];
     page_need_cells(sim, page, site->element_bytes);
-    if (site->is_atomic && page_writer(page, offset) < visit->written &&
-        find_junk(visit, lane, offset, doubts)) {
-        junk_set_output(sim, visit->op, 0, lane, doubts);
-        if (!HAS(&visit->op->form, exch))
-            junk_set_memory(sim, page, offset, site->element_bytes, doubts);
-    }
     if (site->is_update && stamp_is_atomic(visit->stamp))
         check_update(visit, lane, offset);
     uint64_t change = 0;
@@ -258,6 +251,20 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
             sim->shared.touched_bytes += cell_bytes;
         page->writers[cell] = stamp;
     }
+}
+
+void shadow_update(const Visit *visit, unsigned lane, unsigned element, uint32_t offset)
+{
+    const Op *op = visit->op;
+    Doubt doubts[2];
+    page_need_cells(visit->sim, visit->page, op->site->element_bytes);
+    if (page_writer(visit->page, offset) < visit->written &&
+        find_junk(visit, lane, offset, doubts)) {
+        junk_set_output(visit->sim, op, element, lane, doubts);
+        if (!HAS(&op->form, exch))
+            junk_set_memory(visit->sim, visit->page, offset, op->site->element_bytes, doubts);
+    }
+    shadow_write(visit, lane, offset, 0);
 }
 
 void read_log_flush(Sim *sim)

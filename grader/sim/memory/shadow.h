@@ -81,6 +81,7 @@ INLINE Visit visit_global(Sim *sim, const Op *op, Allocation *allocation, uint64
 /* Each checks and records one element of one lane, before its bytes move. */
 void shadow_read(const Visit *visit, unsigned lane, unsigned element, uint32_t offset);
 void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t value);
+void shadow_update(const Visit *visit, unsigned lane, unsigned element, uint32_t offset);
 
 /* Call before the bytes from `low` up to `high` of shared memory are written. */
 INLINE void shadow_expect_shared_write(Sim *sim, uint32_t low, uint32_t high)

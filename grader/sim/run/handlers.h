@@ -35,6 +35,12 @@ void run_wait_for_groups(Sim *sim, const Op *op, Row *rows); /* `detail`: how ma
 void run_report_copies(Sim *sim, const Op *op, Row *rows);
 void run_wait_at_barrier(Sim *sim, const Op *op, Row *rows);
 
+/* zero_fill.c */
+void run_clear_outputs(Sim *sim, const Op *op, Row *rows);
+/* The input is a number of bytes or, with a `detail` of 1, a predicate that says "none". */
+void run_choose_readers(Sim *sim, const Op *op, Row *rows);
+void run_partial_load(Sim *sim, const Op *op, Row *rows); /* its second input is that number */
+
 void run_guarded(Sim *sim, const Op *op, Row *rows);    /* scheduler.c */
 void run_barrier(Sim *sim, const Op *op, Row *rows);    /* barriers.c */
 void run_collective(Sim *sim, const Op *op, Row *rows); /* collectives.c */
