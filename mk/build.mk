@@ -24,7 +24,7 @@ CORE := $(BUILD)/core.a
 LABCHECK := $(BUILD)/labcheck
 # Each lab's check.c registers itself, so a lab is added by its folder alone.
 LAB_NAMES := $(sort $(patsubst labs/%/check.c,%,$(wildcard labs/*/check.c)))
-LAB_OBJECTS := $(call objects,$(LAB_NAMES:%=labs/%/check.c))
+LAB_OBJECTS := $(call objects,$(wildcard $(foreach name,check questions keys,$(LAB_NAMES:%=labs/%/$(name).c))))
 
 # At most 8, to spare a cluster's login node.
 CORES = $(or $(filter 1 2 3 4 5 6 7,$(shell nproc 2>/dev/null || echo 1)),8)

@@ -8,7 +8,10 @@ flag = $(if $(call given,$(2)),$(1) "$$$(2)")
 # LAB=3 and LAB=lab3 are the same.
 CHOSEN_LAB = $(or $(filter $(LAB_NAMES),lab$(LAB) $(LAB)), \
     $(error say which lab, as in `make $@ LAB=$(patsubst lab%,%,$(firstword $(LAB_NAMES)))`))
-GRADE_FLAGS = $(call flag,,FILE) $(call flag,--seed,SEED) $(call flag,--device,DEVICE) \
+# The id may also stand in local.mk.
+STUDENT_FLAG := $(if $(and $(filter command file,$(origin STUDENT)),$(value STUDENT)),--student "$$STUDENT")
+export STUDENT
+GRADE_FLAGS = $(call flag,,FILE) $(STUDENT_FLAG) $(call flag,--seed,SEED) $(call flag,--device,DEVICE) \
     $(call flag,--course,COURSE) $(call flag,--trace,TRACE) $(call flag,--card,CARD) \
     $(call flag,--json,JSON) $(if $(call given,VERBOSE),--verbose) \
     $(call flag,--case,CASE) $(if $(call given,BRIEF),--brief)
@@ -19,7 +22,7 @@ UNLESS_UNGRADED := || { status=$$?; test $$status = 1 || exit $$status; }
 # The student's file, and so the model answer's name: the one .cu file that has a contract beside it.
 lab_file = $(notdir $(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(1)/*.h))))
 
-.PHONY: $(LAB_NAMES) report sass watch status submit doctor
+.PHONY: $(LAB_NAMES) report sass watch status questions submit doctor
 # labN: ## Grade your lab N (FILE=, SEED=, CASE=9x1,r=2, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
 $(LAB_NAMES): labcheck
 	@$(LABCHECK) $@ $(GRADE_FLAGS) $(PICTURE_FLAGS) $(UNLESS_UNGRADED)
@@ -38,13 +41,18 @@ watch: labcheck ## Grade a lab on each save, and say what changed (LAB=3)
 	@exec $(LABCHECK) $(CHOSEN_LAB) $(GRADE_FLAGS) --watch
 
 status: labcheck ## Show the score and the next step of every lab
-	@$(LABCHECK) status $(call flag,--seed,SEED) $(call flag,--course,COURSE) $(UNLESS_UNGRADED)
+	@$(LABCHECK) status $(STUDENT_FLAG) $(call flag,--seed,SEED) $(call flag,--course,COURSE) $(UNLESS_UNGRADED)
 
 sass: labcheck ## List a lab's machine code by source line (LAB=4, KERNEL=name, PTX=1)
 	@$(LABCHECK) sass $(CHOSEN_LAB) $(call flag,,FILE) $(call flag,--kernel,KERNEL) \
 	    $(call flag,--course,COURSE) $(if $(call given,PTX),--ptx) $(UNLESS_UNGRADED)
 
+questions: labcheck ## Write the questions of STUDENT into your files (LAB=3 for one)
+	@for lab in $(if $(LAB)$(call given,FILE),$(CHOSEN_LAB),$(LAB_NAMES)); do \
+	    $(LABCHECK) questions $$lab $(call flag,,FILE) $(STUDENT_FLAG) $(call flag,--course,COURSE) \
+	    $(if $(call given,REPLACE),--replace) || exit; done
+
 submit: labcheck ## Check a lab one last time, and say what to upload (LAB=3)
 	@scripts/submit.sh $(LABCHECK) $(CHOSEN_LAB) \
 	    $(or $(call flag,,FILE),labs/$(CHOSEN_LAB)/$(call lab_file,$(CHOSEN_LAB))) \
-	    $(call lab_file,$(CHOSEN_LAB))
+	    $(call lab_file,$(CHOSEN_LAB)) $(STUDENT_FLAG) $(call flag,--course,COURSE)

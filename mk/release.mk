@@ -8,7 +8,7 @@ LABCHECK_FILES = $(sort Makefile LICENSE \
     $(shell find $(LAYERS:%=grader/%) grader/cli -name labgrade -prune -o -name '*.[ch]' -print) \
     $(PAGE_FILES) scripts/embed-pages.sh \
     $(wildcard labs/course.conf labs/calibration.conf labs/cards/*.conf labs/*/check.c labs/*/entry.c labs/*/*.h \
-    labs/row_sums.h) \
+    labs/*/questions.c labs/*/keys.c labs/row_sums.h) \
     datasets/README.md $(addprefix datasets/,camera.pgm cat.pgm coffee.pgm))
 
 # What leaves the checkout: the student kit, an installation and the source archive.
@@ -40,7 +40,7 @@ student-kit: labcheck ## Pack labs and their handouts for students (LABS="1 2")
 PREFIX ?= /usr/local
 # The programs find these folders from their own place, so an installation can be moved.
 install uninstall: export ROOT = $(DESTDIR)$(PREFIX:~/%=$(HOME)/%)
-INSTALLED_DATA = $(filter-out %/check.c,$(filter labs/% datasets/%,$(LABCHECK_FILES))) \
+INSTALLED_DATA = $(filter-out %/check.c %/questions.c %/keys.c,$(filter labs/% datasets/%,$(LABCHECK_FILES))) \
     $(foreach lab,$(LAB_NAMES),$(call starter,$(lab)))
 
 # An instructor edits the .conf files where they are installed, so neither target loses one.

@@ -10,6 +10,10 @@ mkdir "$kit"
 
 # Staff often try a lab in place, and their solution must not go out as the starter.
 refuse_if_solved() {
+    if grep -qi 'Questions of student:' "$1"; then
+        echo "$1 holds one student's questions, so it is not the starter. Restore it first." >&2
+        exit 1
+    fi
     "$labcheck" "$(basename "$(dirname "$1")")" "$1" --device sim --quiet --course "$course" \
         --json "$stage/result.json" || [ $? -eq 1 ]
     if awk '/^  "score":/ { score = $2 + 0 } /^  "(max_score|pending)":/ { total += $2 }
@@ -19,8 +23,15 @@ refuse_if_solved() {
     fi
 }
 
+has_keys() {
+    rubric=$("$labcheck" rubric "$1" --course "$course" --json -) || exit
+    printf '%s\n' "$rubric" | grep -q '^  "keys": "kit"'
+}
+
 for file in "$@"; do
+    lab=$(basename "$(dirname "$file")")
     case $file in
+    labs/*/keys.c) place=$file && { has_keys "$lab" || continue; } ;;
     build/handouts/*) place=${file#build/} ;;
     docs/students.md) place=README.md ;;
     scripts/kit/gitignore) place=.gitignore ;;
@@ -30,6 +41,11 @@ for file in "$@"; do
     esac
     mkdir -p "$(dirname "$kit/$place")"
     cp "$file" "$kit/$place"
+    # Where each student has their own numbers, the usual ones would only mislead.
+    case $file in
+    labs/*/*.cu) [ ! -f "${file%.cu}.h" ] ||
+        "$labcheck" questions "$lab" "$kit/$place" --blank --course "$course" ;;
+    esac
 done
 # The README moves up a folder, and its links with it.
 sed -i 's|](\([a-z-]*\.md\)|](docs/\1|g' "$kit/README.md"

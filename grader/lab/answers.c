@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "lab/answer_value.h"
+#include "lab/steps.h"
 
 enum { LONGEST_ANSWER_BYTES = 8000, OPENING_BYTES = 24 };
 
@@ -92,31 +93,98 @@ char *answers_find(const char *source, int number, int *line)
     return text_take(&printable);
 }
 
-/* With the empty line between them deleted, an answer runs on into the next question. */
-static void cut_at_a_question(const Lab *lab, char *text)
+static void cut_at(char *text, const char *opening)
 {
-    for (const Question *question = lab->questions; question->text; question++) {
-        const char *opening = question->is_written ? "In your own words:" : question->text;
-        char *found = memmem(text, strlen(text), opening, strnlen(opening, OPENING_BYTES));
-        if (found)
-            *found = '\0';
-    }
+    char *found = memmem(text, strlen(text), opening, strnlen(opening, OPENING_BYTES));
+    if (found)
+        *found = '\0';
 }
 
-void answers_collect(const Lab *lab, Result *result)
+/* With the empty line between them deleted, an answer runs on into the next question. */
+static void cut_at_a_question(const Quiz *quiz, char *text)
 {
-    for (int i = 0; lab->questions[i].text; i++) {
+    Quiz usual = *quiz;
+    usual.student = (StudentId){0};
+    for (int i = 0; i < quiz->questions.count; i++) {
+        if (!quiz->questions.items[i].ask)
+            continue;
+        cut_at(text, quiz_ask(quiz, i, NULL).text);
+        cut_at(text, quiz_ask(&usual, i, NULL).text);
+    }
+    cut_at(text, QUIZ_WRITTEN);
+    cut_at(text, QUIZ_BLANK);
+    cut_at(text, QUIZ_ID_LINE);
+}
+
+void answers_collect(const Quiz *quiz, Result *result)
+{
+    TEXT_SET(result->student, "%s", quiz->student.text);
+    for (int i = 0; i < quiz->questions.count; i++) {
         AnswerResult *answer = APPEND(result->answers, result->answer_count);
         int line;
         TEXT_SET(answer->id, "Q%d", i + 1);
-        TEXT_SET(answer->question, "%s", lab->questions[i].text);
-        answer->is_written = lab->questions[i].is_written;
+        TEXT_SET(answer->question, "%s", quiz_ask(quiz, i, NULL).text);
+        answer->is_written = !quiz->questions.items[i].ask;
         answer->text = answers_find(result->source ? result->source : "", i + 1, &line);
         if (!answer->is_written)
-            cut_at_a_question(lab, answer->text);
+            cut_at_a_question(quiz, answer->text);
         answer->status = !*answer->text       ? ANSWER_MISSING
                          : answer->is_written ? ANSWER_WRITTEN
                                               : ANSWER_UNMARKED;
     }
     result_share_answer_points(result);
+}
+
+void answers_add_notes(const Quiz *quiz, const Course *course, Result *result)
+{
+    const char *student = quiz->student.text, *recorded = quiz->recorded.text;
+    if (!result->source || !result->answer_count)
+        return;
+    if (!*student && *course_salt(course->salt))
+        result_add_note(result, "In this course each student has questions of their own. Put the "
+                                "line STUDENT = your-id in local.mk, and run `make questions`.");
+    else if (*recorded && strcmp(recorded, student) != 0)
+        result_add_note(result,
+                        "This file holds the questions of %s, but this run used those of %s. The "
+                        "course goes by the file: STUDENT=%s shows what it will give.",
+                        recorded, student, recorded);
+    else if (*student && (!*recorded || quiz->is_outdated))
+        result_add_note(result,
+                        "The questions in this file's comments are not yours. `make questions` "
+                        "writes those of %s into it.",
+                        student);
+}
+
+bool answers_belong_to(const Result *result, const Course *course, const char *submitters,
+                       Error *error)
+{
+    StudentId student;
+    TEXT_SET(student.text, "%s", result->student);
+    if (*student.text && !quiz_id_is_among(&student, submitters))
+        return FAIL(error,
+                    "This file holds the questions of %s, who is not among those who handed it in. "
+                    "Set STUDENT to your address or student number, or add them to your group.",
+                    student.text);
+    return *student.text || !*course_salt(course->salt) || !result_has_numeric_answer(result) ||
+           FAIL(error, "This file does not say whose questions it answers. Set STUDENT in "
+                       "local.mk, run `make submit`, and hand it in again.");
+}
+
+Result answers_concealed(const Result *result)
+{
+    Result shown = *result;
+    shown.checks = memory_copy(result->checks, result->check_count * sizeof(CheckResult));
+    shown.findings = (FindingList){0};
+    for (size_t i = 0; i < result->findings.count; i++)
+        if (result->findings.items[i].id != FINDING_WRONG_ANSWER)
+            *APPEND(shown.findings.items, shown.findings.count) = result->findings.items[i];
+    CheckResult *check = result_find_check(&shown, "answers");
+    if (check && result->fingerprint[0] && check->status != CHECK_NOT_GRADED) {
+        check->status = CHECK_PENDING;
+        check->score = 0;
+        TEXT_SET(check->detail, "shown when the grades are published");
+    }
+    shown.next_step[0] = '\0';
+    summary_advise(&shown);
+    return shown;
 }

@@ -38,6 +38,21 @@ static bool take_toolkit(Course *course, const char *value, Error *error)
     return true;
 }
 
+static bool take_salt(Course *course, const char *value, Error *error)
+{
+    if (!*value || strpbrk(value, ", \t") || strlen(value) >= sizeof course->salt)
+        return FAIL(error, "salt is one word such as spring-2031, or none, not '%s'", value);
+    TEXT_SET(course->salt, "%s", value);
+    return true;
+}
+
+static bool take_keys(Course *course, const char *value, Error *error)
+{
+    course->hides_keys = strcasecmp(value, "staff") == 0;
+    return course->hides_keys || strcasecmp(value, "kit") == 0 ||
+           FAIL(error, "keys is kit or staff, not '%s'", value);
+}
+
 /* A student kit holds only some of the labs, but all of the settings. */
 static bool names_absent_lab(const char *section)
 {
@@ -87,13 +102,21 @@ static bool take(void *context, const Setting *setting, Error *error)
         return take_toolkit(context, setting->value, error);
     if (strcmp(setting->key, "speed") == 0)
         return setting_switch(setting, &((Course *)context)->scores_speed, error);
+    if (strcmp(setting->key, "salt") == 0)
+        return take_salt(context, setting->value, error);
+    if (strcmp(setting->key, "keys") == 0)
+        return take_keys(context, setting->value, error);
+    if (strcmp(setting->key, "earlier-salts") == 0) {
+        words_split(&((Course *)context)->earlier_salts, setting->value, ", \t");
+        return true;
+    }
     if (strcmp(setting->key, "card") == 0) {
         TEXT_SET(((Course *)context)->card, "%s", setting->value);
         return true;
     }
     return FAIL(error,
-                "unknown setting '%s': there are architecture, toolkit, speed, card, late-percent, "
-                "grace-minutes, cutoff-days, slip-days and attempt; and deadline, weight and "
+                "unknown setting '%s': there are architecture, toolkit, speed, card, salt, "
+                "earlier-salts, keys, late-percent, grace-minutes, cutoff-days, slip-days and attempt; and deadline, weight and "
                 "points under a lab's [section]",
                 setting->key);
 }
@@ -121,6 +144,7 @@ void course_free(Course *course)
 {
     free(course->path);
     free(course->points);
+    words_free(&course->earlier_salts);
     *course = (Course){0};
 }
 
@@ -129,6 +153,11 @@ bool course_read_card(const Course *course, const char *name, CardProfile *card,
     *card = (CardProfile){0};
     name = name ? name : course->card;
     return strcasecmp(name, "none") == 0 || profile_read(name, course->path, card, error);
+}
+
+const char *course_salt(const char *setting)
+{
+    return strcasecmp(setting, "none") == 0 ? "" : setting;
 }
 
 bool course_includes(const Course *course, const Check *check)

@@ -49,6 +49,9 @@ uint64_t edition_hash(const Lab *lab, const Course *course, const Calibration *c
     Error ignored;
     text_addf(&settings, "%s %s %s", toolkit_find(&toolkit, &ignored) ? toolkit.version : "none",
               course->architecture->name, course->toolkit);
+    text_addf(&settings, " salt %s %d", course_salt(course->salt), course->hides_keys);
+    for (size_t i = 0; i < course->earlier_salts.count; i++)
+        text_addf(&settings, " %s", course->earlier_salts.items[i]);
     for (const Check *check = lab->checks; check->id; check++)
         if (course_includes(course, check))
             text_addf(&settings, " %s %g", check->id, course_points(course, check));

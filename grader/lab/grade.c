@@ -204,6 +204,18 @@ static BuildStatus build(const GradeRequest *request, Toolkit *toolkit, Program 
     return status;
 }
 
+static void read_answers(Grading *grading, const GradeRequest *request)
+{
+    Result *result = grading->result;
+    grading->quiz = quiz_choose(request->lab, request->course, &request->student, result->source);
+    answers_collect(&grading->quiz, result);
+    answers_add_notes(&grading->quiz, request->course, result);
+    Error error;
+    if (request->submitters &&
+        !answers_belong_to(result, request->course, request->submitters, &error))
+        grading_give_up(grading, error.message);
+}
+
 bool grade_file(const GradeRequest *request, Result *result, Array *picture_output, Error *error)
 {
     Program program = {0};
@@ -221,7 +233,7 @@ bool grade_file(const GradeRequest *request, Result *result, Array *picture_outp
     Toolkit toolkit;
     BuildStatus status = build(request, &toolkit, &program, result, error);
     if (!request->own_case)
-        answers_collect(request->lab, result);
+        read_answers(&grading, request);
     if (status == BUILD_NOT_GRADED || status == BUILD_NO_FILE) {
         grading_give_up(&grading, error->message);
     } else if (open_gpu(&grading, request->device)) {

@@ -2,6 +2,7 @@
 #ifndef LAB_GRADE_H
 #define LAB_GRADE_H
 #include "lab/calibration.h"
+#include "lab/quiz.h"
 #include "result/result.h"
 
 typedef enum { USE_GPU_IF_USABLE, USE_SIMULATOR_ONLY, USE_GPU } DeviceChoice;
@@ -14,6 +15,8 @@ typedef struct {
     const CardProfile *card; /* for estimates; NULL if none are wanted */
     DeviceChoice device;
     uint64_t seed;
+    StudentId student; /* if it is empty, the file says whose questions it answers */
+    const char *submitters; /* if not NULL, another student's file is not graded: see answers.h */
     int jobs;
     bool require_sandbox;
     TraceRequest trace;      /* for the result's recordings; {0} if none is needed */

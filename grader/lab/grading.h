@@ -3,6 +3,7 @@
 #define LAB_GRADING_H
 #include "gpu/gpu.h"
 #include "lab/calibration.h"
+#include "lab/quiz.h"
 #include "lab/trial.h"
 #include "result/result.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const Calibration *calibration;
     const CardProfile *card; /* for estimates; NULL if none are wanted */
     uint64_t seed;
+    Quiz quiz;
     int jobs;
     const Program *program;
     Disassembly disassembly;

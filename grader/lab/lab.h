@@ -1,4 +1,4 @@
-/* lab.h: what a lab's check.c tells the grader: its entries, cases, rubric and questions.
+/* lab.h: what a lab's check.c tells the grader: its entries, cases and rubric.
  * docs/writing-a-lab.md walks through one. */
 #ifndef LAB_LAB_H
 #define LAB_LAB_H
@@ -120,12 +120,6 @@ typedef struct {
     double usual_share;
 } Check;
 
-typedef struct {
-    const char *text;
-    const char *about; /* if it asks about the student's own code: a case's label */
-    bool is_written;   /* a person marks it */
-} Question;
-
 /* One of the sizes that a student may give to --case, with the contract's limits. */
 typedef struct {
     const char *name; /* as the contract calls it */
@@ -148,10 +142,7 @@ typedef struct {
     const char *name, *title;
     const char *stem; /* "halo": the student edits halo.cu, and halo.h is the contract */
     void (*plan)(Plan *plan);
-    const Check *checks;       /* ends with a NULL id */
-    const Question *questions; /* Q1 onward; ends with a NULL text */
-    /* Calculates a numeric answer. The trial is that of the question's case, if it has one. */
-    double (*key)(int question, const Trial *trial);
+    const Check *checks; /* ends with a NULL id */
     /* The case that runs on a picture of the user's, which sets its size; no entry if none does.
      * Its width is the least that the contract allows. */
     Case own_picture;

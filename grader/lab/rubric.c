@@ -39,7 +39,18 @@ static double total_of(const Lab *lab, const Course *course)
 static const char *const gate =
     "A count or a time earns points only if the output is right on the case that measures it.";
 
-void rubric_text(const Lab *lab, const Course *course, const Terminal *terminal)
+/* Says whose questions follow. It adds nothing where all students have the same. */
+static bool add_whose(Text *out, const Course *course, const Quiz *quiz)
+{
+    if (*quiz->student.text)
+        text_addf(out, "The questions of %s:", quiz->student.text);
+    else if (*course_salt(course->salt))
+        text_add(out, "The numbers below are only examples. Yours are in your file, once you have "
+                      "run: make questions");
+    return out->length > 0;
+}
+
+void rubric_text(const Lab *lab, const Course *course, const Quiz *quiz, const Terminal *terminal)
 {
     terminal_print(terminal, STYLE_BOLD, "%s: %s (%s.cu), %g points\n\n", lab->name, lab->title,
                    lab->stem, total_of(lab, course));
@@ -53,10 +64,14 @@ void rubric_text(const Lab *lab, const Course *course, const Terminal *terminal)
         free(goal);
     }
     text_addf(terminal->out, "\n%s\n\n", gate);
-    for (int i = 0; lab->questions[i].text; i++) {
+    Text whose = {0};
+    if (add_whose(&whose, course, quiz))
+        text_addf(terminal->out, "%s\n\n", text_string(&whose));
+    text_free(&whose);
+    for (int i = 0; i < quiz->questions.count; i++) {
         terminal_print(terminal, STYLE_BOLD, "  Q%d  %s", i + 1,
-                       lab->questions[i].is_written ? "(written, for your instructor) " : "");
-        terminal_wrap(terminal, STYLE_PLAIN, 6, lab->questions[i].text);
+                       quiz->questions.items[i].written ? "(written, for your instructor) " : "");
+        terminal_wrap(terminal, STYLE_PLAIN, 6, quiz_ask(quiz, i, NULL).text);
     }
 }
 
@@ -66,7 +81,7 @@ static void add_markdown_text(Text *out, const char *text)
         text_addf(out, "%s%c", strchr("\\`*_[]<>|", *text) ? "\\" : "", *text);
 }
 
-void rubric_markdown(const Lab *lab, const Course *course, Text *out)
+void rubric_markdown(const Lab *lab, const Course *course, const Quiz *quiz, Text *out)
 {
     text_add(out, "| Check | Points | Goal |\n|:-----|--:|:--------------|\n");
     for (const Check *check = lab->checks; check->id; check++) {
@@ -80,9 +95,15 @@ void rubric_markdown(const Lab *lab, const Course *course, Text *out)
         free(goal);
     }
     text_addf(out, "| **Total** | **%g** | %s |\n\n", total_of(lab, course), gate);
-    for (int i = 0; lab->questions[i].text; i++) {
-        text_addf(out, "- **Q%d**%s ", i + 1, lab->questions[i].is_written ? " (written)" : "");
-        add_markdown_text(out, lab->questions[i].text);
+    Text whose = {0};
+    if (add_whose(&whose, course, quiz)) {
+        add_markdown_text(out, text_string(&whose));
+        text_add(out, "\n\n");
+    }
+    text_free(&whose);
+    for (int i = 0; i < quiz->questions.count; i++) {
+        text_addf(out, "- **Q%d**%s ", i + 1, quiz->questions.items[i].written ? " (written)" : "");
+        add_markdown_text(out, quiz_ask(quiz, i, NULL).text);
         text_add(out, "\n");
     }
 }
@@ -100,18 +121,18 @@ static void put_check(Json *json, const Course *course, const Check *check)
     free(goal);
 }
 
-static void put_question(Json *json, const Question *question, int number)
+static void put_question(Json *json, const Quiz *quiz, int index)
 {
     char id[16];
-    TEXT_SET(id, "Q%d", number);
+    TEXT_SET(id, "Q%d", index + 1);
     json_begin_object(json, NULL);
     json_put_string(json, "id", id);
-    json_put_string(json, "text", question->text);
-    json_put_boolean(json, "written", question->is_written);
+    json_put_string(json, "text", quiz_ask(quiz, index, NULL).text);
+    json_put_boolean(json, "written", quiz->questions.items[index].written != NULL);
     json_end(json);
 }
 
-void rubric_json(const Lab *lab, const Course *course, const Calibration *calibration, Text *out)
+void rubric_json(const Lab *lab, const Course *course, const Quiz *quiz, const Calibration *calibration, Text *out)
 {
     char file[64], stamp[17];
     TEXT_SET(file, "%s.cu", lab->stem);
@@ -129,9 +150,12 @@ void rubric_json(const Lab *lab, const Course *course, const Calibration *calibr
             put_check(&json, course, check);
     json_end(&json);
     json_begin_array(&json, "questions");
-    for (int i = 0; lab->questions[i].text; i++)
-        put_question(&json, &lab->questions[i], i + 1);
+    for (int i = 0; i < quiz->questions.count; i++)
+        put_question(&json, quiz, i);
     json_end(&json);
+    json_put_string(&json, "student", quiz->student.text);
+    json_put_boolean(&json, "expects_student", *course_salt(course->salt) != '\0');
+    json_put_string(&json, "keys", course->hides_keys ? "staff" : "kit");
     json_put_string(&json, "stamp", stamp);
     json_put_string(&json, "toolkit", course->toolkit);
     json_begin_object(&json, "stems");

@@ -18,8 +18,9 @@ static void add_verdict(Slots *page, const char *tone, const char *heading, cons
     slots_text(verdict, "message", message);
 }
 
-static void add_points(Slots *page, Totals totals, const HtmlOptions *options)
+static void add_points(Slots *page, const Result *result, const HtmlOptions *options)
 {
+    const Totals totals = result_totals(result);
     const double whole = totals.max_score + totals.pending;
     Slots *points = slots_add(page, "points");
     slots_set(points, "earned", "%g", totals.score);
@@ -28,6 +29,8 @@ static void add_points(Slots *page, Totals totals, const HtmlOptions *options)
     slots_set(points, "pending_percent", "%.1f", 100 * totals.pending / whole);
     if (totals.pending > 0 && !options->is_speed_settled)
         slots_set(points, "pending", "%g", totals.pending);
+    slots_text(points, "pending_for", result_pending_for(result));
+    slots_flag(points, "needs_gpu", text_starts_with(result_pending_for(result), "speed"));
 }
 
 static void add_score(Slots *page, const Result *result, const HtmlOptions *options)
@@ -42,7 +45,7 @@ static void add_score(Slots *page, const Result *result, const HtmlOptions *opti
     else
         slots_set(page, "score", "%g / %g", totals.score, totals.max_score);
     if (is_graded && totals.max_score + totals.pending > 0)
-        add_points(page, totals, options);
+        add_points(page, result, options);
     if (!is_graded)
         add_verdict(page, "warn", "The grader could not finish. This is not a zero.",
                     result->not_graded_reason);

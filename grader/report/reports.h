@@ -27,8 +27,9 @@ void terminal_run_estimates(const RunResult *result, const Terminal *terminal);
 
 /* gradescope_report.c: a result as Gradescope's results.json. */
 /* `screen` is the text report, without colour or seed. A result that is not graded gets no score
- * at all, which Gradescope shows as a failure of the autograder rather than as a mark. */
-void gradescope_report(const Result *result, const char *screen, Text *out);
+ * at all, which Gradescope shows as a failure of the autograder rather than as a mark. The check
+ * `secret`, if not NULL, stays hidden until the grades are published, and with it the total. */
+void gradescope_report(const Result *result, const char *screen, const char *secret, Text *out);
 
 /* terminal_report.c: a result as the screen that a student reads. It never shows the seed. */
 /* `path` is how findings name the file. Unless `verbose`, only the most urgent findings and the

@@ -32,6 +32,7 @@ const Field result_fields[] = {
     FIELD(device),
     FIELD(sandbox),
     FIELD(seed),
+    FIELD(student),
     FIELD(fingerprint),
     FIELD(traffic_case),
     FIELD(sweep_kernel),

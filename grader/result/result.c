@@ -10,7 +10,7 @@
 const char *const check_status_names[CHECK_STATUS_COUNT] = {"passed", "partial", "failed",
                                                             "pending", "not-graded"};
 const char *const answer_status_names[ANSWER_STATUS_COUNT] = {"missing", "right",   "wrong",
-                                                              "written", "unclear", "unmarked"};
+                                                              "written", "unclear", "unmarked", "read"};
 
 /* Points have two decimals; a sum of them must not show binary rounding. */
 static double tidy(double points)
@@ -70,6 +70,24 @@ void result_add_note(Result *result, const char *format, ...)
     if (is_new)
         *APPEND(result->notes, result->note_count) = text_take(&note);
     text_free(&note);
+}
+
+const char *result_pending_for(const Result *result)
+{
+    bool speed = false, answers = false;
+    for (size_t i = 0; i < result->check_count; i++) {
+        const CheckResult *check = &result->checks[i];
+        *(strcmp(check->id, "answers") == 0 ? &answers : &speed) |= check->status == CHECK_PENDING;
+    }
+    return !answers ? "speed" : speed ? "speed and answers" : "answers";
+}
+
+bool result_has_numeric_answer(const Result *result)
+{
+    for (size_t i = 0; i < result->answer_count; i++)
+        if (!result->answers[i].is_written && result->answers[i].status != ANSWER_MISSING)
+            return true;
+    return false;
 }
 
 void result_share_answer_points(Result *result)

@@ -13,7 +13,7 @@ typedef enum {
     CHECK_PASSED,
     CHECK_PARTIAL,
     CHECK_FAILED,
-    CHECK_PENDING,    /* speed, until a GPU measures it */
+    CHECK_PENDING,    /* speed, until a GPU measures it; answers, if only staff have the keys */
     CHECK_NOT_GRADED, /* our fault: staff must look */
     CHECK_STATUS_COUNT,
 } CheckStatus;
@@ -31,7 +31,7 @@ typedef struct {
     CheckStatus status;
     double score, max_score; /* the score is 0 while pending or not graded */
     bool is_speed;
-    bool blocked;     /* pending speed that a GPU would refuse, because the output is wrong */
+    bool blocked;     /* pending, but sure to lose points: wrong output, or a blank answer */
     char detail[200]; /* "3 of 5 cases", "0.19 sectors per output; full marks up to 0.25" */
 } CheckResult;
 
@@ -146,6 +146,7 @@ typedef enum {
     ANSWER_WRITTEN,
     ANSWER_UNCLEAR,  /* its number is in doubt: it has earned nothing, and a person can mark it */
     ANSWER_UNMARKED, /* it earns nothing, whatever it says, until the code compiles or is right */
+    ANSWER_READ, /* its number is clear, but only the staff have the key */
     ANSWER_STATUS_COUNT
 } AnswerStatus;
 
@@ -166,6 +167,7 @@ typedef struct {
     char grader[24], toolkit[24], architecture[16], sandbox[64];
     char device[128]; /* "simulator", or the card's name */
     uint64_t seed;
+    char student[65]; /* whose questions were asked; empty for the usual ones */
     char fingerprint[17];  /* of the normalised PTX, in hex; empty if it did not compile */
     char *source;          /* printable UTF-8; NULL if unread */
     Headers headers;       /* the student's own */
@@ -216,6 +218,8 @@ bool result_is_graded(const Result *result);
 bool result_has_failed(const Result *result);
 CheckResult *result_find_check(const Result *result, const char *id);         /* or NULL */
 void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2); /* each text once */
+const char *result_pending_for(const Result *result); /* "speed", "answers" or both */
+bool result_has_numeric_answer(const Result *result);
 /* Shares the points of the check "answers" equally among the numeric questions. */
 void result_share_answer_points(Result *result);
 void kernel_results_free(KernelResult *kernels, size_t count);

@@ -1,4 +1,4 @@
-/* check.c: lab 1's cases, CPU reference, rubric and questions. */
+/* check.c: lab 1's cases, CPU reference and rubric. */
 #include "lab/counts.h"
 
 enum { PITCH_STEP = 32 };
@@ -163,40 +163,6 @@ static const Check checks[] = {
     {0},
 };
 
-static double sectors_at_stride(int stride)
-{
-    uint64_t addresses[WARP_LANES];
-    for (int lane = 0; lane < WARP_LANES; lane++)
-        addresses[lane] = (uint64_t)lane * stride;
-    return cost_of_global(addresses, UINT32_MAX, 1).actual;
-}
-
-static double key(int question, const Trial *trial)
-{
-    const int pitch = 512, x = 5, y = 3;
-    switch (question) {
-    case 1: return sectors_at_stride(2);
-    case 2: return sectors_at_stride(pitch);
-    case 3: return y * pitch + x;
-    default: return trial_threads(trial);
-    }
-}
-
-static const Question questions[] = {
-    {.text = "The 32 lanes of a warp load one byte each, from columns 0, 2, 4, ... 62 of an "
-             "aligned row. How many 32-byte sectors is that?"},
-    {.text = "Now they load column 0 of 32 different rows, with a pitch of 512 bytes. How many "
-             "sectors?"},
-    {.text = "An image is 300 pixels wide, with a pitch of 512 bytes. At which byte is pixel "
-             "x = 5, y = 3?"},
-    {"How many threads does your resize_half start for a source of 100 x 60 pixels?",
-     .about = "asked"},
-    {"Put rows on threadIdx.x, then columns. Predict the sectors per pixel, measure them, and "
-     "explain the difference.",
-     .is_written = true},
-    {0},
-};
-
 /* The source's rows get so many steps of 32 bytes of padding. */
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &resize, 5, 3, 0},
@@ -212,8 +178,6 @@ static const Lab lab = {
     .stem = "resize",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
     .own_picture = {.entry = &resize, .parameter = 3},
 };

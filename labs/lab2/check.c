@@ -1,4 +1,4 @@
-/* check.c: lab 2's cases, rubric and questions. */
+/* check.c: lab 2's cases and rubric. */
 #include <math.h>
 
 #include "../row_sums.h"
@@ -104,30 +104,6 @@ static const Check checks[] = {
     {0},
 };
 
-static double key(int question, const Trial *trial)
-{
-    const double threads = 256, floats_in_48_kb = 48 * 1024.0 / sizeof(float);
-    switch (question) {
-    case 1: return sizeof(float) * (threads + 2 * COUNTED_RADIUS);
-    case 2: return ceil(1000 / threads);
-    case 3: return sizeof(float) * (floats_in_48_kb - 1024);
-    default: return trial_shared_bytes(trial);
-    }
-}
-
-static const Question questions[] = {
-    {.text = "A block of 256 threads keeps one float a thread and both halos, at radius 8. How "
-             "many bytes is that?"},
-    {.text = "How many blocks of 256 threads cover a row of 1000 values?"},
-    {.text = "A kernel has a static shared array of 1024 floats. How many dynamic bytes can its "
-             "launch ask for, without opting in to more?"},
-    {"How many bytes of shared memory, static plus dynamic, does a block of your row_sum have on "
-     "wide rows at radius 8?",
-     .about = "counted"},
-    {"Why does cudaDeviceSynchronize succeed after a launch that was refused?", .is_written = true},
-    {0},
-};
-
 static const char *check_radius(const Case *test)
 {
     return test->parameter < test->width ? NULL : "the contract needs a radius below the width";
@@ -148,8 +124,6 @@ static const Lab lab = {
     .stem = "launch",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
     .own_picture = {.entry = &row_sum, .width = COUNTED_RADIUS + 1, .parameter = COUNTED_RADIUS},
 };

@@ -1,4 +1,4 @@
-/* check.c: lab 3's cases, rubric and questions. */
+/* check.c: lab 3's cases and rubric. */
 #include "../row_sums.h"
 #include "lab/counts.h"
 
@@ -104,36 +104,6 @@ static const Check checks[] = {
     {0},
 };
 
-static double key(int question, const Trial *trial)
-{
-    const double tile = 128;
-    RowWalk leftward = {0, -1, 4 - 1};
-    switch (question) {
-    case 1:
-        for (int x = 0; x > -5; x--)
-            row_walk_on(&leftward);
-        return leftward.at;
-    case 2: return 2 * COUNTED_RADIUS + 1;
-    case 3: return (tile + 2 * COUNTED_RADIUS) / tile;
-    default: return trial_shared_bytes(trial);
-    }
-}
-
-static const Question questions[] = {
-    {.text = "In a row of width 4, which index does x = -5 mirror to?"},
-    {.text = "Without a tile, how many values are loaded from global memory per output at radius "
-             "32?"},
-    {.text = "A block loads a tile and its halos for 128 outputs at radius 32. How many values is "
-             "that per output?"},
-    {"How many bytes of shared memory, static plus dynamic, does a block of your row_filter have "
-     "on wide rows at radius 32?",
-     .about = "counted"},
-    {"Predict how much a tile gains over global memory at radius 1 and at radius 32. Compare the "
-     "counts, and the times if you can, and explain.",
-     .is_written = true},
-    {0},
-};
-
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &filter, 7, 1, 2},
      .sizes = {{"width", CASE_WIDTH, 1, 1 << 20},
@@ -148,8 +118,6 @@ static const Lab lab = {
     .stem = "halo",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
     .own_picture = {.entry = &filter, .parameter = 8},
 };

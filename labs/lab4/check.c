@@ -1,9 +1,9 @@
-/* check.c: lab 4's cases, rubric and questions. */
+/* check.c: lab 4's cases and rubric. */
 #include "analysis/advice.h"
 #include "lab/counts.h"
 #include "problems.h"
 
-enum { SPILLING_REGISTERS = 32, LARGEST_BLOCK = 1024, REGISTERS_PER_SM = 65536 };
+enum { SPILLING_REGISTERS = 32, LARGEST_BLOCK = 1024 };
 
 #define RING_PARAMETERS "const unsigned *in, unsigned *out, int n, int rounds"
 static const Entry keep_live = {"keep_live", RING_PARAMETERS, rings_set_up, rings_reference,
@@ -258,40 +258,6 @@ static const Check checks[] = {
     {0},
 };
 
-static double key(int question, const Trial *trial)
-{
-    (void)trial;
-    uint32_t addresses = 0;
-    switch (question) {
-    case 1: return REGISTERS_PER_SM / 128.0;
-    case 2: return REGISTERS_PER_SM / (2.0 * LARGEST_BLOCK);
-    case 3: return 24 * sizeof(unsigned);
-    default:
-        for (int lane = 0; lane < WARP_LANES; lane++)
-            addresses |= 1U << lane % 8;
-        return __builtin_popcount(addresses);
-    }
-}
-
-static const Question questions[] = {
-    {.text = "An SM has 65536 registers. How many threads can a block have, at most, with 128 "
-             "registers a thread?"},
-    {.text = "How many registers can a thread have, at most, if two blocks of 1024 threads are to "
-             "share an SM?"},
-    {.text = "A thread indexes an array of 24 unsigned values at run time. How many bytes of stack "
-             "frame does the array take?"},
-    {.text = "The lanes of a warp read table[lane % 8] from constant memory. How many addresses "
-             "are served, one after another?"},
-    {"Read the sweep of register limits. Occupancy rises as the limit falls: why does that not "
-     "always make the kernel faster?",
-     .is_written = true},
-    {"The weights could live in a kernel parameter, in constant, shared or global memory, or in "
-     "registers. "
-     "What does a lookup cost in each?",
-     .is_written = true},
-    {0},
-};
-
 /* clang-format off */
 #define N_AND(name, least) {{"n", CASE_WIDTH, 1, 1 << 20}, {name, CASE_PARAMETER, least, 1000}}
 /* clang-format on */
@@ -311,8 +277,6 @@ static const Lab lab = {
     .stem = "registers",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
     .sweep = {"make-spill", "timed", {64, 48, 40, 32, 24}},
 };

@@ -1,4 +1,4 @@
-/* check.c: lab 5's cases, CPU references, rubric and questions. */
+/* check.c: lab 5's cases, CPU references and rubric. */
 #include <math.h>
 #include <string.h>
 
@@ -271,36 +271,6 @@ static const Check checks[] = {
     {0},
 };
 
-static double wavefronts(int element_bytes, int stride)
-{
-    uint64_t addresses[WARP_LANES];
-    for (int lane = 0; lane < WARP_LANES; lane++)
-        addresses[lane] = (uint64_t)lane * stride * element_bytes;
-    return cost_of_shared(addresses, UINT32_MAX, element_bytes, false).actual;
-}
-
-static double key(int question, const Trial *trial)
-{
-    static const struct {
-        int element_bytes, stride;
-    } patterns[] = {{4, 32}, {4, 6}, {8, 1}, {16, 1}, {16, 2}};
-    (void)trial;
-    return wavefronts(patterns[question - 1].element_bytes, patterns[question - 1].stride);
-}
-
-static const Question questions[] = {
-    {.text = "With float tile[32][32], the lanes of a warp read tile[lane][0]. How many wavefronts "
-             "is that?"},
-    {.text = "With float s[], they read s[6 * lane]. How many wavefronts?"},
-    {.text = "With double d[], they read d[lane]. How many wavefronts?"},
-    {.text = "With float4 v[], they read v[lane]. How many wavefronts?"},
-    {.text = "With float4 v[], they read v[2 * lane]. How many wavefronts?"},
-    {"Measure these patterns with labcheck run. Are wide accesses served by half- and "
-     "quarter-warps? What shows it?",
-     .is_written = true},
-    {0},
-};
-
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &transpose, 3, 2},
      .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}}},
@@ -316,8 +286,6 @@ static const Lab lab = {
     .stem = "banks",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
     .draws_banks = true,
     .own_picture = {.entry = &transpose},

@@ -53,6 +53,12 @@ take_submission() {
         take -iname '*.cu' || send_back "There is no .cu file in your upload: $(names)."
 }
 
+# The addresses and student numbers of the uploader and their group, with commas between them.
+submitters() {
+    grep -oE '"(email|sid)" *: *("[^"]*"|[0-9]+)' submission_metadata.json 2>/dev/null |
+        cut -d : -f 2- | tr '\n' ,
+}
+
 # Until labcheck replaces it, this is what stands, however the run ends.
 mkdir -p results
 not_graded 'The autograder stopped before it had a result.'
@@ -65,10 +71,13 @@ trap 'rm -rf "$work"' EXIT
 take_submission
 [ -f "$work/$stem.cu" ] || exit 1
 
+# Staff's own test uploads have no submitter.
+people=$(submitters)
 # One job: the container has half a core and 768 MB, whatever its host's core count says.
 # Our own time limit comes first, because Gradescope scores its own as 0.
 NVDISASM=none timeout -k 10 "$limit_seconds" source/project/build/labcheck "$lab" "$work/$stem.cu" \
-    --device sim --seed "$seed" --require-sandbox --jobs 1 --gradescope "$results"
+    --device sim --seed "$seed" --require-sandbox --jobs 1 --gradescope "$results" \
+    ${people:+--submitters "$people"}
 status=$?
 case $status in
 0 | 1) exit 0 ;;

@@ -8,11 +8,14 @@
 #   gpu     there is a card, on which speed earns 12 and output one point less
 #   stamp   the grader's version          worth   what output is worth
 #   healed  the modes that fail do not    go      the mode `wait` may end
+#   salted  each file has to record a student, as the mode `of-ID` does
 # Each run adds "POINTS DEVICE" to the file `calls`.
 scene=${0%/*}/..
 stamp=1 worth=75
 [ ! -e "$scene/stamp" ] || read -r stamp <"$scene/stamp"
 [ ! -e "$scene/worth" ] || read -r worth <"$scene/worth"
+salted=false
+[ ! -e "$scene/salted" ] || salted=true
 
 if [ "$1" = rubric ]; then
     printf '%s' '{"format": 1, "lab": "'"$2"'", "title": "Halo", "file": "halo.cu",
@@ -20,6 +23,7 @@ if [ "$1" = rubric ]; then
         {"id": "output", "title": "Output", "max_score": '"$worth"'},
         {"id": "speed", "title": "Speed", "max_score": 15},
         {"id": "answers", "title": "Answers", "max_score": 10}],
+      "expects_student": '$salted',
       "questions": [{"id": "Q1", "text": "How many?", "written": false},
         {"id": "Q5", "text": "Why?", "written": true}]}'
     exit
@@ -44,7 +48,7 @@ echo "$points $device" >>"$scene/calls"
 [ ! -e "$scene/healed" ] || mode=ok
 
 reason='' output=partial speed=pending speed_points=0 blocked=false card=simulator
-header=halo numeric='' findings='' timings='' print=$points
+header=halo student='' numeric='' findings='' timings='' print=$points
 case $mode in
 wait)
     echo $$ >"$scene/waiting"
@@ -54,6 +58,10 @@ die) kill -9 $$ ;;
 garbage) echo '{"format": 1, "score": 8' >"$out" && exit ;;
 unsupported) reason='wgmma is not supported' output=not-graded points=0 ;;
 unclear) numeric='{"id": "Q1", "status": "unclear", "points": 10, "text": "4 or 5"},' ;;
+of-*)
+    student=${mode#of-}
+    numeric='{"id": "Q1", "status": "wrong", "points": 10, "text": "4", "question": "How many?"},'
+    ;;
 broken | foreign)
     blocked=true print=''
     [ "$mode" = broken ] || header=other
@@ -86,6 +94,7 @@ pending=0 status=graded
 [ -z "$reason" ] || status=not-graded
 printf '%s' '{"format": 1, "lab": "'"$lab"'", "status": "'$status'", "title": "Halo",
   "not_graded_reason": "'"$reason"'", "seed": "'"$seed"'", "device": "'"$card"'",
+  "student": "'"$student"'",
   "toolkit": "13.0", "fingerprint": "'"$print"'", "source": "// source '"$print"'\n#include \"'$header'.h\"\n",
   "score": '$((points + speed_points))', "max_score": '$((worth + 25 - pending))',
   "pending": '$pending', "findings": ['"$findings"'], "timings": ['"$timings"'],

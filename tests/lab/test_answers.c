@@ -59,13 +59,17 @@ Test(answers, a_label_may_end_in_a_full_stop_or_a_bracket)
     expect_answer("// Q1): 4", 1, "4", 1);
 }
 
+static void ask_how_many(Asking *asking)
+{
+    ask_text(asking, "With 32 lanes, how many more?");
+}
+
 Test(answers, a_number_ends_where_the_next_question_begins)
 {
-    static const Question questions[] = {
-        {.text = "How many?"}, {.text = "With 32 lanes, how many more?"}, {0}};
+    static const Question questions[] = {{.ask = ask_how_many}, {.ask = ask_how_many}};
     Result result = {.source =
                          memory_string("// Q1: 4\n// With 32 lanes, how many more?\n// Q2: 5")};
-    answers_collect(&(Lab){.questions = questions}, &result);
+    answers_collect(&(Quiz){.questions = {"lab", questions, 2, NULL}, .salt = ""}, &result);
     cr_expect_str_eq(result.answers[0].text, "4 ");
     result_free(&result);
 }

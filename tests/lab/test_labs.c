@@ -5,6 +5,7 @@
 
 #include "lab/marking.h"
 #include "lab/problem.h"
+#include "lab/quiz.h"
 #include "support/shell.h"
 
 static int cases_with(const Plan *plan, const char *label, const char *check)
@@ -37,8 +38,9 @@ static void expect_consistent(const Lab *lab, const Course *course)
         cr_expect_eq(course_points(course, check), check->points, "%s in course.conf", check->id);
     }
     cr_expect_eq(total, 100, "%s is worth %g", lab->name, total);
-    for (const Question *question = lab->questions; question->text; question++)
-        expect_label(&plan, question->about);
+    const Questions questions = questions_of(lab->name);
+    for (int i = 0; i < questions.count; i++)
+        expect_label(&plan, questions.items[i].about);
     expect_label(&plan, lab->sweep.measured_on);
     expect_label(&plan, lab->sweep.timed_on);
     for (size_t i = 0; i < plan.count; i++)
@@ -75,8 +77,9 @@ Test(labs, each_starter_asks_the_rubrics_questions)
     const Lab *const *all = lab_all(&count);
     for (size_t i = 0; i < count; i++) {
         char *path = lab_path(all[i], ".cu"), *starter = squeezed(contents_of(path));
-        for (int q = 0; all[i]->questions[q].text; q++) {
-            char *asked = text_format("%s Q%d:", all[i]->questions[q].text, q + 1);
+        const Quiz quiz = quiz_choose(all[i], &(Course){0}, NULL, NULL);
+        for (int q = 0; q < quiz.questions.count; q++) {
+            char *asked = text_format("%s Q%d:", quiz_ask(&quiz, q, NULL).text, q + 1);
             char *wanted = squeezed(asked);
             cr_expect(strstr(starter, wanted), "%s lacks: %s", path, asked);
             free(wanted);

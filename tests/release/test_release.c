@@ -58,6 +58,26 @@ static void expect_clangd_to_read_the_kit(void)
     cr_expect_str_eq(errors.out, "[no_member] Line 3: no member named 'w'\n");
 }
 
+/* Turns the kit into one of a course that has a salt and keeps its keys. */
+static void expect_kit_without_keys_to_read_answers(void)
+{
+    scratch_write(PACKAGE "/labs/course.conf", "salt = spring\nkeys = staff\nspeed = off\n");
+    expect_success("scripts/student-kit.sh $LABCHECK $SCRATCH/" PACKAGE "/labs/course.conf "
+                   "$SCRATCH/keyless.tar.gz labs/lab1/resize.cu labs/lab1/*.c docs/*s.md");
+    ShellResult packed = shell_run("tar -tzf $SCRATCH/keyless.tar.gz; "
+                                   "tar -xzOf $SCRATCH/keyless.tar.gz --wildcards '*.cu'");
+    expect_contains(packed.out, "questions.c");
+    expect_lacks(packed.out, "keys.c");
+    expect_contains(packed.out, "puts your question here.\n// Q4:");
+    expect_contains(shell_run(IN_KIT "rm labs/*/keys.c build/labcheck && make submit LAB=1").err,
+                    "STUDENT = your-id");
+    scratch_write(PACKAGE "/local.mk", "STUDENT = AB123 # mine\r\n");
+    ShellResult run = shell_run(IN_KIT "make submit LAB=1");
+    expect_contains(run.out, "4 of 4 read: Q1 as 2, Q2 as 32");
+    expect_contains(run.out, "Score: 75 / 75, and 10 points for answers are pending");
+    expect_contains(run.out, "now holds the questions of ab123");
+}
+
 Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
 {
     expect_success("make student-kit LABS='1 2' KIT=$SCRATCH/kit.tar.gz");
@@ -99,6 +119,7 @@ Test(release, a_kit_holds_its_labs_alone_and_works_with_only_a_toolkit)
     run = shell_run(IN_KIT "make submit LAB=1");
     expect_contains(run.out, "Score: 85 / 85");
     expect_contains(run.out, "Upload this one file, named resize.cu");
+    expect_kit_without_keys_to_read_answers();
     scratch_write(PACKAGE "/labs/lab1/resize.cu", "oops");
     run = shell_run(IN_KIT "make submit LAB=1");
     cr_expect_neq(run.status, 0);

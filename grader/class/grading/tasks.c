@@ -51,6 +51,8 @@ static const char *fault_in(ClassRun *run, const Result *result)
         if (result->checks[i].status == CHECK_NOT_GRADED)
             return pool_format(&run->pool, "the check %s could not be graded: %s",
                                result->checks[i].id, result->checks[i].detail);
+    if (strstr(result_pending_for(result), "answers"))
+        return "this labcheck was built without the keys to the questions, as in a student's kit";
     bool fits = fits_rubric(&run->assignment, result) &&
                 result->seed == strtoull(run->ledger.settings.seed, NULL, 10);
     return fits ? NULL : "the result does not fit the rubric, which may have changed meanwhile";

@@ -39,6 +39,7 @@ static bool unpack(const json_t *root, Assignment *assignment)
             text_of(assignment, question, "id"), text_of(assignment, question, "text"),
             json_is_true(json_object_get(question, "written"))};
     }
+    assignment->expects_student = json_is_true(json_object_get(root, "expects_student"));
     Text others = {0};
     const char *lab;
     json_t *stem;

@@ -27,6 +27,7 @@ typedef struct {
     size_t check_count;
     AssignmentQuestion *questions;
     size_t question_count;
+    bool expects_student; /* each file must record whose questions it answers */
     const char *others; /* a line "lab4 registers" for each other lab and its file's stem */
 } Assignment;
 

@@ -36,6 +36,9 @@ static void put_row(AnswerTable *table, const Student *student, const Result *re
     for (size_t i = 0; i < run->assignment.question_count; i++)
         if (strcmp(run->assignment.questions[i].id, mark->question) == 0)
             question = run->assignment.questions[i].text;
+    for (size_t i = 0; result && *result->student && i < result->answer_count; i++)
+        if (strcmp(result->answers[i].id, mark->question) == 0)
+            question = result->answers[i].question; /* with the student's own numbers */
     sheet_put_text(writer, student->id);
     sheet_put_text(writer, mark->question);
     sheet_put_exact(writer, mark->points); /* which has been read as points */

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "class/intake/lms_name.h"
 #include "class/scoring/decisions.h"
+#include "class/scoring/own_questions.h"
 #include "class/support/digest.h"
 #include "class/support/names.h"
 
@@ -391,6 +392,8 @@ void gate_close(ClassRun *run, Student *student, const Result *result)
         review_maximum(run, student);
     if (status == STATUS_GRADED && result && student->work.digest && !student_is_corrected(student))
         is_another_labs = review_file(run, student, result);
+    if (status == STATUS_GRADED && result && !is_another_labs)
+        own_questions_review(run, student, result);
     review_lms(run, student);
     size_t kept = 0;
     const char *theirs = gate_lms_value(run, student), *ours = gate_our_value(run, student);

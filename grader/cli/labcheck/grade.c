@@ -12,6 +12,7 @@
 #include "cli/labcheck/setup.h"
 #include "cli/labcheck/watch.h"
 #include "cli/options.h"
+#include "lab/answers.h"
 #include "lab/own_case.h"
 #include "lab/pgm.h"
 #include "report/html_report.h"
@@ -19,6 +20,7 @@
 
 typedef struct {
     const char *device, *seed, *jobs, *course, *card, *image, *trace, *own_case;
+    const char *student, *submitters;
     const char *json, *html, *gradescope, *save, *before;
     Text earlier; /* what the file of --before holds */
     bool require_sandbox, quiet, verbose, brief, watch;
@@ -28,9 +30,10 @@ static const char usage[] =
     "Usage: labcheck LAB [FILE] [OPTION...]\n"
     "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [--html OUT] [-- ARGS]\n"
     "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
-    "       labcheck status [--seed N] [--course FILE]\n"
+    "       labcheck status [--seed N] [--student ID] [--course FILE]\n"
+    "       labcheck questions LAB [FILE] [--student ID] [--replace] [--course FILE]\n"
     "       labcheck explain [FINDING]\n"
-    "       labcheck rubric LAB [--markdown | --json OUT] [--course FILE]\n"
+    "       labcheck rubric LAB [--markdown | --json OUT] [--student ID] [--course FILE]\n"
     "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
     "       labcheck doctor [--gpu]\n"
     "\n"
@@ -52,6 +55,10 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
          "Chooses all data and the further sizes. The default is 1; a course grades with its "
          "own.",
          .value = &flags->seed},
+        {"--student", "ID", "STUDENT=",
+         "Asks the numeric questions with this student's own numbers. The default is the student "
+         "whom the file names, if any. Make also reads STUDENT from local.mk.",
+         .value = &flags->student},
         {"--device", "auto|sim|gpu", "DEVICE=",
          "The default, auto, adds a usable GPU to the simulator. gpu insists on one.",
          .value = &flags->device},
@@ -95,6 +102,9 @@ static bool parse_flags(int count, char **words, Flags *flags, Operands *operand
         {"--gradescope", "OUT", NULL,
          "Writes the result as Gradescope's results.json.",
          .value = &flags->gradescope},
+        {"--submitters", "ID,...", NULL,
+         "Gives no grade to a file that holds the questions of anyone else. An autograder uses it.",
+         .value = &flags->submitters},
         {"--course", "FILE", "COURSE=",
          "Uses these course settings in place of labs/course.conf, and the calibration.conf "
          "beside them.",
@@ -132,7 +142,8 @@ static bool read_numbers(const Flags *flags, GradeRequest *request, Error *error
         [USE_GPU_IF_USABLE] = "auto", [USE_SIMULATOR_ONLY] = "sim", [USE_GPU] = "gpu", NULL};
     int device;
     uint64_t jobs = (uint64_t)setup_usual_jobs();
-    if (!options_choice("--device", flags->device, devices, &device, error) ||
+    if (!quiz_read_id(flags->student, &request->student, error) ||
+        !options_choice("--device", flags->device, devices, &device, error) ||
         !options_number("--seed", flags->seed, 0, UINT64_MAX, &request->seed, error) ||
         (flags->jobs && !options_number("--jobs", flags->jobs, 1, 1024, &jobs, error)))
         return false;
@@ -186,7 +197,21 @@ static bool spares_inputs(const Flags *flags, const char *file, Error *error)
     return true;
 }
 
-static bool deliver_files(const Flags *flags, const Result *result, Error *error)
+/* Students can upload again and again, so marks that they saw at once would give the keys away. */
+static void write_for_gradescope(const Course *course, const Result *result, Text *out)
+{
+    Result shown = course->hides_keys ? answers_concealed(result) : *result;
+    Text screen = {0};
+    terminal_report(&shown, result->file, false, &(Terminal){&screen, false});
+    gradescope_report(result, text_string(&screen), course->hides_keys ? "answers" : NULL, out);
+    text_free(&screen);
+    if (course->hides_keys) {
+        free(shown.checks);
+        free(shown.findings.items);
+    }
+}
+
+static bool deliver_files(const Flags *flags, const Course *course, const Result *result, Error *error)
 {
     Text text = {0};
     if (flags->json) {
@@ -201,10 +226,7 @@ static bool deliver_files(const Flags *flags, const Result *result, Error *error
     }
     if (!flags->gradescope)
         return true;
-    Text screen = {0};
-    terminal_report(result, result->file, false, &(Terminal){&screen, false});
-    gradescope_report(result, text_string(&screen), &text);
-    text_free(&screen);
+    write_for_gradescope(course, result, &text);
     return deliver(&text, flags->gradescope, error);
 }
 
@@ -253,7 +275,7 @@ static int grade_and_report(const Flags *flags, const GradeRequest *request, Res
             status = options_complain(EXIT_NOT_GRADED, &error);
         if (!deliver_screen(flags, result, request->path, &error))
             status = options_complain(EXIT_NOT_GRADED, &error);
-        if (!deliver_files(flags, result, &error))
+        if (!deliver_files(flags, request->course, result, &error))
             status = options_complain(EXIT_NOT_GRADED, &error);
     } else {
         options_complain(status, &error);
@@ -305,6 +327,7 @@ static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
     char *path = file ? memory_string(file) : setup_own_file(setup->lab);
     GradeRequest request = {.lab = setup->lab,
                             .path = path,
+.submitters = flags->submitters,
                             .course = &setup->course,
                             .calibration = &setup->calibration,
                             .card = *setup->card.name ? &setup->card : NULL,

@@ -15,7 +15,7 @@ static const struct {
 } commands[] = {
     {"run", command_run},       {"explain", command_explain},     {"rubric", command_rubric},
     {"doctor", command_doctor}, {"calibrate", command_calibrate}, {"sass", command_sass},
-    {"status", command_status},
+    {"status", command_status}, {"questions", command_questions},
 };
 
 static bool has_word(int count, char **words, const char *wanted)

@@ -8,7 +8,7 @@
 #include "lab/grade.h"
 #include "report/reports.h"
 
-static int show_lab(const Setup *setup, uint64_t seed, Error *error)
+static int show_lab(const Setup *setup, uint64_t seed, const StudentId *student, Error *error)
 {
     char *path = setup_own_file(setup->lab);
     const GradeRequest request = {.lab = setup->lab,
@@ -17,6 +17,7 @@ static int show_lab(const Setup *setup, uint64_t seed, Error *error)
                                   .calibration = &setup->calibration,
                                   .device = USE_SIMULATOR_ONLY,
                                   .seed = seed,
+.student = *student,
                                   .jobs = setup_usual_jobs()};
     Result result;
     Array no_picture;
@@ -32,12 +33,14 @@ static int show_lab(const Setup *setup, uint64_t seed, Error *error)
 
 int command_status(int count, char **words)
 {
-    const char *course = NULL, *seed_text = "1";
-    const Option table[] = {{"--seed", .value = &seed_text}, {"--course", .value = &course}, {0}};
+    const char *course = NULL, *seed_text = "1", *typed_id = NULL;
+    const Option table[] = {{"--seed", .value = &seed_text}, {"--student", .value = &typed_id}, {"--course", .value = &course}, {0}};
     Operands operands;
     Error error;
     uint64_t seed;
+    StudentId student;
     if (!options_parse(count, words, table, 0, &operands, &error) ||
+        !quiz_read_id(typed_id, &student, &error) ||
         !options_number("--seed", seed_text, 0, UINT64_MAX, &seed, &error))
         return options_complain(EXIT_WRONG_CALL, &error);
     setenv("NVDISASM", "none", 1); /* a row shows no machine code */
@@ -47,7 +50,7 @@ int command_status(int count, char **words)
     for (size_t i = 0; i < lab_count; i++) {
         Setup setup;
         bool is_open = setup_open(&setup, labs[i]->name, course, &error);
-        int status = is_open ? show_lab(&setup, seed, &error) : EXIT_WRONG_CALL;
+        int status = is_open ? show_lab(&setup, seed, &student, &error) : EXIT_WRONG_CALL;
         setup_close(&setup);
         if (!is_open)
             return options_complain(status, &error);

@@ -81,6 +81,7 @@ static void add_answer(Slots *row, const AnswerResult *answer)
         [ANSWER_WRITTEN] = {"idle", "for staff"},
         [ANSWER_UNCLEAR] = {"warn", "unclear: give one number"},
         [ANSWER_UNMARKED] = {"idle", "not marked yet"},
+        [ANSWER_READ] = {"idle", "read; staff have the key"},
     };
     slots_text(row, "id", answer->id);
     slots_text(row, "question", answer->question);

@@ -43,16 +43,6 @@ static const Check checks[] = {
     {0},
 };
 
-static const Question questions[] = {{.text = "How many sectors do 32 neighbouring floats fill?"},
-                                     {0}};
-
-static double key(int question, const Trial *trial)
-{
-    (void)question;
-    (void)trial;
-    return WARP_LANES * sizeof(float) / 32.0;
-}
-
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &twice, 5}, .sizes = {{"n", CASE_WIDTH, 1, 1 << 20}}},
     {.usual = {0}},
@@ -64,8 +54,6 @@ static const Lab lab = {
     .stem = "scale",
     .plan = plan,
     .checks = checks,
-    .questions = questions,
-    .key = key,
     .own_cases = own_cases,
 };
 LAB_REGISTER(lab)
