@@ -6,30 +6,39 @@ CARD_CODES = $(filter $(shell "$(CUDA_NVCC)" --list-gpu-code), $(shell nvidia-sm
 NATIVE_COMPILE = $(CUDA_COMPILE) -std=c++17 -arch=compute_75 \
     $(addprefix -code=,compute_75 $(sort $(CARD_CODES)))
 
-NATIVE_LAB = lab$(LAB:lab%=%)
-NATIVE_PROGRAM = build/native/$(NATIVE_LAB)
-NATIVE_DRIVER = $(wildcard labs/$(NATIVE_LAB)/native.cu)
-NATIVE_LABS = $(patsubst labs/lab%/native.cu,%,$(sort $(wildcard labs/lab*/native.cu)))
+# Links a program from the grader's objects and a shared object of nvcc's. nvcc cannot link them
+# itself, since its compiler may come with an older C library than the grader was built for.
+# $(call link_with_grader,PROGRAM,OBJECTS) expects PROGRAM.so, with a __wrap_main, beside it.
+link_with_grader = $(LINK) -o $(1) $(2) -Wl,--no-as-needed -L$(dir $(1)) -l:$(notdir $(1)).so $(CORE) \
+    $(SYSTEM_LIBRARIES) -Wl,--wrap=main,--allow-shlib-undefined,-rpath,'$$ORIGIN'
+
+NATIVE_FOLDER = build/native
+NATIVE_LAB = $(filter $(LAB_NAMES),lab$(LAB) $(LAB))
+NATIVE_PROGRAM = $(NATIVE_FOLDER)/$(NATIVE_LAB)
+NATIVE_C = $(CUDA_COMPILE) -O1 -Xcompiler -fPIC -Igrader -Igrader/runtime -Ilabs/$(NATIVE_LAB) -x c -c
 NATIVE_STARTER = labs/$(NATIVE_LAB)/$(call lab_file,$(NATIVE_LAB))
 
 .PHONY: native
 # As a variable, the file's name stays text in our shell. nvcc hands it to a shell of its own, so
 # the characters that mean something there are refused.
 native: export NATIVE_FILE = $(or $(value FILE),$(NATIVE_STARTER))
-native: ## Build your file for ncu, compute-sanitizer and cuda-gdb: LAB=3 [FILE=...] [DEBUG=1]
-	$(if $(NATIVE_DRIVER),,$(error Say which lab, as in `make native LAB=3`: one of $(NATIVE_LABS)))
-	@mkdir -p build/native && rm -f $(NATIVE_PROGRAM)
+native: labcheck ## Build your file for ncu, compute-sanitizer and cuda-gdb: LAB=3 [FILE=...] [DEBUG=1]
+	$(if $(NATIVE_LAB),,$(error Say which lab, as in `make native LAB=3`: one of $(LAB_NAMES:lab%=%)))
+	@mkdir -p $(NATIVE_FOLDER) && rm -f $(NATIVE_PROGRAM)
 	@refuse() { printf '%s: %s\n' "$$NATIVE_FILE" "$$1" >&2; exit 2; }; \
 	test -f "$$NATIVE_FILE" || refuse 'there is no such file.'; \
 	case $$NATIVE_FILE in -* | *[\$$\`\"\\]*) \
 	    refuse 'nvcc cannot take a name with $$ ` " \ or a leading -. Rename the file.' ;; esac; \
 	tr -d '\000' <"$$NATIVE_FILE" | cmp -s - "$$NATIVE_FILE" || \
 	    refuse 'nvcc cannot read this file, which may be UTF-16. Save it as UTF-8.'
-	$(QUIET)$(CUDA_COMPILE) -O1 -x c++ -c -o $(NATIVE_PROGRAM)-driver.o $(NATIVE_DRIVER)
+	$(QUIET)$(LABCHECK) inspect $(NATIVE_LAB) --calls >$(NATIVE_PROGRAM)-calls.c
+	$(QUIET)$(NATIVE_C) -o $(NATIVE_PROGRAM)-calls.o $(NATIVE_PROGRAM)-calls.c
+	$(QUIET)$(NATIVE_C) -o $(NATIVE_PROGRAM)-driver.o labs/native.c
 	$(QUIET)$(NATIVE_COMPILE) $(if $(DEBUG),-g -G,-O2 -lineinfo) -Ilabs/$(NATIVE_LAB) \
-	    -Xcompiler -Werror=return-type -x cu -c -o $(NATIVE_PROGRAM).o "$$NATIVE_FILE"
-	$(QUIET)$(NATIVE_COMPILE) --no-device-link -Xlinker --wrap=main -o $(NATIVE_PROGRAM) \
-	    $(NATIVE_PROGRAM).o $(NATIVE_PROGRAM)-driver.o
+	    -Xcompiler -fPIC,-Werror=return-type -x cu -c -o $(NATIVE_PROGRAM).o "$$NATIVE_FILE"
+	$(QUIET)$(NATIVE_COMPILE) --no-device-link -shared -Xlinker -Bsymbolic -o $(NATIVE_PROGRAM).so \
+	    $(addprefix $(NATIVE_PROGRAM),.o -calls.o -driver.o)
+	$(QUIET)$(call link_with_grader,$(NATIVE_PROGRAM),$(call objects,labs/$(NATIVE_LAB)/check.c))
 	@printf 'Built %s from %s.\n' $(NATIVE_PROGRAM) "$$NATIVE_FILE"
 	@$(NATIVE_PROGRAM) --help
 	@echo 'On a machine with a GPU, put one of these in front:'

@@ -23,8 +23,8 @@ KIT_LABS = $(if $(LABS),$(foreach lab,$(LABS),$(or $(filter $(LAB_NAMES),lab$(la
 KIT_HANDOUTS = $(patsubst %,$(HANDOUTS)/%.pdf,getting-started speed $(KIT_LABS))
 KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NAMES))), \
     $(LABCHECK_FILES)) \
-    $(foreach lab,$(KIT_LABS),$(call starter,$(lab)) $(wildcard labs/$(lab)/native.cu)) \
-    labs/native.h mk/cuda.mk mk/native.mk mk/setup.mk $(wildcard scripts/setup*.sh) \
+    $(foreach lab,$(KIT_LABS),$(call starter,$(lab))) \
+    labs/native.c mk/cuda.mk mk/native.mk mk/setup.mk $(wildcard scripts/setup*.sh) \
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
     scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
     .clangd .vscode/tasks.json labs/colab.ipynb \

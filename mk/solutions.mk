@@ -11,6 +11,13 @@ demo: labcheck ## Grade a wrong and a right solution of lab 3
 	@echo; echo "== The model answer"; echo
 	@$(LABCHECK) lab3 $(call model_answer,lab3) $(UNLESS_UNGRADED)
 
+.PHONY: new-lab check-lab
+new-lab: ## Lay out a working lab, to turn into your own (NAME=scan)
+	@scripts/new-lab.sh $(or $(call flag,,NAME),'')
+
+check-lab: labcheck ## Test a lab, its solutions and its sample submissions (LAB=3, COURSE=)
+	@$(LABCHECK) inspect $(CHOSEN_LAB) $(call flag,--course,COURSE)
+
 # A card's file lies beside the course's settings. "NVIDIA H100 80GB HBM3" gets the name h100-80gb-hbm3.
 COURSE_FILE = $(or $(call flag,,COURSE),labs/course.conf)
 CARDS_FOLDER = "$$(dirname $(COURSE_FILE))/cards"

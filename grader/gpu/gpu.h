@@ -46,7 +46,8 @@ void gpu_start_recording(Device *device);
 void gpu_stop_recording(Device *device);
 
 typedef struct {
-    /* For each replay, inputs are restored and the outputs' rows (not their padding) poisoned. */
+    /* For each replay, inputs are restored and the outputs' rows (not their padding) poisoned.
+     * An array that is listed as both is restored, and may change. */
     const DeviceRows *inputs, *outputs;
     size_t input_count, output_count;
     size_t moved_bytes; /* read plus written by a perfect kernel; the baseline copy moves as many */

@@ -6,15 +6,26 @@
 
 #include "base/memory.h"
 
-static const size_t element_bytes[] = {
-    [ELEMENT_BYTE] = 1,   [ELEMENT_UNSIGNED] = 4, [ELEMENT_FLOAT] = 4,
-    [ELEMENT_DOUBLE] = 8, [ELEMENT_FLOAT4] = 16,
+static const struct {
+    size_t bytes;
+    enum { UNSIGNED, SIGNED, FLOATING } kind;
+} elements[] = {
+    [ELEMENT_BYTE] = {1, UNSIGNED},
+    [ELEMENT_UNSIGNED_SHORT] = {2, UNSIGNED},
+    [ELEMENT_UNSIGNED] = {4, UNSIGNED},
+    [ELEMENT_UNSIGNED_LONG_LONG] = {8, UNSIGNED},
+    [ELEMENT_SIGNED_BYTE] = {1, SIGNED},
+    [ELEMENT_SHORT] = {2, SIGNED},
+    [ELEMENT_INT] = {4, SIGNED},
+    [ELEMENT_LONG_LONG] = {8, SIGNED},
+    [ELEMENT_FLOAT] = {4, FLOATING},
+    [ELEMENT_DOUBLE] = {8, FLOATING},
+    [ELEMENT_FLOAT4] = {16, FLOATING},
 };
 
 Array array_dense(const char *name, Element element, int width, int height)
 {
-    return (Array){name, element, width, height, element_bytes[element] * (size_t)width,
-                   NULL, 0,       0};
+    return (Array){name, element, width, height, .pitch = elements[element].bytes * (size_t)width};
 }
 
 void array_allocate(Array *array)
@@ -28,9 +39,19 @@ void array_free(Array *array)
     array->data = NULL;
 }
 
+bool array_is_floating(const Array *array)
+{
+    return elements[array->element].kind == FLOATING;
+}
+
+bool array_is_signed_integer(const Array *array)
+{
+    return elements[array->element].kind == SIGNED;
+}
+
 size_t array_element_bytes(const Array *array)
 {
-    return element_bytes[array->element];
+    return elements[array->element].bytes;
 }
 
 size_t array_row_bytes(const Array *array)
@@ -65,10 +86,44 @@ static double implied_cell(const Array *array, uint64_t offset)
     return (double)(implied_bits(array, offset) >> offset % 8 * 8 & (array->implied_limit - 1));
 }
 
+static double own_value(const Array *array, int x, int y)
+{
+    uint64_t cell = (uint64_t)y * (uint64_t)array->width + (uint64_t)x;
+    return array->value(array, x, y, implied_bits(array, 8 * cell));
+}
+
+/* As a cell of the array's type would hold it. */
+static double stored_value(const Array *array, int x, int y)
+{
+    _Alignas(16) unsigned char data[16];
+    const Array cell = {.element = array->element, .data = data};
+    array_set(&cell, 0, 0, own_value(array, x, y));
+    return array_get(&cell, 0, 0);
+}
+
+static void make_values(const Array *array, uint64_t offset, const Array *part, size_t bytes)
+{
+    const size_t step = array_element_bytes(array);
+    const int row_cells = (int)(array->pitch / step);
+    int x = (int)(offset % array->pitch / step), y = (int)(offset / array->pitch);
+    for (size_t i = 0; i < bytes / step; i++) {
+        bool is_cell = x < array->width && y < array->height;
+        array_set(part, (int)i, 0, is_cell ? own_value(array, x, y) : 0);
+        if (++x == row_cells) {
+            x = 0;
+            y++;
+        }
+    }
+}
+
 void array_make_implied(const void *context, uint64_t offset, uint8_t *data, size_t bytes)
 {
     const Array *array = context, part = {.element = array->element, .data = data};
     size_t step = array_element_bytes(array);
+    if (array->value) {
+        make_values(array, offset, &part, bytes);
+        return;
+    }
     for (size_t at = 0; step == 1 && at < bytes; at += 8) {
         uint64_t bits = implied_bits(array, offset + at);
         memcpy(data + at, &bits, 8);
@@ -79,6 +134,8 @@ void array_make_implied(const void *context, uint64_t offset, uint8_t *data, siz
 
 double array_get(const Array *array, int x, int y)
 {
+    if (!array->data && array->value)
+        return stored_value(array, x, y);
     if (!array->data)
         return implied_cell(array,
                             (size_t)y * array->pitch + (size_t)x * array_element_bytes(array));
@@ -86,6 +143,12 @@ double array_get(const Array *array, int x, int y)
     switch (array->element) {
     case ELEMENT_BYTE: return *(const uint8_t *)cell;
     case ELEMENT_UNSIGNED: return *(const uint32_t *)cell;
+    case ELEMENT_UNSIGNED_SHORT: return *(const uint16_t *)cell;
+    case ELEMENT_UNSIGNED_LONG_LONG: return (double)*(const uint64_t *)cell;
+    case ELEMENT_SIGNED_BYTE: return *(const int8_t *)cell;
+    case ELEMENT_SHORT: return *(const int16_t *)cell;
+    case ELEMENT_INT: return *(const int32_t *)cell;
+    case ELEMENT_LONG_LONG: return (double)*(const int64_t *)cell;
     case ELEMENT_DOUBLE: return *(const double *)cell;
     default: return *(const float *)cell;
     }
@@ -95,8 +158,16 @@ void array_set(const Array *array, int x, int y, double value)
 {
     void *cell = array_at(array, x, y);
     switch (array->element) {
+    case ELEMENT_SIGNED_BYTE:
     case ELEMENT_BYTE: *(uint8_t *)cell = (uint8_t)(int64_t)value; break;
+    case ELEMENT_SHORT:
+    case ELEMENT_UNSIGNED_SHORT: *(uint16_t *)cell = (uint16_t)(int64_t)value; break;
+    case ELEMENT_INT:
     case ELEMENT_UNSIGNED: *(uint32_t *)cell = (uint32_t)(int64_t)value; break;
+    case ELEMENT_LONG_LONG:
+    case ELEMENT_UNSIGNED_LONG_LONG:
+        *(uint64_t *)cell = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+        break;
     case ELEMENT_DOUBLE: *(double *)cell = value; break;
     default:
         for (size_t part = 0; part < array_element_bytes(array) / sizeof(float); part++)
@@ -131,7 +202,7 @@ static void fill_bytes(const Array *array, Random *random)
 /* Fills with `make` of random bits; integer types take the bits as they are. */
 static inline void fill(const Array *array, Random *random, double (*make)(uint64_t bits))
 {
-    if (array->element == ELEMENT_BYTE || array->element == ELEMENT_UNSIGNED) {
+    if (!array_is_floating(array)) {
         fill_bytes(array, random);
     } else if (array->element == ELEMENT_DOUBLE) {
         for (size_t i = 0, count = array_bytes(array) / sizeof(double); i < count; i++)
@@ -187,6 +258,12 @@ void array_fill_fractions(const Array *array, Random *random)
     fill(array, random, make_fraction);
 }
 
+void array_fill_values(Array *array, Random *random)
+{
+    array->implied_seed = random_next(random);
+    array_make_implied(array, 0, array->data, array_bytes(array));
+}
+
 void array_fill_junk(const Array *array, Random *random)
 {
     fill(array, random, make_junk);
@@ -194,8 +271,9 @@ void array_fill_junk(const Array *array, Random *random)
 
 bool array_cell_matches(const Array *expected, const Array *actual, int x, int y, double tolerance)
 {
-    if (expected->element == ELEMENT_FLOAT4)
-        return memcmp(array_at(expected, x, y), array_at(actual, x, y), 4 * sizeof(float)) == 0;
+    if (expected->element == ELEMENT_FLOAT4 || (!array_is_floating(expected) && tolerance < 1))
+        return memcmp(array_at(expected, x, y), array_at(actual, x, y),
+                      array_element_bytes(expected)) == 0;
     return fabs(array_get(expected, x, y) - array_get(actual, x, y)) <= tolerance;
 }
 

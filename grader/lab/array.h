@@ -10,9 +10,15 @@ typedef enum {
     ELEMENT_FLOAT,
     ELEMENT_DOUBLE,
     ELEMENT_FLOAT4,
+    ELEMENT_SIGNED_BYTE,
+    ELEMENT_SHORT,
+    ELEMENT_UNSIGNED_SHORT,
+    ELEMENT_INT,
+    ELEMENT_LONG_LONG,
+    ELEMENT_UNSIGNED_LONG_LONG,
 } Element;
 
-typedef struct {
+typedef struct Array {
     const char *name; /* as the lab's header calls it */
     Element element;
     int width, height;
@@ -21,19 +27,25 @@ typedef struct {
     /* An array that is too large to hold has no data. Each cell is then a whole number that follows
      * from its place and this seed, below `implied_limit`, which is a power of two. */
     uint64_t implied_seed, implied_limit;
+    /* If set, this gives each cell of an input instead, with data or without. The bits are random,
+     * but always the same for one cell. */
+    double (*value)(const struct Array *array, int x, int y, uint64_t bits);
 } Array;
 
 Array array_dense(const char *name, Element element, int width, int height);
 void array_allocate(Array *array);
 void array_free(Array *array);
 
+bool array_is_floating(const Array *array);
+bool array_is_signed_integer(const Array *array);
 size_t array_element_bytes(const Array *array);
 size_t array_row_bytes(const Array *array);
 size_t array_bytes(const Array *array); /* with the padding */
 uint64_t array_count(const Array *array);
 void *array_at(const Array *array, int x, int y);
 
-/* Of a float4, the first component. It also works for an array that has no data. */
+/* Of a float4, the first component. It also works for an array that has no data. A double holds
+ * whole numbers up to 2^53: for larger ones, use array_at. */
 double array_get(const Array *array, int x, int y);
 /* Of a float4, the components are the value plus 0, 1/4, 1/2 and 3/4. */
 void array_set(const Array *array, int x, int y, double value);
@@ -49,6 +61,8 @@ void array_fill_small(const Array *array, Random *random);
 void array_fill_large(const Array *array, Random *random);
 /* Floating types only: values in [-1, 1] that use every bit. */
 void array_fill_fractions(const Array *array, Random *random);
+/* With what the array's `value` gives. */
+void array_fill_values(Array *array, Random *random);
 /* Fills the padding too. Floating values are huge, so that adding to one cannot go unnoticed. */
 void array_fill_junk(const Array *array, Random *random);
 

@@ -2,10 +2,12 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/home.h"
+#include "lab/calls.h"
 #include "toolchain/toolkit.h"
 
 enum { LARGEST_FILE_BYTES = 1 << 28 };
@@ -64,6 +66,8 @@ uint64_t edition_hash(const Lab *lab, const Course *course, const Calibration *c
     text_free(&settings);
     hash = with_file(hash, home_program("labcheck"));
     hash = with_file(hash, lab_path(lab, ".h"));
-    hash = with_file(hash, lab_entry_path(lab));
+    char *calls = calls_source(lab);
+    hash = hash_bytes(hash, calls, strlen(calls));
+    free(calls);
     return with_folder(with_folder(hash, home_library("")), home_data("datasets"));
 }

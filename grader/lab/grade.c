@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/version.h"
 #include "lab/answers.h"
+#include "lab/calls.h"
 #include "lab/marking.h"
 #include "lab/problem.h"
 #include "lab/steps.h"
@@ -187,11 +188,11 @@ static BuildStatus build(const GradeRequest *request, Toolkit *toolkit, Program 
         result_add_note(
             result, "The course grades with CUDA %s, and this is %s: register counts may differ.",
             request->course->toolkit, toolkit->version);
-    char *header = lab_path(request->lab, ".h"), *entry = lab_entry_path(request->lab);
+    char *header = lab_path(request->lab, ".h"), *entry = calls_source(request->lab);
     BuildRequest order = {.path = request->path,
                           .architecture = request->course->architecture,
                           .header_path = header,
-                          .entry_path = entry,
+                          .entry_source = entry,
                           .require_sandbox = request->require_sandbox};
     BuildStatus status = program_build(toolkit, &order, program, &result->findings, error);
     free(header);

@@ -37,6 +37,7 @@ static void fit_hint(const Grading *grading, const Trial *trial, Finding *findin
     const uint64_t by_size =
         symptoms | FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(RACE_GLOBAL);
     const Finding *cause = trial_find_fault(trial, ACCESS_FAULTS | ORDERING_FAULTS | JUNK_FAULTS);
+    const char *own = lab_hint(grading->lab, finding->id, trial->test->entry);
     if (strcmp(finding->hint, finding_kinds[finding->id].hint) != 0)
         return;
     if (symptoms >> finding->id & 1 && cause)
@@ -44,10 +45,12 @@ static void fit_hint(const Grading *grading, const Trial *trial, Finding *findin
                  finding_kinds[cause->id].id, position_words(cause->line).text);
     else if (by_size >> finding->id & 1 && (trial->test->is_far || trial->test->is_sampled) &&
              small_cases_pass(grading, trial->test->entry))
-        TEXT_SET(
-            finding->hint,
-            "The small cases pass. At this size, does the grid still cover the "
-            "output, and does each index fit its type? A float counts exactly only up to 2^24.");
+        TEXT_SET(finding->hint,
+                 "The small cases pass. At this size, does the grid still cover the %s, and does "
+                 "each index fit its type? A float counts exactly only up to 2^24.",
+                 trial->problem.roles[0].kind == OUTPUT_SUM ? "input" : "output");
+    else if (own)
+        TEXT_SET(finding->hint, "%s", own);
 }
 
 void grading_report_findings(const Grading *grading, const Trial *trial)

@@ -44,22 +44,20 @@ const Check *lab_find_check(const Lab *lab, const char *id)
     return NULL;
 }
 
-static char *shipped(const Lab *lab, const char *stem, const char *suffix)
+char *lab_path(const Lab *lab, const char *suffix)
 {
-    char *relative = text_format("labs/%s/%s%s", lab->name, stem, suffix);
+    char *relative = text_format("labs/%s/%s%s", lab->name, lab->stem, suffix);
     char *path = home_data(relative);
     free(relative);
     return path;
 }
 
-char *lab_path(const Lab *lab, const char *suffix)
+const char *lab_hint(const Lab *lab, FindingId id, const Entry *entry)
 {
-    return shipped(lab, lab->stem, suffix);
-}
-
-char *lab_entry_path(const Lab *lab)
-{
-    return shipped(lab, "entry", ".c");
+    for (const Hint *hint = lab->hints; hint && hint->text; hint++)
+        if (hint->id == id && (!hint->entry || hint->entry == entry))
+            return hint->text;
+    return NULL;
 }
 
 void plan_add(Plan *plan, Case test)

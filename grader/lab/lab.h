@@ -18,6 +18,9 @@ typedef enum {
     DATA_WHITE,     /* 255 everywhere */
     DATA_PICTURE,   /* the case's picture */
     DATA_SMALL,     /* see array_fill_small */
+    /* From -8 to 8 without 0. Sums of these stay small, and so are exact in any order, while a
+     * term that is left out always shows. */
+    DATA_SIGNED,
 } DataKind;
 
 /* One call of an entry. The entry's set_up gives the three sizes their meaning. */
@@ -38,37 +41,66 @@ typedef struct {
     bool is_far;
 } Case;
 
-enum { PROBLEM_MOST_INPUTS = 2 };
+enum { PROBLEM_MOST_INPUTS = 4, PROBLEM_MOST_OUTPUTS = 4 };
+
+typedef struct Problem Problem;
+
+/* One cell of an output, from the inputs by array_get. */
+typedef double CellReference(const Case *test, const Problem *problem, int x, int y);
+
+typedef struct {
+    enum { OUTPUT_CELLS, OUTPUT_SUM, OUTPUT_IN_PLACE } kind;
+    size_t input;        /* in place: the input that holds what the array starts with */
+    CellReference *cell; /* the first output has the entry's; set_up may give the others theirs */
+} OutputRole;
 
 /* A case made concrete. */
-typedef struct {
+struct Problem {
     char name[96];
-    Array inputs[PROBLEM_MOST_INPUTS], expected;
-    size_t input_count;
+    Array inputs[PROBLEM_MOST_INPUTS];
+    /* What the outputs should hold, in the order of the arguments. `expected` is the first. */
+    union {
+        Array expected;
+        Array outputs[PROBLEM_MOST_OUTPUTS];
+    };
+    OutputRole roles[PROBLEM_MOST_OUTPUTS];
+    size_t input_count, output_count;
     double tolerance;
     /* The global loads of the plainest solution. The instruction limit grows with it. */
     uint64_t work;
+    /* For a timed case whose whole reference would take too long: a GPU's output is compared with
+     * `cell` at some thousands of places, which the seed picks. */
+    bool is_spot_checked;
     struct {
         enum { ARGUMENT_VALUE, ARGUMENT_INPUT, ARGUMENT_OUTPUT } kind;
-        uint64_t value; /* or the input's index */
+        uint64_t value; /* or the array's index */
     } arguments[ENTRY_MOST_ARGUMENTS];
     size_t argument_count;
-} Problem;
+};
 
 /* Each of these declares the entry's next argument. */
 void problem_pass_input(Problem *problem, Array shape);
+/* It starts as junk, and the entry has to write every cell. */
 void problem_pass_output(Problem *problem, Array shape);
-void problem_pass_value(Problem *problem, uint64_t value);
+/* An output to which every cell of the inputs contributes, such as a total or a histogram. */
+void problem_pass_sum(Problem *problem, Array shape);
+/* The next input and the next output in one. The reference finds the output as a copy of the input,
+ * and the entry need not write the cells that stay as they are. */
+void problem_pass_in_place(Problem *problem, Array shape);
+void problem_pass_value(Problem *problem, uint64_t value); /* of any integer type */
+void problem_pass_float(Problem *problem, float value);
+void problem_pass_double(Problem *problem, double value);
 
+/* The grader, `make native` and the benchmark all make their calls from this. */
 struct Entry {
-    const char *name, *parameters;
+    const char *name;
+    const char *parameters; /* as in the header, each with its name: "const float *in, int n" */
     /* Sets the name, the arguments, the work and any tolerance. The arrays have no data yet. */
     void (*set_up)(const Case *test, Problem *problem);
-    /* The CPU reference: fills `expected` from the inputs. */
+    /* The CPU reference: fills the outputs from the inputs. */
     void (*reference)(const Case *test, const Problem *problem);
-    /* One cell of the output, from the inputs by array_get. Without it, a sampled case's values
-     * are not checked. */
-    double (*cell)(const Case *test, const Problem *problem, int x, int y);
+    /* Of the first output. Without it, a sampled case's values are not checked. */
+    CellReference *cell;
 };
 
 /* An entry's first three cases should be small, and unlike each other: if none of them ends, its
@@ -131,12 +163,22 @@ enum { OWN_CASE_MOST_SIZES = 3 };
 
 /* How a student calls one entry with sizes of their own. */
 typedef struct {
-    Case usual; /* the entry, and the sizes that stand where the student gives none */
+    /* The entry, and the sizes that stand where the student gives none. Its data, if it names any,
+     * serve for a case that is random, or too large for 1, 2, 3, ... */
+    Case usual;
     Size sizes[OWN_CASE_MOST_SIZES];
+    int native[OWN_CASE_MOST_SIZES]; /* the sizes for `make native`, if not the usual ones */
     /* The rest of the contract, such as a rule between two sizes. It returns what is broken, or
      * NULL. It may be NULL itself. */
     const char *(*objection)(const Case *test);
 } OwnCase;
+
+/* The lab's own hint for a kind of finding, in place of the general one. */
+typedef struct {
+    FindingId id;
+    const Entry *entry; /* NULL: for any */
+    const char *text;
+} Hint;
 
 typedef struct {
     const char *name, *title;
@@ -147,6 +189,7 @@ typedef struct {
      * Its width is the least that the contract allows. */
     Case own_picture;
     const OwnCase *own_cases; /* one for each entry; ends with a NULL entry */
+    const Hint *hints;        /* ends with a NULL text; may be NULL */
     bool draws_banks;         /* the worst shared access, even if no conflict costs points */
     /* The kernel of the case `measured_on` is assembled under each register limit, and timed on the
      * case `timed_on`. */
@@ -169,6 +212,6 @@ const Lab *lab_find(const char *name);                       /* or NULL */
 const Check *lab_find_check(const Lab *lab, const char *id); /* or NULL */
 /* The shipped file labs/NAME/STEM + suffix, as a path that the caller frees. */
 char *lab_path(const Lab *lab, const char *suffix);
-char *lab_entry_path(const Lab *lab);
+const char *lab_hint(const Lab *lab, FindingId id, const Entry *entry); /* or NULL */
 
 #endif

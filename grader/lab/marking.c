@@ -50,6 +50,9 @@ Finding *marking_finding(Marking *marking, const Trial *trial, FindingId id, int
         findings_add(&marking->grading->result->findings, id, line, "%s", text_string(&message));
     if (trial && !finding->case_name[0])
         TEXT_SET(finding->case_name, "%s", trial->problem.name);
+    const char *hint = lab_hint(marking->grading->lab, id, trial ? trial->test->entry : NULL);
+    if (hint)
+        TEXT_SET(finding->hint, "%s", hint);
     text_free(&message);
     return finding;
 }

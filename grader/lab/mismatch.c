@@ -152,7 +152,7 @@ Mismatch mismatch_window(const Trial *trial)
     for (int row = 0; row < window.rows; row++) {
         for (int column = 0; column < window.columns; column++) {
             int x = window.left + column, y = window.top + row;
-            array_describe(&trial->problem.expected, x, y, window.expected[row][column]);
+            array_describe(trial_expected(trial), x, y, window.expected[row][column]);
             trial_describe_cell(trial, x, y, window.actual[row][column]);
             window.wrong[row][column] = !trial_cell_is_right(trial, x, y);
         }

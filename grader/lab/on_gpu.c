@@ -25,23 +25,26 @@ static GpuVerdict judge_ending(const Trial *trial, const SessionOutcome *outcome
     return refused || out_of_memory ? ON_GPU_UNFIT : ON_GPU_WRONG;
 }
 
-static GpuVerdict judge_output(const Stage *stage, Error *error)
+static GpuVerdict judge_output(const Stage *stage, Random random, Error *error)
 {
     const Trial *trial = stage->trial;
-    DeviceStatus status = stage_download(stage);
-    if (status != DEVICE_OK) {
-        error_format(error, "a kernel ended with %s", device_status_name((int)status));
-        return status == DEVICE_UNKNOWN ? ON_GPU_FAILED : ON_GPU_WRONG;
+    for (size_t i = 0; i < trial->problem.output_count; i++) {
+        DeviceStatus status = stage_download(stage, i);
+        if (status != DEVICE_OK) {
+            error_format(error, "a kernel ended with %s", device_status_name((int)status));
+            return status == DEVICE_UNKNOWN ? ON_GPU_FAILED : ON_GPU_WRONG;
+        }
+        if (!problem_output_is_right(&trial->problem, trial->test, i, &trial->actual, random)) {
+            error_format(error, "the output was wrong");
+            return ON_GPU_WRONG;
+        }
     }
-    if (array_matches(&trial->problem.expected, &trial->actual, trial->problem.tolerance))
-        return ON_GPU_RIGHT;
-    error_format(error, "the output was wrong");
-    return ON_GPU_WRONG;
+    return ON_GPU_RIGHT;
 }
 
 /* What to do once the arrays are allocated. */
 typedef struct GpuTask {
-    GpuVerdict (*run)(const struct GpuTask *task, const Stage *stage, Error *error);
+    GpuVerdict (*run)(const struct GpuTask *task, Stage *stage, Error *error);
     const Trial *simulated;
     Random random;
     GpuTiming *timing;
@@ -70,14 +73,14 @@ static GpuVerdict run_task(const Grading *grading, const GpuTask *task, const As
     return status;
 }
 
-static GpuVerdict check(const GpuTask *task, const Stage *stage, Error *error)
+static GpuVerdict check(const GpuTask *task, Stage *stage, Error *error)
 {
     Random random = task->random;
     if (!stage_upload_inputs(stage, error) || !stage_upload_junk(stage, &random, error))
         return ON_GPU_FAILED;
     SessionOutcome outcome = stage_call(stage);
     GpuVerdict status = judge_ending(stage->trial, &outcome, error);
-    return status == ON_GPU_RIGHT ? judge_output(stage, error) : status;
+    return status == ON_GPU_RIGHT ? judge_output(stage, task->random, error) : status;
 }
 
 GpuVerdict on_gpu_check(const Grading *grading, const Trial *simulated, Error *error)
@@ -96,6 +99,7 @@ static bool was_sampled(const Trial *sampled, const PtxKernel *kernel)
 
 typedef struct {
     const Stage *stage;
+    Random random;
     bool back_end_failed;
 } Verifier;
 
@@ -103,38 +107,40 @@ static bool verify(void *context)
 {
     Verifier *verifier = context;
     Error ignored;
-    GpuVerdict status = judge_output(verifier->stage, &ignored);
+    GpuVerdict status = judge_output(verifier->stage, verifier->random, &ignored);
     verifier->back_end_failed |= status == ON_GPU_FAILED;
     return status == ON_GPU_RIGHT;
 }
 
-static GpuVerdict replay(const Stage *stage, GpuTiming *timing, Error *error)
+static GpuVerdict replay(const GpuTask *task, const Stage *stage, Error *error)
 {
     static const GpuVerdict statuses[] = {[GPU_TIMED] = ON_GPU_RIGHT,
                                           [GPU_TIMING_WRONG] = ON_GPU_WRONG,
                                           [GPU_TIMING_UNSTEADY] = ON_GPU_UNFIT,
                                           [GPU_TIMING_FAILED] = ON_GPU_FAILED};
     const Problem *problem = &stage->trial->problem;
-    DeviceRows inputs[PROBLEM_MOST_INPUTS], output = stage_rows(&problem->expected, stage->output);
+    DeviceRows inputs[PROBLEM_MOST_INPUTS], outputs[PROBLEM_MOST_OUTPUTS];
     for (size_t i = 0; i < problem->input_count; i++)
         inputs[i] = stage_rows(&problem->inputs[i], stage->inputs[i]);
-    Verifier verifier = {stage, false};
+    for (size_t i = 0; i < problem->output_count; i++)
+        outputs[i] = stage_rows(&problem->outputs[i], stage->outputs[i]);
+    Verifier verifier = {stage, task->random, false};
     GpuTimingPlan plan = {
         .inputs = inputs,
         .input_count = problem->input_count,
-        .outputs = &output,
-        .output_count = 1,
+        .outputs = outputs,
+        .output_count = problem->output_count,
         .moved_bytes = problem_input_bytes(problem) + problem_output_bytes(problem),
         .verify = verify,
         .context = &verifier,
     };
-    GpuTimingStatus status = gpu_time(stage->device, &plan, timing, error);
+    GpuTimingStatus status = gpu_time(stage->device, &plan, task->timing, error);
     return verifier.back_end_failed ? ON_GPU_FAILED : statuses[status];
 }
 
 /* The entry runs on junk, and only the replays see the real input: so nothing that the entry could
  * have remembered is of any use. */
-static GpuVerdict record_and_replay(const GpuTask *task, const Stage *stage, Error *error)
+static GpuVerdict record_and_replay(const GpuTask *task, Stage *stage, Error *error)
 {
     const Trial *trial = stage->trial;
     gpu_start_recording(stage->device);
@@ -152,10 +158,10 @@ static GpuVerdict record_and_replay(const GpuTask *task, const Stage *stage, Err
     }
     /* A kernel that faulted in the recording has left its error on the device. */
     unsigned char probe;
-    DeviceStatus left = stage->device->ops->read(stage->device, stage->output, &probe, 1);
+    DeviceStatus left = stage->device->ops->read(stage->device, stage->outputs[0], &probe, 1);
     if (left != DEVICE_OK)
-        return judge_output(stage, error);
-    return stage_upload_inputs(stage, error) ? replay(stage, task->timing, error) : ON_GPU_FAILED;
+        return judge_output(stage, task->random, error);
+    return stage_upload_inputs(stage, error) ? replay(task, stage, error) : ON_GPU_FAILED;
 }
 
 GpuVerdict on_gpu_time(const Grading *grading, Trial *sampled, const Assembly *assembly,

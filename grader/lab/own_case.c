@@ -19,7 +19,7 @@ static const Size *end_of_sizes(const OwnCase *form)
     return size;
 }
 
-static int *field_of(Case *test, const Size *size)
+int *own_case_field(Case *test, const Size *size)
 {
     return size->field == CASE_WIDTH    ? &test->width
            : size->field == CASE_HEIGHT ? &test->height
@@ -49,10 +49,10 @@ void own_case_describe(Text *out, const Lab *lab, const Case *test)
         text_addf(out, "%s,", test->entry->name);
     for (const Size *size = form->sizes; size < end_of_sizes(form); size++) {
         if (has_height(form) && size->field != CASE_PARAMETER)
-            text_addf(out, "%s%d", size->field == CASE_HEIGHT ? "x" : "", *field_of(&sizes, size));
+            text_addf(out, "%s%d", size->field == CASE_HEIGHT ? "x" : "", *own_case_field(&sizes, size));
         else
             text_addf(out, "%s%s=%d", size == form->sizes ? "" : ",", size->name,
-                      *field_of(&sizes, size));
+                      *own_case_field(&sizes, size));
     }
 }
 
@@ -89,8 +89,11 @@ static bool is_times(const char *word)
     return strcmp(word, "×") == 0 || strchr("xX*", *word);
 }
 
-static const Size *size_named(const OwnCase *form, const char *word)
+/* `before` is the size that was given last, if any. */
+static const Size *size_named(const OwnCase *form, const char *word, const Size *before)
 {
+    if (is_times(word) && before == &form->sizes[1] && form->sizes[2].name)
+        return &form->sizes[2];
     if (is_times(word))
         return has_height(form) ? &form->sizes[1] : NULL;
     for (const Size *size = form->sizes; size < end_of_sizes(form); size++)
@@ -102,13 +105,14 @@ static const Size *size_named(const OwnCase *form, const char *word)
 static bool read_sizes(const OwnCase *form, const Words *words, Case *test, Error *error)
 {
     bool is_given[OWN_CASE_MOST_SIZES] = {0};
+    const Size *size = NULL;
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         if (strcmp(word, "random") == 0)
             test->data = DATA_WHOLE;
         if (strcmp(word, "random") == 0 || strcmp(word, test->entry->name) == 0)
             continue;
-        const Size *size = is_number(word) ? form->sizes : size_named(form, word);
+        size = is_number(word) ? form->sizes : size_named(form, word, size);
         if (*word == '.')
             return FAIL(error, "sizes are whole numbers");
         if (!size)
@@ -126,16 +130,25 @@ static bool read_sizes(const OwnCase *form, const Words *words, Case *test, Erro
             return FAIL(error, "the contract allows %s from %d to %d, not %.20s", size->name,
                         size->least, size->most, number);
         is_given[size - form->sizes] = true;
-        *field_of(test, size) = (int)value;
+        *own_case_field(test, size) = (int)value;
     }
     const char *objection = form->objection ? form->objection(test) : NULL;
     return !objection || FAIL(error, "%s", objection);
 }
 
-static bool choose_data(Case *test, Error *error)
+static size_t largest_bytes(const Array *arrays, size_t count)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = array_bytes(&arrays[i]) > most ? array_bytes(&arrays[i]) : most;
+    return most;
+}
+
+static bool choose_data(const OwnCase *form, Case *test, Error *error)
 {
     const Problem problem = problem_set_up(test);
-    const size_t input = array_bytes(&problem.inputs[0]), output = array_bytes(&problem.expected);
+    const size_t input = largest_bytes(problem.inputs, problem.input_count);
+    const size_t output = largest_bytes(problem.outputs, problem.output_count);
     if (input > MOST_SAMPLED_BYTES || output > MOST_SAMPLED_BYTES)
         return FAIL(error, "--case: %s is too large to simulate. Try smaller sizes", problem.name);
     if (problem.work > MOST_WORK || input > MOST_BYTES || output > MOST_BYTES) {
@@ -145,6 +158,8 @@ static bool choose_data(Case *test, Error *error)
     }
     if (array_count(&problem.inputs[0]) > MOST_COUNTING_CELLS)
         test->data = test->width > WIDEST_WHOLE_ROW ? DATA_SMALL : DATA_WHOLE;
+    if (test->data != DATA_COUNTING && form->usual.data != DATA_WHOLE)
+        test->data = form->usual.data;
     return true;
 }
 
@@ -182,5 +197,5 @@ bool own_case_parse(const Lab *lab, const char *text, Case *test, Error *error)
     }
     bool is_read = form && read_sizes(form, &words, test, &why);
     words_free(&words);
-    return is_read ? choose_data(test, error) : refuse(lab, form, why.message, error);
+    return is_read ? choose_data(form, test, error) : refuse(lab, form, why.message, error);
 }

@@ -43,7 +43,7 @@ static Picture blank(int width, int height)
 
 Pictures pictures_for_report(const Trial *trial)
 {
-    const Array *expected = &trial->problem.expected;
+    const Array *expected = trial_expected(trial);
     int x_step = (expected->width - 1) / LONGEST_SIDE + 1;
     int y_step = (expected->height - 1) / LONGEST_SIDE + 1;
     if (trial->test->data == DATA_PICTURE)
@@ -72,7 +72,7 @@ Array pictures_whole_output(const Trial *trial)
 {
     Array image = array_dense("image", ELEMENT_BYTE, trial->actual.width, trial->actual.height);
     array_allocate(&image);
-    Levels levels = levels_of(&trial->problem.expected);
+    Levels levels = levels_of(trial_expected(trial));
     for (int y = 0; y < image.height; y++)
         for (int x = 0; x < image.width; x++)
             array_set(&image, x, y, actual_grey(trial, x, y, levels));

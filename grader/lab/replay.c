@@ -40,7 +40,7 @@ void replay_add_cells(Recording *recording, const Trial *trial)
         recording->inputs[recording->input_count++] =
             grid_of(input, 0, 0, fits ? input->width : 0, fits ? input->height : 0);
     }
-    const Array *output = &problem->expected;
+    const Array *output = trial_expected(trial);
     const bool is_small = array_count(output) <= WHOLE_OUTPUT_CELLS;
     const int columns = is_small ? output->width : smaller(output->width, OUTPUT_COLUMNS);
     const int rows = is_small ? output->height : smaller(output->height, OUTPUT_ROWS);
@@ -71,7 +71,7 @@ static void record(const Grading *grading, const Trial *trial, TraceRequest requ
     recording->is_counted = trial->test->is_counted;
     if (trial->written.data) {
         const WrongCells wrong = mismatch_find(trial, CELLS_OF_EITHER_KIND);
-        const Array *output = &trial->problem.expected;
+        const Array *output = trial_expected(trial);
         replay_add_cells(recording, trial);
         request.has_output_byte = wrong.count > 0;
         request.output_byte = (uint64_t)wrong.first_y * output->pitch +

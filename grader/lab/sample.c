@@ -17,20 +17,17 @@ typedef struct {
 static bool check_cell(const Stage *stage, uint64_t offset)
 {
     Trial *trial = stage->trial;
-    const Array *output = &trial->problem.expected;
+    const Array *output = trial_expected(trial);
     size_t bytes = array_element_bytes(output);
     int x = (int)(offset % output->pitch / bytes), y = (int)(offset / output->pitch);
-    _Alignas(16) unsigned char data[2][16];
-    Array expected = {.element = output->element, .data = data[0]}, actual = expected;
-    actual.data = data[1];
-    if (x >= output->width || stage->device->ops->read(stage->device, stage->output + offset,
-                                                       actual.data, bytes) != DEVICE_OK)
-        return true;
-    array_set(&expected, 0, 0, trial->test->entry->cell(trial->test, &trial->problem, x, y));
-    if (array_cell_matches(&expected, &actual, 0, 0, trial->problem.tolerance))
-        return true;
+    _Alignas(16) unsigned char data[16];
+    const Array actual = {.element = output->element, .data = data};
     char right[16], wrong[16];
-    array_describe(&expected, 0, 0, right);
+    if (x >= output->width ||
+        stage->device->ops->read(stage->device, stage->outputs[trial->shown] + offset, data,
+                                 bytes) != DEVICE_OK ||
+        problem_cell_is_right(&trial->problem, trial->test, trial->shown, x, y, data, right))
+        return true;
     array_describe(&actual, 0, 0, wrong);
     verdict_report_cell(stage, x, y, wrong, right, "Only a few blocks of this case were run");
     return false;
@@ -39,7 +36,7 @@ static bool check_cell(const Stage *stage, uint64_t offset)
 static void visit_range(void *context, uint64_t offset, uint32_t bytes)
 {
     Visit *visit = context;
-    const Array *output = &visit->stage->trial->problem.expected;
+    const Array *output = trial_expected(visit->stage->trial);
     uint64_t cell_bytes = array_element_bytes(output), half = array_bytes(output) / 2;
     visit->reach.reaches[0] |= offset < half;
     visit->reach.reaches[1] |= offset + bytes > half;
@@ -53,11 +50,12 @@ static void visit_range(void *context, uint64_t offset, uint32_t bytes)
 static uint64_t step_for_values(const Trial *trial)
 {
     const AccessCounts *access = trial->traffic.access;
-    if (!trial->test->entry->cell || trial->launch_count != 1 ||
+    const OutputRole *role = &trial->problem.roles[trial->shown];
+    if (!role->cell || role->kind == OUTPUT_SUM || trial->launch_count != 1 ||
         access[ACCESS_GLOBAL_ATOMIC].requests)
         return 0;
     double cells = (double)trial->launch_traffic->access[ACCESS_GLOBAL_STORE].bytes /
-                   (double)array_element_bytes(&trial->problem.expected);
+                   (double)array_element_bytes(trial_expected(trial));
     double loads = cells * (double)trial->problem.work / (double)trial_outputs(trial);
     return (uint64_t)(loads / MOST_REFERENCE_LOADS) | 1;
 }
@@ -81,6 +79,25 @@ static void keep_proven_findings(Trial *trial, const SimSample *sample)
     findings->count = kept;
 }
 
+/* Checks the values that the blocks stored, in each output. */
+static Reach visit_outputs(const Stage *stage, const SimSample *sample)
+{
+    Trial *trial = stage->trial;
+    /* A fill is no way to a right output, but a copy may be. */
+    double copied = (double)sim_copy_traffic(stage->device).access[ACCESS_GLOBAL_LOAD].bytes;
+    Visit visit = {.stage = stage};
+    for (size_t i = trial->problem.output_count; i-- > 0;) { /* so the first one's reach stays */
+        trial->shown = i;
+        visit.reach = (Reach){true,
+                              {copied > 0, copied > 0},
+                              sample->most_stored_bytes + copied,
+                              sample->most_loaded_bytes + copied};
+        visit.step = step_for_values(trial);
+        sim_visit_written(stage->device, stage->outputs[i], visit_range, &visit);
+    }
+    return visit.reach;
+}
+
 Reach sample_judge(const Stage *stage)
 {
     Trial *trial = stage->trial;
@@ -90,41 +107,61 @@ Reach sample_judge(const Stage *stage)
     const uint64_t hidden = (ACCESS_FAULTS | ORDERING_FAULTS) & ~FINDING_BIT(INPUT_MODIFIED);
     bool has_failed =
         !trial->was_cut_short && (trial->status == TRIAL_WRONG || verdict_was_stopped(trial));
-    Visit visit = {.stage = stage};
+    Reach reach = {0};
     if (!has_failed && !trial_find_fault(trial, ~hidden) && !trial->was_cut_short &&
-        !sample.has_guessed) {
-        /* A fill is no way to a right output, but a copy may be. */
-        double copied = (double)sim_copy_traffic(stage->device).access[ACCESS_GLOBAL_LOAD].bytes;
-        visit.reach = (Reach){true, {copied > 0, copied > 0}, sample.most_stored_bytes + copied};
-        visit.step = step_for_values(trial);
-        sim_visit_written(stage->device, stage->output, visit_range, &visit);
-    }
+        !sample.has_guessed)
+        reach = visit_outputs(stage, &sample);
     trial->status = has_failed || trial_find_fault(trial, ~hidden) ? TRIAL_WRONG : TRIAL_RIGHT;
-    return visit.reach;
+    return reach;
+}
+
+static uint64_t output_bytes(const Problem *problem, unsigned kind)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < problem->output_count; i++)
+        if (problem->roles[i].kind == kind)
+            bytes += array_count(&problem->outputs[i]) * array_element_bytes(&problem->outputs[i]);
+    return bytes;
 }
 
 static bool stores_too_little(const Trial *trial, Reach reach)
 {
-    return reach.most_stored_bytes < (double)problem_output_bytes(&trial->problem);
+    return reach.most_stored_bytes < (double)output_bytes(&trial->problem, OUTPUT_CELLS);
+}
+
+static bool loads_too_little(const Trial *trial, Reach reach)
+{
+    return output_bytes(&trial->problem, OUTPUT_SUM) &&
+           reach.most_loaded_bytes < (double)problem_input_bytes(&trial->problem);
 }
 
 bool sample_falls_short(const Trial *trial, Reach reach)
 {
+    bool misses_a_half =
+        trial->problem.roles[0].kind == OUTPUT_CELLS && (!reach.reaches[0] || !reach.reaches[1]);
     return reach.is_known &&
-           (stores_too_little(trial, reach) || !reach.reaches[0] || !reach.reaches[1]);
+           (stores_too_little(trial, reach) || loads_too_little(trial, reach) || misses_a_half);
 }
 
 void sample_report_reach(Trial *trial, Reach reach, const Program *program)
 {
     const LaunchRecord *launch = trial_main_launch(trial);
-    const char *name = trial->problem.expected.name;
+    const Problem *problem = &trial->problem;
+    const bool loads_little = loads_too_little(trial, reach);
+    const bool stores_little = stores_too_little(trial, reach);
+    const char *name = problem->expected.name;
     Text message = {0};
-    if (stores_too_little(trial, reach))
+    if (loads_little)
+        text_addf(&message,
+                  "the input has %llu bytes, but at the rate of the busiest block, all blocks "
+                  "together load %.0f",
+                  (unsigned long long)problem_input_bytes(problem), reach.most_loaded_bytes);
+    else if (stores_little)
         text_addf(&message,
                   "%s has %llu bytes, but at the rate of the busiest block, all blocks together "
                   "store %.0f",
-                  name, (unsigned long long)problem_output_bytes(&trial->problem),
-                  reach.most_stored_bytes);
+                  problem->output_count > 1 ? "the output" : name,
+                  (unsigned long long)output_bytes(problem, OUTPUT_CELLS), reach.most_stored_bytes);
     else
         text_addf(&message, "of %d blocks from all over the grid, none wrote to the %s half of %s",
                   SURVEY_BLOCKS, reach.reaches[0] ? "second" : "first", name);
@@ -132,9 +169,9 @@ void sample_report_reach(Trial *trial, Reach reach, const Program *program)
         text_addf(&message, ". The launch had %s blocks of %s threads",
                   dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
     Finding *finding =
-        findings_add(&trial->findings, FINDING_UNWRITTEN_OUTPUT,
+        findings_add(&trial->findings, loads_little ? FINDING_WRONG_OUTPUT : FINDING_UNWRITTEN_OUTPUT,
                      launch ? program_host_line(program, &launch->site) : 0, "%s", message.data);
-    if (stores_too_little(trial, reach))
+    if (loads_little || stores_little)
         TEXT_SET(finding->hint, "If the grid stops growing with the input, who does the rest?");
     trial->status = TRIAL_WRONG;
     text_free(&message);

@@ -41,14 +41,15 @@ static SimOptions options_for(const Grading *grading, Trial *trial, uint64_t lim
     };
 }
 
-static void describe(Device *device, DeviceAddress address, const Array *array, bool read_only)
+/* `start` is the input that the array starts as, if any. */
+static void describe(Device *device, DeviceAddress address, const Array *array, const Array *start)
 {
     SimBuffer buffer = {.element_bytes = array_element_bytes(array),
                         .row_bytes = array_row_bytes(array),
                         .pitch = array->pitch,
-                        .read_only = read_only,
-                        .make = read_only && !array->data ? array_make_implied : NULL,
-                        .context = array};
+                        .read_only = start == array,
+                        .make = start && !start->data ? array_make_implied : NULL,
+                        .context = start};
     TEXT_SET(buffer.name, "%s", array->name);
     sim_describe_buffer(device, address, &buffer);
 }
@@ -57,8 +58,12 @@ static void call_entry(const Grading *grading, const Stage *stage)
 {
     const Problem *problem = &stage->trial->problem;
     for (size_t i = 0; i < problem->input_count; i++)
-        describe(stage->device, stage->inputs[i], &problem->inputs[i], true);
-    describe(stage->device, stage->output, &problem->expected, false);
+        describe(stage->device, stage->inputs[i], &problem->inputs[i], &problem->inputs[i]);
+    for (size_t i = 0; i < problem->output_count; i++) {
+        const OutputRole *role = &problem->roles[i];
+        describe(stage->device, stage->outputs[i], &problem->outputs[i],
+                 role->kind == OUTPUT_IN_PLACE ? &problem->inputs[role->input] : NULL);
+    }
     SessionOutcome outcome = stage_call(stage);
     verdict_on_ending(stage, grading->program, &outcome);
 }
@@ -92,6 +97,16 @@ static bool run_whole(const Grading *grading, Trial *trial, const Array *picture
     return !is_too_long;
 }
 
+/* Calls the entry on inputs without data. The caller closes the stage. */
+static void call_on_sample(const Grading *grading, Stage *stage, Trial *trial, Random random,
+                           const SimOptions *options, const Assembly *assembly)
+{
+    trial->status = TRIAL_NOT_GRADED;
+    problem_imply(&trial->problem, trial->test, &random);
+    if (stage_open(stage, trial, sim_open(options), grading->program, assembly, &trial->reason))
+        call_entry(grading, stage);
+}
+
 /* Runs so many blocks of each launch, as the course's card would, or the one at hand. */
 static Reach run_blocks(const Grading *grading, Trial *trial, Random random, uint32_t blocks,
                         bool as_card)
@@ -101,32 +116,24 @@ static Reach run_blocks(const Grading *grading, Trial *trial, Random random, uin
     options.sample_blocks = blocks;
     if (as_card)
         options.info = *gpu_info(grading->gpu);
-    const Assembly *assembly = as_card ? &grading->gpu_assembly : &grading->program->assembly;
     Stage stage;
-    Reach reach = {0};
-    trial->status = TRIAL_NOT_GRADED;
-    problem_imply(&trial->problem, trial->test, &random);
-    if (stage_open(&stage, trial, sim_open(&options), grading->program, assembly, &trial->reason))
-        call_entry(grading, &stage);
-    if (trial->status != TRIAL_NOT_GRADED)
-        reach = sample_judge(&stage);
+    call_on_sample(grading, &stage, trial, random, &options,
+                   as_card ? &grading->gpu_assembly : &grading->program->assembly);
+    Reach reach = trial->status == TRIAL_NOT_GRADED ? (Reach){0} : sample_judge(&stage);
     stage_close(&stage);
     return reach;
 }
 
 void simulation_estimate(const Grading *grading, Trial *trial, Random random)
 {
-    const Program *program = grading->program;
+    const Assembly *assembly = &grading->program->assembly;
     SimOptions options = options_for(grading, trial, ESTIMATE_INSTRUCTIONS);
     options.sample_blocks = SAMPLE_BLOCKS;
-    options.listener = estimator_open(grading->card, &program->assembly, true);
+    options.listener = estimator_open(grading->card, assembly, true);
     options.info.multiprocessors = (int)grading->card->sms;
     Stage stage;
     trial->card = grading->card;
-    trial->status = TRIAL_NOT_GRADED;
-    problem_imply(&trial->problem, trial->test, &random);
-    if (stage_open(&stage, trial, sim_open(&options), program, &program->assembly, &trial->reason))
-        call_entry(grading, &stage);
+    call_on_sample(grading, &stage, trial, random, &options, assembly);
     stage_close(&stage);
     estimator_close(options.listener);
 }
@@ -262,7 +269,7 @@ void simulation_replay(const Grading *grading, const Trial *trial, Trace *trace)
 {
     Trial again = {.test = trial->test, .problem = problem_set_up(trial->test), .trace = trace};
     Random random = grading_random(grading, trial);
-    if (trial->problem.expected.data)
+    if (trial->problem.expected.data && !trial->test->is_sampled)
         run_whole(grading, &again, NULL, random, limit_in_plan(trial));
     else
         run_blocks(grading, &again, random, SAMPLE_BLOCKS, false);

@@ -1,5 +1,7 @@
 #include "lab/stage.h"
 
+#include "lab/problem.h"
+
 enum { MOST_PRINTED_BYTES = 2000 };
 
 static void keep_printed(void *context, const char *bytes, size_t length)
@@ -51,11 +53,20 @@ bool stage_open(Stage *stage, Trial *trial, Device *device, const Program *progr
     for (size_t i = 0; i < trial->problem.input_count; i++)
         if (!allocate(stage, &trial->problem.inputs[i], &stage->inputs[i], error))
             return false;
-    return allocate(stage, &trial->problem.expected, &stage->output, error);
+    for (size_t i = 0; i < trial->problem.output_count; i++) {
+        const OutputRole *role = &trial->problem.roles[i];
+        if (role->kind == OUTPUT_IN_PLACE)
+            stage->outputs[i] = stage->inputs[role->input];
+        else if (!allocate(stage, &trial->problem.outputs[i], &stage->outputs[i], error))
+            return false;
+    }
+    return true;
 }
 
 void stage_close(Stage *stage)
 {
+    for (size_t i = 0; i < PROBLEM_MOST_OUTPUTS; i++)
+        array_free(&stage->junk[i]);
     session_close(stage->session);
     stage->device->ops->close(stage->device);
 }
@@ -69,13 +80,21 @@ bool stage_upload_inputs(const Stage *stage, Error *error)
     return true;
 }
 
-bool stage_upload_junk(const Stage *stage, Random *random, Error *error)
+bool stage_upload_junk(Stage *stage, Random *random, Error *error)
 {
-    Array junk = stage->trial->problem.expected;
-    array_allocate(&junk);
-    array_fill_junk(&junk, random);
-    bool uploaded = upload(stage, &junk, stage->output, error);
-    array_free(&junk);
+    const Problem *problem = &stage->trial->problem;
+    bool uploaded = true;
+    for (size_t i = 0; uploaded && i < problem->output_count; i++) {
+        if (problem->roles[i].kind == OUTPUT_IN_PLACE)
+            continue;
+        Array *junk = &stage->junk[i];
+        *junk = problem->outputs[i];
+        array_allocate(junk);
+        array_fill_junk(junk, random);
+        uploaded = upload(stage, junk, stage->outputs[i], error);
+        if (problem->roles[i].kind != OUTPUT_SUM)
+            array_free(junk);
+    }
     return uploaded;
 }
 
@@ -84,28 +103,24 @@ SessionOutcome stage_call(const Stage *stage)
     Trial *trial = stage->trial;
     const Problem *problem = &trial->problem;
     uint64_t arguments[ENTRY_MOST_ARGUMENTS];
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        uint64_t value = problem->arguments[i].value;
-        switch (problem->arguments[i].kind) {
-        case ARGUMENT_VALUE: arguments[i] = value; break;
-        case ARGUMENT_INPUT: arguments[i] = stage->inputs[value]; break;
-        case ARGUMENT_OUTPUT: arguments[i] = stage->output; break;
-        }
-    }
+    problem_arguments(problem, stage->inputs, stage->outputs, arguments);
     SessionOutcome outcome =
         session_call(stage->session, trial->test->entry->name, arguments, problem->argument_count);
     execution_finish(&trial->execution, stage->session);
     return outcome;
 }
 
-DeviceStatus stage_download(const Stage *stage)
+DeviceStatus stage_download(const Stage *stage, size_t output)
 {
-    Array *actual = &stage->trial->actual;
-    if (!actual->data) {
-        *actual = stage->trial->problem.expected;
+    Trial *trial = stage->trial;
+    Array *actual = &trial->actual;
+    if (!actual->data || trial->shown != output) {
+        array_free(actual);
+        trial->shown = output;
+        *actual = *trial_expected(trial);
         array_allocate(actual);
     }
-    return stage->device->ops->read(stage->device, stage->output, actual->data,
+    return stage->device->ops->read(stage->device, stage->outputs[output], actual->data,
                                     array_bytes(actual));
 }
 

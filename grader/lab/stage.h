@@ -10,7 +10,8 @@ typedef struct {
     Trial *trial;
     Device *device;
     Session *session;
-    DeviceAddress inputs[PROBLEM_MOST_INPUTS], output;
+    DeviceAddress inputs[PROBLEM_MOST_INPUTS], outputs[PROBLEM_MOST_OUTPUTS];
+    Array junk[PROBLEM_MOST_OUTPUTS]; /* what each sum started as */
 } Stage;
 
 /* Where the trial's code prints to. It keeps only the start. */
@@ -22,9 +23,10 @@ bool stage_open(Stage *stage, Trial *trial, Device *device, const Program *progr
 void stage_close(Stage *stage);
 
 bool stage_upload_inputs(const Stage *stage, Error *error);
-bool stage_upload_junk(const Stage *stage, Random *random, Error *error); /* into the output */
+bool stage_upload_junk(Stage *stage, Random *random, Error *error); /* into the outputs */
 SessionOutcome stage_call(const Stage *stage);   /* and notes the launches in the trial */
-DeviceStatus stage_download(const Stage *stage); /* into the trial's `actual` */
+/* Into the trial's `actual`. It becomes the output that the trial shows. */
+DeviceStatus stage_download(const Stage *stage, size_t output);
 
 DeviceRows stage_rows(const Array *array, DeviceAddress address);
 

@@ -55,11 +55,15 @@ const LaunchRecord *trial_refused_launch(const Trial *trial)
     return NULL;
 }
 
+const Array *trial_expected(const Trial *trial)
+{
+    return &trial->problem.outputs[trial->shown];
+}
+
 bool trial_cell_is_right(const Trial *trial, int x, int y)
 {
-    const Problem *problem = &trial->problem;
     return *(const unsigned char *)array_at(&trial->written, x, y) &&
-           array_cell_matches(&problem->expected, &trial->actual, x, y, problem->tolerance);
+           array_cell_matches(trial_expected(trial), &trial->actual, x, y, trial->problem.tolerance);
 }
 
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults)
@@ -74,7 +78,7 @@ const Finding *trial_find_fault(const Trial *trial, uint64_t faults)
 
 uint64_t trial_outputs(const Trial *trial)
 {
-    return array_count(&trial->problem.expected);
+    return array_count(trial_expected(trial));
 }
 
 double trial_shared_bytes(const Trial *trial)

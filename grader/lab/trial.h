@@ -27,7 +27,9 @@ struct Trial {
     FindingList findings;
     Text printed;
 
-    /* If the entry got as far as an output: that, and a CELL_ byte for each cell. */
+    /* If the entry got as far as its outputs: the first wrong one, or else the first. `written` has
+     * a CELL_ byte for each of its cells. */
+    size_t shown;
     Array actual, written;
 
     /* Launches and traffic, as trial->launches, trial->traffic and so on. The `stored` and
@@ -45,6 +47,7 @@ void trial_free(Trial *trial);
 /* The accepted launch with the most threads, else the first refused one, else NULL. */
 const LaunchRecord *trial_main_launch(const Trial *trial);
 const LaunchRecord *trial_refused_launch(const Trial *trial); /* the first, or NULL */
+const Array *trial_expected(const Trial *trial); /* what the shown output should hold */
 bool trial_cell_is_right(const Trial *trial, int x, int y);
 /* The actual value, or "-" if the cell was never written, or "junk". */
 void trial_describe_cell(const Trial *trial, int x, int y, char text[static 16]);
@@ -52,7 +55,7 @@ void trial_describe_cell(const Trial *trial, int x, int y, char text[static 16])
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults);
 /* A sampled or far case that passes is left out of every count of cases. */
 bool trial_counts(const Trial *trial);
-uint64_t trial_outputs(const Trial *trial);
+uint64_t trial_outputs(const Trial *trial); /* the cells of the shown output */
 
 /* The most that a block of any launch has, static plus dynamic. */
 double trial_shared_bytes(const Trial *trial);

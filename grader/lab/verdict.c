@@ -1,6 +1,7 @@
 #include "lab/verdict.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "device/dim3.h"
 #include "lab/mismatch.h"
@@ -90,8 +91,9 @@ void verdict_on_ending(const Stage *stage, const Program *program, const Session
 
 static DeviceAddress cell_address(const Stage *stage, int x, int y)
 {
-    const Array *output = &stage->trial->problem.expected;
-    return stage->output + (size_t)y * output->pitch + (size_t)x * array_element_bytes(output);
+    const Array *output = trial_expected(stage->trial);
+    return stage->outputs[stage->trial->shown] + (size_t)y * output->pitch +
+           (size_t)x * array_element_bytes(output);
 }
 
 /* What a load beyond its array gives is not followed as other junk is. But as a float it is some
@@ -99,18 +101,28 @@ static DeviceAddress cell_address(const Stage *stage, int x, int y)
 static bool holds_stray_load(const Trial *trial, int x, int y)
 {
     const double far_beyond_data = 1e8;
-    return trial->actual.element >= ELEMENT_FLOAT &&
+    return array_is_floating(&trial->actual) &&
            fabs(array_get(&trial->actual, x, y)) > far_beyond_data &&
            trial_find_fault(trial,
                             FINDING_BIT(OUT_OF_BOUNDS_GLOBAL) | FINDING_BIT(OUT_OF_BOUNDS_SHARED));
+}
+
+static bool shows(const Trial *trial, unsigned kind)
+{
+    return trial->problem.roles[trial->shown].kind == kind;
 }
 
 static int state_of_cell(const Stage *stage, int x, int y)
 {
     const DeviceAddress address = cell_address(stage, x, y);
     SimWriter writer;
-    if (!sim_last_writer(stage->device, address, &writer))
-        return CELL_UNWRITTEN;
+    if (!sim_last_writer(stage->device, address, &writer)) {
+        const Trial *trial = stage->trial;
+        bool may_stay = shows(trial, OUTPUT_IN_PLACE) &&
+                        array_cell_matches(trial_expected(trial), &trial->actual, x, y,
+                                           trial->problem.tolerance);
+        return may_stay ? CELL_WRITTEN : CELL_UNWRITTEN;
+    }
     return sim_blame_junk(stage->device, address, array_element_bytes(&stage->trial->actual),
                           NULL) ||
                    holds_stray_load(stage->trial, x, y)
@@ -122,6 +134,7 @@ static int state_of_cell(const Stage *stage, int x, int y)
 static void mark_written(const Stage *stage)
 {
     Trial *trial = stage->trial;
+    array_free(&trial->written);
     trial->written =
         array_dense("written", ELEMENT_BYTE, trial->actual.width, trial->actual.height);
     array_allocate(&trial->written);
@@ -180,12 +193,38 @@ Finding *verdict_report_cell(const Stage *stage, int x, int y, const char *actua
         add_writer(&who, trial, &by);
     else
         text_add(&who, "a copy or a fill");
+    const Array *output = trial_expected(trial);
     Finding *finding =
-        findings_add(&trial->findings, FINDING_WRONG_OUTPUT, by.line,
-                     "%s wrote %s to %s at x = %d, y = %d, where %s is right. %s",
-                     text_string(&who), actual, trial->problem.expected.name, x, y, expected, more);
+        shows(trial, OUTPUT_SUM) && output->height == 1
+            ? findings_add(&trial->findings, FINDING_WRONG_OUTPUT, by.line,
+                           "%s[%d] ends as %s, where %s is right. The last to write it was %s%s%s",
+                           output->name, x, actual, expected, text_string(&who),
+                           output->width > 1 ? ". " : "", output->width > 1 ? more : "")
+            : findings_add(&trial->findings, FINDING_WRONG_OUTPUT, by.line,
+                           "%s wrote %s to %s at x = %d, y = %d, where %s is right. %s",
+                           text_string(&who), actual, output->name, x, y, expected, more);
     text_free(&who);
     return finding;
+}
+
+static uint64_t bits_at(const Array *integers, int x, int y)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, array_at(integers, x, y), array_element_bytes(integers));
+    return bits << (64 -
+                    8 * array_element_bytes(integers)); /* so that sums wrap as the type's do */
+}
+
+/* Whether a sum's cell holds the junk that it started as, plus the right value. */
+static bool was_not_cleared(const Stage *stage, int x, int y)
+{
+    const Trial *trial = stage->trial;
+    const Array *junk = &stage->junk[trial->shown], *actual = &trial->actual;
+    if (!junk->data)
+        return false;
+    if (array_is_floating(junk)) /* such junk is so large that it swallows the rest */
+        return array_get(actual, x, y) == array_get(junk, x, y);
+    return bits_at(actual, x, y) == bits_at(junk, x, y) + bits_at(trial_expected(trial), x, y);
 }
 
 static void report_wrong(const Stage *stage, const WrongCells *cells)
@@ -193,11 +232,16 @@ static void report_wrong(const Stage *stage, const WrongCells *cells)
     Trial *trial = stage->trial;
     int x = cells->first_x, y = cells->first_y;
     char expected[16], actual[16], extent[240];
-    array_describe(&trial->problem.expected, x, y, expected);
+    array_describe(trial_expected(trial), x, y, expected);
     trial_describe_cell(trial, x, y, actual);
     TEXT_SET(extent, "Wrong: %llu of %llu, %s", (unsigned long long)cells->count,
              (unsigned long long)trial_outputs(trial), cells->where);
     Finding *finding = verdict_report_cell(stage, x, y, actual, expected, extent);
+    if (was_not_cleared(stage, x, y))
+        TEXT_SET(finding->hint,
+                 "%s starts as junk, and this was added to it. What sets it to 0 before the "
+                 "first addition?",
+                 trial->actual.name);
     const Finding *padding = sim_padding_read(stage->device), wrong = *finding;
     if (!padding->line)
         return;
@@ -223,14 +267,15 @@ bool verdict_was_stopped(const Trial *trial)
     return trial_find_fault(trial, ENDLESS_FAULTS) != NULL;
 }
 
-void verdict_on_output(const Stage *stage, const Program *program)
+static void judge_output(const Stage *stage, const Program *program, size_t output)
 {
     Trial *trial = stage->trial;
     trial->status = TRIAL_WRONG;
-    DeviceStatus status = stage_download(stage);
+    DeviceStatus status = stage_download(stage, output);
     if (status != DEVICE_OK) {
         /* A kernel that was stopped leaves its error behind, and a finding that says why. */
         array_free(&trial->actual);
+        array_free(&trial->written);
         if (!findings_have_error(&trial->findings)) {
             trial->status = TRIAL_NOT_GRADED;
             error_format(&trial->reason, "the grader could not read the output back: %s",
@@ -256,4 +301,15 @@ void verdict_on_output(const Stage *stage, const Program *program)
         if (wrong.count)
             report_wrong(stage, &wrong);
     }
+}
+
+void verdict_on_output(const Stage *stage, const Program *program)
+{
+    const Trial *trial = stage->trial;
+    size_t output = 0;
+    do
+        judge_output(stage, program, output);
+    while (trial->status == TRIAL_RIGHT && ++output < trial->problem.output_count);
+    if (trial->status == TRIAL_RIGHT && trial->shown != 0)
+        judge_output(stage, program, 0); /* which a report then shows */
 }

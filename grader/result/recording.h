@@ -3,7 +3,7 @@
 #define RESULT_RECORDING_H
 #include "device/trace.h"
 
-enum { RECORDING_MOST_INPUTS = 2 };
+enum { RECORDING_MOST_INPUTS = 4 };
 
 typedef struct {
     char text[16]; /* "-" if it was never written; "junk" if with what nothing had set */

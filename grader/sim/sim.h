@@ -54,8 +54,9 @@ typedef struct {
     /* With trace_values, the bytes of such values that one thread loaded from shared memory after
      * another had stored them. */
     uint64_t exchanged_bytes;
-    /* With trace_values or in a sample, the most bytes that one block stored to global memory. */
-    uint64_t block_stored_bytes;
+    /* With trace_values or in a sample, the most bytes that one block stored to global memory,
+     * and that one loaded from there. */
+    uint64_t block_stored_bytes, block_loaded_bytes;
     Estimate estimate;
 } SimLaunch;
 
@@ -124,7 +125,8 @@ typedef struct {
     bool has_guessed;
     size_t sure_findings;
     bool lost_patience;       /* see SimOptions */
-    double most_stored_bytes; /* if every block of each launch stored as much as its busiest did */
+    /* If every block of each launch stored, or loaded, as much as its busiest did. */
+    double most_stored_bytes, most_loaded_bytes;
 } SimSample;
 
 SimSample sim_sample(const Device *device);

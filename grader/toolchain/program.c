@@ -18,15 +18,15 @@ static const char *const step_names[] = {
     [STEP_COMPILE] = "nvcc",
     [STEP_ASSEMBLE] = "ptxas",
     [STEP_LINK] = "the linker",
-    [STEP_ENTRY] = "compiling the lab's entry.c",
+    [STEP_ENTRY] = "compiling the calls of the lab's entries",
 };
 
 static bool copy_lab_files(Workspace *workspace, const BuildRequest *request, Error *error)
 {
     TEXT_SET(workspace->header_name, "%s", file_base_name(request->header_path));
     Text entry = {0};
+    text_add(&entry, request->entry_source);
     bool done = sandbox_copy_in(workspace->sandbox, request->header_path, error) &&
-                file_read(request->entry_path, MEBIBYTES(1), &entry, error) &&
                 sandbox_write(workspace->sandbox, ENTRY_SOURCE, &entry, error);
     text_free(&entry);
     return done;

@@ -27,10 +27,10 @@ typedef struct {
 typedef struct {
     const char *path;
     const Architecture *architecture; /* the course's */
-    /* For a lab: its header, which is included first whether or not the file asks for it, and its
-     * entry.c. The compile is confined and the file's own main is never called. Both are NULL for
+    /* For a lab: its header, which is included first whether or not the file asks for it, and the C
+     * text of its calls. The compile is confined and the file's own main is never called. Both are NULL for
      * a whole program of the user's, which may include any file. */
-    const char *header_path, *entry_path;
+    const char *header_path, *entry_source;
     bool require_sandbox;
     bool runs_at_full_speed; /* for a GPU: the host code's accesses are not watched */
     bool is_only_read;       /* it is not linked and has no executable, so it needs no main */

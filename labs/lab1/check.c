@@ -168,7 +168,8 @@ static const OwnCase own_cases[] = {
     {.usual = {.entry = &resize, 5, 3, 0},
      .sizes = {{"width", CASE_WIDTH, 1, 65536},
                {"height", CASE_HEIGHT, 1, 65535},
-               {"padding", CASE_PARAMETER, 0, 1024}}},
+               {"padding", CASE_PARAMETER, 0, 1024}},
+     .native = {4096, 4096, 0}},
     {.usual = {0}},
 };
 

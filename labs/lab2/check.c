@@ -114,6 +114,7 @@ static const OwnCase own_cases[] = {
      .sizes = {{"width", CASE_WIDTH, 2, 1 << 20},
                {"height", CASE_HEIGHT, 1, 65535},
                {"radius", CASE_PARAMETER, 1, 32}},
+     .native = {4096, 1024, 8},
      .objection = check_radius},
     {.usual = {0}},
 };

@@ -108,7 +108,8 @@ static const OwnCase own_cases[] = {
     {.usual = {.entry = &filter, 7, 1, 2},
      .sizes = {{"width", CASE_WIDTH, 1, 1 << 20},
                {"height", CASE_HEIGHT, 1, 65535},
-               {"radius", CASE_PARAMETER, 0, 512}}},
+               {"radius", CASE_PARAMETER, 0, 512}},
+     .native = {4096, 1024, 32}},
     {.usual = {0}},
 };
 

@@ -273,10 +273,12 @@ static const Check checks[] = {
 
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &transpose, 3, 2},
-     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}}},
-    {.usual = {.entry = &records, 2}, .sizes = {{"n", CASE_WIDTH, 1, (1 << 26) - 1}}},
+     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}},
+     .native = {2048, 2048}},
+    {.usual = {.entry = &records, 2}, .sizes = {{"n", CASE_WIDTH, 1, (1 << 26) - 1}}, .native = {1 << 20}},
     {.usual = {.entry = &wide, 3, 2},
-     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}}},
+     .sizes = {{"width", CASE_WIDTH, 1, 65535}, {"height", CASE_HEIGHT, 1, 65535}},
+     .native = {2048, 2048}},
     {.usual = {0}},
 };
 

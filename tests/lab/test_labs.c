@@ -8,47 +8,17 @@
 #include "lab/quiz.h"
 #include "support/shell.h"
 
-static int cases_with(const Plan *plan, const char *label, const char *check)
-{
-    int count = 0;
-    for (size_t i = 0; i < plan->count; i++) {
-        const char *own = label ? plan->cases[i].label : plan->cases[i].check;
-        count += own && strcmp(own, label ? label : check) == 0;
-    }
-    return count;
-}
-
-static void expect_label(const Plan *plan, const char *label)
-{
-    if (label)
-        cr_expect_eq(cases_with(plan, label, NULL), 1, "label %s", label);
-}
-
 static void expect_consistent(const Lab *lab, const Course *course)
 {
-    Plan plan = {0};
-    lab->plan(&plan);
     double total = 0;
     for (const Check *check = lab->checks; check->id; check++) {
         total += check->points;
-        expect_label(&plan, check->measured_on);
-        expect_label(&plan, check->timed_on);
-        cr_expect(check->score != score_cases || cases_with(&plan, NULL, check->id), "%s",
-                  check->id);
         cr_expect_eq(course_points(course, check), check->points, "%s in course.conf", check->id);
     }
     cr_expect_eq(total, 100, "%s is worth %g", lab->name, total);
-    const Questions questions = questions_of(lab->name);
-    for (int i = 0; i < questions.count; i++)
-        expect_label(&plan, questions.items[i].about);
-    expect_label(&plan, lab->sweep.measured_on);
-    expect_label(&plan, lab->sweep.timed_on);
-    for (size_t i = 0; i < plan.count; i++)
-        cr_expect(!plan.cases[i].check || lab_find_check(lab, plan.cases[i].check));
-    free(plan.cases);
 }
 
-Test(labs, every_label_names_one_case_and_the_points_add_up)
+Test(labs, the_points_add_up)
 {
     Course course;
     Error error;

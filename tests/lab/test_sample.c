@@ -7,12 +7,24 @@
 
 Test(sample, a_grid_falls_short_only_on_known_evidence)
 {
-    const Trial trial = {.problem.expected = array_dense("out", ELEMENT_FLOAT, 1000, 1)};
-    cr_expect_not(sample_falls_short(&trial, (Reach){true, {true, true}, 4000}));
-    cr_expect(sample_falls_short(&trial, (Reach){true, {true, true}, 3999}));
-    cr_expect(sample_falls_short(&trial, (Reach){true, {true, false}, 4000}));
-    cr_expect(sample_falls_short(&trial, (Reach){true, {false, true}, 4000}));
+    Trial trial = {0};
+    problem_pass_output(&trial.problem, array_dense("out", ELEMENT_FLOAT, 1000, 1));
+    cr_expect_not(sample_falls_short(&trial, (Reach){true, {true, true}, 4000, 0}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {true, true}, 3999, 0}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {true, false}, 4000, 0}));
+    cr_expect(sample_falls_short(&trial, (Reach){true, {false, true}, 4000, 0}));
     cr_expect_not(sample_falls_short(&trial, (Reach){0}));
+}
+
+Test(sample, a_sum_has_to_load_its_input_and_an_array_in_place_may_stay_as_it_is)
+{
+    Trial sum = {0}, in_place = {0};
+    problem_pass_input(&sum.problem, array_dense("in", ELEMENT_FLOAT, 1000, 1));
+    problem_pass_sum(&sum.problem, array_dense("out", ELEMENT_FLOAT, 1, 1));
+    cr_expect_not(sample_falls_short(&sum, (Reach){true, .most_loaded_bytes = 4000}));
+    cr_expect(sample_falls_short(&sum, (Reach){true, {true, true}, 4000, 3999}));
+    problem_pass_in_place(&in_place.problem, array_dense("data", ELEMENT_INT, 1000, 1));
+    cr_expect_not(sample_falls_short(&in_place, (Reach){.is_known = true}));
 }
 
 /* Makes the inputs whole, as the simulator would page by page, and runs the full reference. */
@@ -52,7 +64,7 @@ Test(sample, each_entrys_cell_agrees_with_its_reference_and_has_far_cases)
             cr_expect(far > 0 && sampled > 0, "%s", test->entry->name);
             Case small = *test;
             small.data = DATA_WHOLE;
-            if ((double)test->width * (test->height + 1) < 2000)
+            if (test->entry->cell && (double)test->width * (test->height + 1) < 2000)
                 expect_cells_agree(&small);
         }
         free(plan.cases);

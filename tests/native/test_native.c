@@ -4,11 +4,10 @@
 
 #include "support/shell.h"
 
-/* In a copy, so that a test neither replaces the user's program nor races with another test. */
+/* In another folder, so that a test neither replaces the user's program nor races with another test. */
 static ShellResult make_native(const char *arguments)
 {
-    return shell_run("cp -R Makefile mk scripts labs \"$SCRATCH\" && cd \"$SCRATCH\" && "
-                     "env -u MAKEFLAGS -u MAKELEVEL make native %s",
+    return shell_run("env -u MAKEFLAGS -u MAKELEVEL make native NATIVE_FOLDER=$SCRATCH/build/native %s",
                      arguments);
 }
 
@@ -51,7 +50,7 @@ Test(native, takes_a_file_with_its_own_main_and_only_some_entries)
                   "cudaError_t records(const double *, double *, int) { return cudaSuccess; }\r\n"
                   "cudaError_t transpose(float *, float *, int, int) { return cudaSuccess; }\r\n"
                   "int main() { return 77; }\r\n");
-    expect_built(make_native("LAB=lab5 FILE=\"Zoë's try (1).cu\""), "lab5 records [n: 1048576]");
+    expect_built(make_native("LAB=lab5 FILE=\"$SCRATCH/Zoë's try (1).cu\""), "lab5 records [n: 1048576]");
 
     expect_run("lab5 records 5", 3, "needs an NVIDIA GPU");
     expect_run("lab5 transpose", 1, "does not define transpose.");
@@ -68,7 +67,7 @@ Test(native, drives_lab_1)
 Test(native, drives_lab_2)
 {
     expect_built(make_native("LAB=2"), "lab2 [width: 4096] [height: 1024] [radius: 8]");
-    expect_run("lab2 8 1 8", 2, "radius (8) must be less than width (8)");
+    expect_run("lab2 8 1 8", 2, "a radius below the width");
 }
 
 Test(native, drives_lab_4)
@@ -87,14 +86,14 @@ static void expect_refusal(const char *arguments, const char *message)
 Test(native, refuses_what_nvcc_cannot_build)
 {
     expect_refusal("", "one of 1 2 3 4 5");
-    expect_refusal("LAB=6", "one of 1 2 3 4 5");
+    expect_refusal("LAB=0", "one of 1 2 3 4 5");
     expect_refusal("LAB=3 FILE=nowhere.cu", "nowhere.cu: there is no such file");
 
     scratch_write("`echo a`.cu", "");
-    expect_refusal("LAB=3 FILE='`echo a`.cu'", "`echo a`.cu: nvcc cannot take a name");
+    expect_refusal("LAB=3 FILE=$SCRATCH/'`echo a`.cu'", "`echo a`.cu: nvcc cannot take a name");
     scratch_write("$HOME.cu", "");
-    expect_refusal("LAB=3 FILE='$HOME.cu'", "$HOME.cu: nvcc cannot take a name");
+    expect_refusal("LAB=3 FILE=$SCRATCH/'$HOME.cu'", "$HOME.cu: nvcc cannot take a name");
 
     shell_run("printf '\\377\\376/\\000/\\000' >\"$SCRATCH/wide.cu\"");
-    expect_refusal("LAB=3 FILE=wide.cu", "Save it as UTF-8");
+    expect_refusal("LAB=3 FILE=$SCRATCH/wide.cu", "Save it as UTF-8");
 }

@@ -16,7 +16,7 @@ Program trials_build(const char *file)
     BuildRequest request = {.path = project_path(path),
                             .architecture = architecture_find("sm_90"),
                             .header_path = project_path("tests/runtime/lab/trial.h"),
-                            .entry_path = project_path("tests/runtime/lab/entry.c")};
+                            .entry_source = contents_of(project_path("tests/runtime/lab/entry.c"))};
     Program program = {0};
     FindingList findings = {0};
     BuildStatus status = program_build(&toolkit, &request, &program, &findings, &error);

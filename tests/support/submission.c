@@ -30,15 +30,11 @@ void submission_labs(Words *names)
 
 char *submission_of_lab(const char *folder, const char *lab)
 {
-    /* Beside the student's file, a lab has only the driver for `make native`. */
     char *pattern = text_format("labs/%s/*.cu", lab);
     Words sources = {0};
     submission_find(&sources, pattern);
-    const char *name = "";
-    for (size_t i = 0; i < sources.count; i++)
-        if (strcmp(file_base_name(sources.items[i]), "native.cu") != 0)
-            name = file_base_name(sources.items[i]);
-    char *path = text_format("%s/%s/%s", folder, lab, name);
+    char *path =
+        text_format("%s/%s/%s", folder, lab, sources.count ? file_base_name(sources.items[0]) : "");
     words_free(&sources);
     free(pattern);
     return path;

@@ -11,6 +11,7 @@ int command_explain(int count, char **words);
 int command_questions(int count, char **words);
 int command_rubric(int count, char **words);
 int command_calibrate(int count, char **words);
+int command_inspect(int count, char **words);
 int command_doctor(int count, char **words);
 
 #endif

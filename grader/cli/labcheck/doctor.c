@@ -25,12 +25,12 @@ typedef struct {
 } Doctor;
 
 /* The smallest lab that there can be. */
-enum { TRIAL_SOURCE, TRIAL_HEADER, TRIAL_ENTRY, TRIAL_FILE_COUNT };
+enum { TRIAL_SOURCE, TRIAL_HEADER, TRIAL_FILE_COUNT };
 static const char *const trial_files[TRIAL_FILE_COUNT][2] = {
     {"trial.cu", "__global__ void kernel() {}\nvoid launch() { kernel<<<1, 1>>>(); }\n"},
     {"trial.h", "#include <cuda_runtime_api.h>\n"},
-    {"entry.c", "#include \"entry.h\"\nconst EntryPoint entry_points[] = {{0}};\n"},
 };
+#define NO_ENTRIES "#include \"entry.h\"\nconst EntryPoint entry_points[] = {{0}};\n"
 
 /* Prints one row at once, since the next may take a moment. Returns whether it is no problem. */
 static bool say(Doctor *doctor, Health health, const char *subject, const char *format, ...)
@@ -103,7 +103,7 @@ static bool build_trial(const Doctor *doctor, Program *program, Error *error)
     const BuildRequest request = {.path = paths[TRIAL_SOURCE],
                                   .architecture = doctor->course.architecture,
                                   .header_path = paths[TRIAL_HEADER],
-                                  .entry_path = paths[TRIAL_ENTRY]};
+                                  .entry_source = NO_ENTRIES};
     FindingList findings = {0};
     done = done && program_build(&doctor->toolkit, &request, program, &findings, error) == BUILD_OK;
     if (findings_have_error(&findings))

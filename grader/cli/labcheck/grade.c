@@ -35,6 +35,7 @@ static const char usage[] =
     "       labcheck explain [FINDING]\n"
     "       labcheck rubric LAB [--markdown | --json OUT] [--student ID] [--course FILE]\n"
     "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"
+    "       labcheck inspect LAB [--calls] [--course FILE]\n"
     "       labcheck doctor [--gpu]\n"
     "\n"
     "Compiles a CUDA lab, runs it on a simulator and on a GPU if there is one, and scores it.\n"

@@ -16,6 +16,7 @@ static const struct {
     {"run", command_run},       {"explain", command_explain},     {"rubric", command_rubric},
     {"doctor", command_doctor}, {"calibrate", command_calibrate}, {"sass", command_sass},
     {"status", command_status}, {"questions", command_questions},
+{"inspect", command_inspect},
 };
 
 static bool has_word(int count, char **words, const char *wanted)

@@ -9,6 +9,7 @@
 #include "cli/labcheck/commands.h"
 #include "cli/labcheck/setup.h"
 #include "cli/options.h"
+#include "lab/calls.h"
 #include "report/terminal_tables.h"
 
 static const char usage[] =
@@ -107,11 +108,11 @@ static int build_and_list(const Flags *flags, BuildRequest *request)
 static int list_lab(const Flags *flags, const Setup *setup, const char *file)
 {
     char *path = file ? memory_string(file) : setup_own_file(setup->lab);
-    char *header = lab_path(setup->lab, ".h"), *entry = lab_entry_path(setup->lab);
+    char *header = lab_path(setup->lab, ".h"), *entry = calls_source(setup->lab);
     int status = build_and_list(flags, &(BuildRequest){.path = path,
                                                        .architecture = setup->course.architecture,
                                                        .header_path = header,
-                                                       .entry_path = entry});
+                                                       .entry_source = entry});
     free(entry);
     free(header);
     free(path);

@@ -65,6 +65,28 @@ static bool load_helpers(void)
            CALL(cuMemHostAlloc, (void **)&stopwatch.gate, sizeof(Gate), HOST_MEMORY_MAPPED);
 }
 
+static bool is_among(DeviceRows rows, const DeviceRows *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (list[i].address == rows.address)
+            return true;
+    return false;
+}
+
+/* Of those that are no outputs too. */
+static bool digest_inputs(uint64_t *digest)
+{
+    *digest = 0;
+    for (const DeviceRows *input = stopwatch.inputs; input < stopwatch.outputs; input++) {
+        uint64_t part = 0;
+        if (!is_among(*input, stopwatch.outputs, stopwatch.output_count) &&
+            !digest_of(input, 1, &part))
+            return false;
+        *digest += part;
+    }
+    return true;
+}
+
 static bool keep_inputs(void)
 {
     for (size_t i = 0; i < stopwatch.input_count; i++) {
@@ -72,7 +94,7 @@ static bool keep_inputs(void)
         if (!recording_keep(words.address, words.row_bytes))
             return false;
     }
-    return digest_of(stopwatch.inputs, stopwatch.input_count, &stopwatch.input_digest);
+    return digest_inputs(&stopwatch.input_digest);
 }
 
 bool stopwatch_prepare(const WorkerRequest *request, const DeviceRows *rows)
@@ -127,10 +149,11 @@ bool stopwatch_time_replay(void)
     uint8_t junk = junk_bytes[stopwatch.replays++ % COUNT_OF(junk_bytes)];
     bool queued = recording_rewind(junk);
     for (size_t i = 0; queued && i < stopwatch.output_count; i++)
-        queued = context_fill(stopwatch.outputs[i], junk);
+        queued = is_among(stopwatch.outputs[i], stopwatch.inputs, stopwatch.input_count) ||
+                 context_fill(stopwatch.outputs[i], junk);
     uint64_t input_digest = 0;
     bool done = queued && time_span(recording_enqueue) &&
-                digest_of(stopwatch.inputs, stopwatch.input_count, &input_digest) &&
+                digest_inputs(&input_digest) &&
                 digest_of(stopwatch.outputs, stopwatch.output_count, &reply.output_digest);
     reply.input_changed = input_digest != stopwatch.input_digest;
     return done;

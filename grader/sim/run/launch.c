@@ -145,13 +145,14 @@ static void clear_reserved_window(Sim *sim)
         page->writers[at >> page->shift] = stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE);
 }
 
-static uint64_t stored_bytes(const Sim *sim)
+/* By loads or by stores so far. An atomic is both. */
+static uint64_t moved_bytes(const Sim *sim, AccessKind kind)
 {
     const LineTable *lines = &sim->program->lines;
     uint64_t bytes = 0;
     for (size_t i = 0;
          (sim->options.trace_values || sim->options.sample_blocks) && i < lines->count; i++)
-        bytes += lines->items[i].traffic.access[ACCESS_GLOBAL_STORE].bytes +
+        bytes += lines->items[i].traffic.access[kind].bytes +
                  lines->items[i].traffic.access[ACCESS_GLOBAL_ATOMIC].bytes;
     return bytes;
 }
@@ -182,7 +183,8 @@ static void run_block(Sim *sim, uint64_t number)
         memset(shared->taints, 0, shared->bytes * sizeof *shared->taints);
         sim->spent += shared->bytes / 1024;
     }
-    uint64_t stored_before = stored_bytes(sim);
+    uint64_t stored_before = moved_bytes(sim, ACCESS_GLOBAL_STORE);
+    uint64_t loaded_before = moved_bytes(sim, ACCESS_GLOBAL_LOAD);
     if (sim->program->uses_reserved_window)
         clear_reserved_window(sim);
     sim->block.has_waited = false;
@@ -199,7 +201,10 @@ static void run_block(Sim *sim, uint64_t number)
         tell_end_of_block(sim, listener);
     recorder_end_block(sim);
     sim->result->blocks_run++;
-    uint64_t stored = stored_bytes(sim) - stored_before;
+    uint64_t stored = moved_bytes(sim, ACCESS_GLOBAL_STORE) - stored_before;
+    uint64_t loaded = moved_bytes(sim, ACCESS_GLOBAL_LOAD) - loaded_before;
+    if (loaded > sim->result->block_loaded_bytes)
+        sim->result->block_loaded_bytes = loaded;
     if (stored > sim->result->block_stored_bytes)
         sim->result->block_stored_bytes = stored;
     if (shared->touched_bytes > sim->result->shared_bytes_touched)
@@ -262,6 +267,7 @@ DeviceStatus launch_run(Sim *sim)
     else
         for (uint64_t number = 0; number < blocks; number++)
             run_block(sim, number);
+    sim->sample.most_loaded_bytes += (double)sim->result->block_loaded_bytes * (double)blocks;
     sim->sample.most_stored_bytes += (double)sim->result->block_stored_bytes * (double)blocks;
     return DEVICE_OK;
 }

@@ -1,5 +1,7 @@
-/* check.c: the example lab's cases, CPU reference, rubric and question. */
+/* check.c: lab N's entry, cases and rubric. A case's width is n. */
 #include "lab/counts.h"
+
+enum { MOST_VALUES = (1 << 29) - 1 };
 
 static void set_up(const Case *test, Problem *problem)
 {
@@ -10,13 +12,19 @@ static void set_up(const Case *test, Problem *problem)
     problem->work = (uint64_t)test->width;
 }
 
-static void reference(const Case *test, const Problem *problem)
+static double cell(const Case *test, const Problem *problem, int x, int y)
 {
-    for (int i = 0; i < test->width; i++)
-        array_set(&problem->expected, i, 0, 2 * array_get(&problem->inputs[0], i, 0));
+    (void)test;
+    return 2 * array_get(&problem->inputs[0], x, y);
 }
 
-static const Entry twice = {"twice", "const float *in, float *out, int n", set_up, reference, NULL};
+static void reference(const Case *test, const Problem *problem)
+{
+    for (int x = 0; x < test->width; x++)
+        array_set(&problem->expected, x, 0, cell(test, problem, x, 0));
+}
+
+static const Entry twice = {"twice", "const float *in, float *out, int n", set_up, reference, cell};
 
 static void plan(Plan *cases)
 {
@@ -24,6 +32,8 @@ static void plan(Plan *cases)
     plan_add(cases, (Case){"output", &twice, 1, .data = DATA_WHOLE});
     plan_add(cases, (Case){"output", &twice, plan_draw(cases, 1025, 2047), .data = DATA_FRACTIONS});
     plan_add(cases, (Case){"output", &twice, 8192, .label = "counted", .is_counted = true});
+    plan_add(cases, (Case){"output", &twice, (1 << 20) + 1, .is_far = true});
+    plan_add(cases, (Case){"output", &twice, MOST_VALUES, .is_sampled = true});
 }
 
 static void score_stores(Marking *marking)
@@ -44,16 +54,24 @@ static const Check checks[] = {
 };
 
 static const OwnCase own_cases[] = {
-    {.usual = {.entry = &twice, 5}, .sizes = {{"n", CASE_WIDTH, 1, 1 << 20}}},
+    {.usual = {.entry = &twice, 5},
+     .sizes = {{"n", CASE_WIDTH, 1, MOST_VALUES}},
+     .native = {1 << 24}},
     {.usual = {0}},
 };
 
+static const Hint hints[] = {
+    {FINDING_UNWRITTEN_OUTPUT, &twice, "How many blocks does it take to give each value a thread?"},
+    {0},
+};
+
 static const Lab lab = {
-    .name = "lab6",
+    .name = "labN",
     .title = "Doubling",
-    .stem = "scale",
+    .stem = "example",
     .plan = plan,
     .checks = checks,
     .own_cases = own_cases,
+    .hints = hints,
 };
 LAB_REGISTER(lab)

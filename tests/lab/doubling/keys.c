@@ -6,4 +6,4 @@ static double key(int question, const Asking *asking, const Trial *trial)
     (void)trial;
     return asked(asking, "floats") / 8.0;
 }
-KEYS_REGISTER("lab6", key)
+KEYS_REGISTER("doubling", key)

@@ -7,4 +7,4 @@ static void sectors(Asking *asking)
 }
 
 static const Question questions[] = {{.ask = sectors}, {0}};
-QUESTIONS_REGISTER("lab6", questions)
+QUESTIONS_REGISTER("doubling", questions)
