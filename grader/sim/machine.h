@@ -12,6 +12,7 @@
 #include "sim/memory/heap.h"
 #include "sim/memory/order.h"
 #include "sim/memory/read_log.h"
+#include "sim/memory/strips.h"
 
 /* With trace_values, the lanes of a row whose value came from a global load. */
 typedef struct {
@@ -138,6 +139,7 @@ typedef struct {
 enum { REPORTED_LINES = 16 };
 
 typedef struct Recorder Recorder;
+typedef struct Repeats Repeats;
 
 struct Sim {
     Device device;
@@ -158,6 +160,7 @@ struct Sim {
     SimLaunch *result;
     uint8_t *parameters;
     uint64_t launch_blocks, launch_number, reserved_bytes;
+    uint32_t launch_attempts; /* repeats and failures too */
     uint64_t launches_bytes; /* what `launches` has reserved */
     Text printed;
     double progress_shown_at;
@@ -167,6 +170,7 @@ struct Sim {
     const char *obstacle; /* to an estimate of this launch, or NULL */
 
     Heap heap;
+    Strips strips;
     uint8_t blank[PAGE_BYTES]; /* stands in for a page that has no data */
     Order order;
     SharedMemory shared;
@@ -180,6 +184,9 @@ struct Sim {
     Finding padding_read;
     SimSample sample;
     Recorder *recorder;
+    Repeats *repeats;
+    uint64_t spared;      /* what repeated launches would have added to `spent` */
+    bool is_unrepeatable; /* the running launch; see repeats.h */
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;
@@ -221,6 +228,33 @@ INLINE void sim_set_lanes(Sim *sim, uint32_t lanes)
     if (sim->frame->masked_lanes != lanes)
         row_from_mask(&sim->frame->rows[MASK_ROW], lanes);
     sim->frame->masked_lanes = lanes;
+}
+
+/* The stamps around a cell of a page that has cells. Valid until the next call. */
+INLINE Cells *page_cells(Sim *sim, Page *page, uint32_t cell)
+{
+    if (page->cells)
+        return page->cells;
+    uint32_t entry = page->strips[cell / STRIP_CELLS];
+    return entry & STRIP_IS_OPEN ? &sim->strips.open[entry - STRIP_IS_OPEN]->cells
+                                 : strips_open(sim, page, cell / STRIP_CELLS);
+}
+
+/* For a plain store, which learns nothing from the page. */
+INLINE Page *allocation_page_to_store(Sim *sim, Allocation *allocation, uint64_t offset)
+{
+    size_t index = offset >> PAGE_SHIFT;
+    if (allocation->pages && allocation->pages[index].seen_in == sim->heap.epoch)
+        return &allocation->pages[index];
+    return allocation_come_to_page(sim, allocation, index, false);
+}
+
+INLINE Page *allocation_page(Sim *sim, Allocation *allocation, uint64_t offset)
+{
+    size_t index = offset >> PAGE_SHIFT;
+    if (allocation->pages && allocation->pages[index].read_in == sim->heap.epoch)
+        return &allocation->pages[index];
+    return allocation_come_to_page(sim, allocation, index, true);
 }
 
 INLINE unsigned sim_thread(const Sim *sim, unsigned lane)

@@ -35,6 +35,7 @@ typedef struct {
     AccessKind kind;
     int32_t lowest, highest;
     uint32_t delta_bits;         /* of all deltas, ORed */
+    bool is_dense; /* neighbouring lanes access whole elements, in order and with no gap */
     bool is_word_run;            /* 32 lanes access 32 words in order */
     uint8_t ideal, cost[32];     /* by the first address modulo 32; 0 until known */
     uint8_t leaps, pairing_cost; /* see Cost */
@@ -176,6 +177,13 @@ typedef struct {
     const PtxVariable *variable; /* NULL: the launch's dynamic bytes */
 } Window;
 
+/* The global memory that some of a kernel's accesses can touch. */
+typedef struct {
+    uint32_t *parameters; /* the offsets of those that point at it */
+    size_t parameter_count;
+    bool is_anywhere;
+} Reach;
+
 typedef struct {
     const PtxKernel *kernel;
     Routine *routines;  /* the kernel's, then those of the functions that it can reach */
@@ -190,10 +198,7 @@ typedef struct {
     const PtxVariable *only_extern_array; /* NULL if there is none, or several */
     bool uses_reserved_window, fences_system;
     LineTable lines; /* every line that has code, with the counts of the running launch */
-    /* The offsets of the parameters that point at what the kernel can write, unless unknown. */
-    uint32_t *written_parameters;
-    size_t written_parameter_count;
-    bool writes_anywhere;
+    Reach writes, plain_accesses; /* the second: all but read-modify-write atomics */
 } DecodedKernel;
 
 #endif

@@ -8,6 +8,7 @@
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
 #include "sim/run/recorder.h"
+#include "sim/run/repeats.h"
 #include "sim/run/run.h"
 
 /* Evaluates a call that may halt, as the body of a function that returns a status. */
@@ -79,7 +80,7 @@ static DeviceStatus find_symbol(Device *device, const char *name, DeviceAddress 
 
 static DeviceStatus try_launch(Sim *sim)
 {
-    RETURN_UNLESS_HALTED(sim, launch_run(sim));
+    RETURN_UNLESS_HALTED(sim, repeats_start_launch(sim) ? DEVICE_OK : launch_run(sim));
 }
 
 static DeviceStatus launch(Device *device, const Launch *launch, double *seconds)
@@ -88,8 +89,10 @@ static DeviceStatus launch(Device *device, const Launch *launch, double *seconds
     double start = clock_seconds();
     sim->launch = *launch;
     sim->result = APPEND(sim->launches, sim->launch_count);
+    sim->launch_attempts++;
     DeviceStatus status = try_launch(sim);
     launch_finish(sim, status);
+    repeats_end_launch(sim, status);
     if (seconds)
         *seconds = clock_seconds() - start;
     return status;
@@ -103,6 +106,7 @@ static void close_device(Device *device)
         program_discard(sim->programs[i]);
     recorder_close(sim);
     touches_forget(sim);
+    repeats_forget(sim);
     heap_free(sim);
     junk_free(&sim->junk);
     order_free(&sim->order);
@@ -167,6 +171,7 @@ Device *sim_open(const SimOptions *options)
     Sim *sim = memory_zeroed(1, sizeof *sim);
     sim->device = (Device){&operations, options->info, true};
     sim->options = *options;
+    sim->heap.epoch = 1;
     sim->shared.log = memory_zeroed(1, sizeof *sim->shared.log);
     sim->programs = memory_zeroed(options->module->kernel_count, sizeof(DecodedKernel *));
     sim->variable_addresses = memory_zeroed(options->module->variable_count, sizeof(uint64_t));
@@ -196,7 +201,7 @@ bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *wri
     if (!allocation || !allocation->pages)
         return false;
     uint64_t offset = address - allocation->address;
-    Stamp stamp = page_writer(&allocation->pages[offset >> PAGE_SHIFT], offset % PAGE_BYTES);
+    Stamp stamp = page_writer(sim, &allocation->pages[offset >> PAGE_SHIFT], offset % PAGE_BYTES);
     if (stamp <= allocation->described_at)
         return false;
     const BlockRecord *block = order_block_of(&sim->order, stamp);
@@ -208,18 +213,22 @@ bool sim_last_writer(const Device *device, DeviceAddress address, SimWriter *wri
     return true;
 }
 
+static bool is_kernels(const Allocation *allocation, Stamp writer)
+{
+    return writer > allocation->described_at && stamp_line(writer) != HOST_LINE;
+}
+
 void sim_visit_written(const Device *device, DeviceAddress buffer,
                        void (*visit)(void *context, uint64_t offset, uint32_t bytes), void *context)
 {
+    const Sim *sim = (const Sim *)device;
     size_t hint = 0;
-    const Allocation *allocation = heap_search(&((const Sim *)device)->heap, buffer, 1, &hint);
+    const Allocation *allocation = heap_search(&sim->heap, buffer, 1, &hint);
     for (size_t i = 0; allocation && i < allocation->opened_count; i++) {
         const Page *page = &allocation->pages[allocation->opened[i]];
         uint64_t start = (uint64_t)allocation->opened[i] << PAGE_SHIFT;
-        for (uint32_t at = 0, end; page->writers && at < page->bytes;
-             at = end + (1U << page->shift)) {
-            for (end = at; end < page->bytes && page_writer(page, end) > allocation->described_at &&
-                           stamp_line(page_writer(page, end)) != HOST_LINE;)
+        for (uint32_t at = 0, end; page->strips && at < page->bytes; at = end + (1U << page->shift)) {
+            for (end = at; end < page->bytes && is_kernels(allocation, page_writer(sim, page, end));)
                 end += 1U << page->shift;
             if (end > at)
                 visit(context, start + at, end - at);

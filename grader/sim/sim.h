@@ -26,6 +26,10 @@ typedef struct {
     uint64_t patience;
     /* Host memory for checks, frames and code, then `resource-limit`; 0: 2 GiB. */
     uint64_t bookkeeping_limit_bytes;
+    /* No one will call sim_last_writer or sim_visit_written. The records of a launch's accesses
+     * then go when it ends, stay in proportion to the data, and are not held to that limit. */
+    bool forgets_writers;
+    bool skips_repeats; /* of a launch on the same input; see repeats.h. Needs forgets_writers. */
     /* Follow values from global loads to global stores, for the `stored_*` counts. Slower. */
     bool trace_values;
     /* Above 0: run only this many blocks of each launch (first, last and others by the seed), to
@@ -44,6 +48,7 @@ typedef struct {
 typedef struct {
     const PtxKernel *kernel;
     uint64_t blocks_run;
+    bool is_repeat; /* it did not have to run */
     Traffic traffic;
     LineTable lines;
     BankAccess worst_bank_access;  /* the most wavefronts above its ideal */

@@ -50,6 +50,8 @@ static Device *open_device(const RunPlan *plan, RunResult *result, DeviceOutput 
                                   .info = info,
                                   .output = output,
                                   .instruction_limit = plan->instruction_limit,
+.forgets_writers = true,
+.skips_repeats = true,
                                   .listener = estimator,
                                   .trace = is_traced ? &result->trace : NULL,
                                   .progress = run_progress_on_blocks,

@@ -259,6 +259,7 @@ void program_discard(DecodedKernel *program)
     free(program->addresses);
     free(program->windows);
     free(program->lines.items);
-    free(program->written_parameters);
+    free(program->writes.parameters);
+    free(program->plain_accesses.parameters);
     free(program);
 }

@@ -211,28 +211,34 @@ void sources_mark_extern_arrays(const Sources *sources)
 /* Only a 64-bit value can carry a pointer. */
 static void follow_pointer(Walk *walk, Op *op, void *context)
 {
-    DecodedKernel *program = context;
+    Reach *reach = context;
     bool is_wide = type_bytes(op->form.type) == 8;
     bool packs = op->form.mnemonic == DO_mov && op->input_count > 1;
     if (op->loads_parameter) {
         for (unsigned i = 0; is_wide && i < op->output_count; i++)
-            *APPEND(program->written_parameters, program->written_parameter_count) =
+            *APPEND(reach->parameters, reach->parameter_count) =
                 op->detail + 8 * i;
     } else if (op->site || packs) {
-        program->writes_anywhere |= is_wide;
+        reach->is_anywhere |= is_wide;
     } else {
         FOR_EACH_BIT (input, op->wide_inputs)
             walk_reach(walk, op->in[input]);
     }
 }
 
-void sources_note_writes(const Sources *sources, DecodedKernel *program)
+static void find_reach(const Sources *sources, Reach *reach, bool of_writes)
 {
     const Routine *routine = sources->routine;
     Walk walk = walk_start(sources);
     for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++)
-        if (op->site && op->site->is_store && op->detail <= PTX_GLOBAL)
+        if (op->site && (of_writes ? op->site->is_store : !op->site->is_atomic) && op->detail <= PTX_GLOBAL)
             walk_reach(&walk, op->in[0]);
-    walk_run(&walk, follow_pointer, program);
+    walk_run(&walk, follow_pointer, reach);
     walk_end(&walk);
+}
+
+void sources_note_writes(const Sources *sources, DecodedKernel *program)
+{
+    find_reach(sources, &program->writes, true);
+    find_reach(sources, &program->plain_accesses, false);
 }

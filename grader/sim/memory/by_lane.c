@@ -120,8 +120,9 @@ static void update_atomically(const Visit *visit, Row *rows, unsigned lane, unsi
     const Op *op = visit->op;
     unsigned bytes = op->site->element_bytes;
     bool is_signed = type_is_signed(op->form.type);
-    shadow_update(visit, lane, element, offset);
-    uint8_t *data = page_data(visit->page) + offset;
+    if (!is_among_atomics(visit))
+        shadow_update(visit, lane, element, offset);
+    uint8_t *data = page_data(visit->sim, visit->page) + offset;
     uint64_t old = element_load(data, bytes, is_signed);
     Values values = {.a = old,
                      .b = extend(op_input(op, rows, 1 + element, lane), bytes, is_signed),
@@ -147,7 +148,7 @@ static void move_element(Sim *sim, const Op *op, Row *rows, PtxSpace space, unsi
     } else if (site->is_store) {
         uint64_t value = op_input(op, rows, 1 + element, lane);
         shadow_write(&visit, lane, offset, value);
-        element_store(page_data(visit.page) + offset, site->element_bytes, value);
+        element_store(page_data(sim, visit.page) + offset, site->element_bytes, value);
     } else {
         shadow_read(&visit, lane, element, offset);
         op_output(op, rows, element, lane,

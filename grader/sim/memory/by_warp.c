@@ -75,7 +75,7 @@ VECTOR_HANDLER(store_shared)
     shadow_expect_shared_write(sim, offset + (uint32_t)site->shape.lowest,
                                offset + (uint32_t)site->shape.highest + site->bytes);
     Visit visit = visit_shared(sim, op);
-    uint32_t untouched_bytes = store_lanes(&visit, rows, offset, sim->lanes);
+    uint32_t untouched_bytes = store_shared_lanes(&visit, rows, offset, sim->lanes);
     sim->shared.touched_bytes += untouched_bytes;
 }
 
@@ -142,30 +142,42 @@ INLINE uint32_t next_page(Sim *sim, const Op *op, Allocation *allocation, uint64
     return lanes;
 }
 
+/* Whether the lanes read only what was written before the launch. */
 INLINE bool global_lanes_are_quiet(const Visit *visit, uint32_t offset, uint32_t lanes)
 {
     const Site *site = visit->op->site;
-    if (!visit->page->writers)
-        return visit->page->background != 0;
-    return (lanes == site->shape.lanes &&
-            range_is_quiet(visit, offset + (uint32_t)site->shape.lowest,
-                           offset + (uint32_t)site->shape.highest + site->bytes)) ||
-           lanes_are_quiet(visit, offset, lanes);
+    const Page *page = visit->page;
+    if (!page->strips)
+        return page->background != 0;
+    uint32_t quiet_strip = MOST_STRIPS, first = (offset + (uint32_t)site->shape.lowest) >> page->shift;
+    uint32_t last = (offset + (uint32_t)site->shape.highest) >> page->shift;
+    if (lanes == site->shape.lanes && last - first < SCANNED_CELLS) {
+        while (first <= last && strips_are_quiet(visit->sim, page, first / STRIP_CELLS, visit->recent))
+            first += STRIP_CELLS - first % STRIP_CELLS;
+        if (first > last)
+            return true;
+    }
+    FOR_EACH_BIT (lane, lanes) {
+        uint32_t at = offset + site->shape.delta.lane[lane], strip = (at >> page->shift) / STRIP_CELLS;
+        if (strip == quiet_strip || strips_are_quiet(visit->sim, page, strip, visit->recent))
+            quiet_strip = strip;
+        for (uint32_t end = at + site->bytes; strip != quiet_strip && at < end; at += 1U << page->shift)
+            if (outside(page_writer(visit->sim, page, at), visit->written, visit->recent) >> 63)
+                return false;
+    }
+    return true;
 }
 
-/* The usual read of an array that is updated in place. False if this is not one. */
-INLINE bool record_own_run(const Visit *visit, uint32_t offset, uint32_t lanes)
+/* Returns the lanes that need a closer look. */
+INLINE uint32_t record_reads(const Visit *visit, uint32_t offset, uint32_t lanes)
 {
     Page *page = visit->page;
+    if (!visit->records_reads)
+        return global_lanes_are_quiet(visit, offset, lanes) ? 0 : lanes;
     page_need_cells(visit->sim, page, visit->op->site->element_bytes);
-    if (!is_run_of_cells(visit, lanes) || !run_is_own(visit, offset, visit->written))
-        return false;
-    if (!page->others)
-        page_make_others(visit->sim, page);
-    FOR_ALL_LANES (i)
-        page->others[offset / 4 + (unsigned)i][0] = visit->stamp + (unsigned)i;
-    page->others_added_at = visit->sim->order.now;
-    return true;
+    if (!page->has_others)
+        page_make_others(visit->sim, page, NULL);
+    return paint_lanes(visit, offset, lanes, PLANE_LATEST_OTHERS);
 }
 
 /* Lanes far apart are served page by page, which would wait for one cache miss after another. */
@@ -217,9 +229,9 @@ VECTOR_HANDLER(load_global)
         Visit visit;
         uint32_t lanes = next_page(sim, op, allocation, offset, &left, &visit);
         uint32_t start = (uint32_t)(offset - visit.page_start);
-        if (!(visit.records_reads ? record_own_run(&visit, start, lanes)
-                                  : global_lanes_are_quiet(&visit, start, lanes)))
-            check_reads(&visit, start, lanes);
+        uint32_t doubtful = record_reads(&visit, start, lanes);
+        if (doubtful)
+            check_reads(&visit, start, doubtful);
         load_lanes(op, rows, page_to_read(sim, visit.page), start, lanes);
     }
 }
@@ -235,7 +247,7 @@ VECTOR_HANDLER(store_global)
     for (uint32_t left = sim->lanes; left;) {
         Visit visit;
         uint32_t lanes = next_page(sim, op, allocation, offset, &left, &visit);
-        store_lanes(&visit, rows, (uint32_t)(offset - visit.page_start), lanes);
+        store_global_lanes(&visit, rows, (uint32_t)(offset - visit.page_start), lanes);
     }
 }
 

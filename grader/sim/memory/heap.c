@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "sim/machine.h"
+#include "sim/run/repeats.h"
 
 #define SPACIOUS_STEP ((uint64_t)1 << 35)
 #define CROWDED_GAP ((uint64_t)1 << 26)
@@ -116,25 +117,41 @@ Page *allocation_open_page(Sim *sim, Allocation *allocation, size_t index)
         sim_reserve(sim, page_count(allocation) * sizeof(Page));
         allocation->pages = memory_zeroed(page_count(allocation), sizeof(Page));
     }
+    Page *page = &allocation->pages[index];
+    if (page->bytes)
+        return page;
     *APPEND(allocation->opened, allocation->opened_count) = (uint32_t)index;
     uint64_t rest = allocation->bytes - ((uint64_t)index << PAGE_SHIFT);
-    Page *page = &allocation->pages[index];
     page->bytes = rest < PAGE_BYTES ? (uint32_t)(rest + 15) / 16 * 16 : PAGE_BYTES;
+    sim->heap.opened_bytes += page->bytes;
     const SimBuffer *buffer = &allocation->buffer;
     if (allocation->variable || buffer->make)
         page->background = stamp_at(0, TOUCH_WRITE, HOST_LINE);
     if (buffer->make) {
         sim->spent += CHARGE_MADE_PAGE;
-        buffer->make(buffer->context, (uint64_t)index << PAGE_SHIFT, page_data(page), page->bytes);
+        buffer->make(buffer->context, (uint64_t)index << PAGE_SHIFT, page_data(sim, page), page->bytes);
     }
+    return page;
+}
+
+Page *allocation_come_to_page(Sim *sim, Allocation *allocation, size_t index, bool reads)
+{
+    Page *page = allocation_open_page(sim, allocation, index);
+    if (page->seen_in != sim->heap.epoch)
+        repeats_note_page(sim, allocation, page);
+    page->seen_in = sim->heap.epoch;
+    page->read_in = reads ? sim->heap.epoch : page->read_in;
     return page;
 }
 
 static void allocation_free(Sim *sim, Allocation *allocation)
 {
     if (allocation->pages) {
-        for (size_t i = 0; i < allocation->opened_count; i++)
-            page_free(sim, &allocation->pages[allocation->opened[i]]);
+        for (size_t i = 0; i < allocation->opened_count; i++) {
+            Page *page = &allocation->pages[allocation->opened[i]];
+            sim->heap.opened_bytes -= page->bytes;
+            page_free(sim, page);
+        }
         sim->reserved_bytes -= page_count(allocation) * sizeof(Page);
     }
     free(allocation->opened);
@@ -166,6 +183,8 @@ void heap_free(Sim *sim)
     for (size_t i = 0; i < sim->heap.count; i++)
         allocation_free(sim, sim->heap.items[i]);
     free(sim->heap.items);
+    contents_free(&sim->heap.contents);
+    strips_free(&sim->strips);
 }
 
 Allocation *heap_search(const Heap *heap, uint64_t address, uint64_t bytes, size_t *hint)

@@ -11,7 +11,8 @@ typedef struct {
     Page *pages;                 /* NULL until the first is touched */
     uint32_t *opened;            /* the indexes of those in use */
     size_t opened_count;
-    Stamp writable_in;  /* the start of the last launch that could write it */
+    /* The start of the last launch that could write it, and that could do more than atomics. */
+    Stamp writable_in, plain_in;
     Stamp described_at; /* 0: `buffer` is empty */
     SimBuffer buffer;
     size_t pitch, row_bytes; /* for messages; 0 unless it has rows */
@@ -20,13 +21,16 @@ typedef struct {
 
 enum { REMEMBERED_FREES = 16 };
 
-/* Start from {0}. */
+/* Start from {0}, with an epoch of 1. */
 typedef struct {
     Allocation **items; /* by address */
     size_t count;
     uint64_t used_bytes, next_address, calls;
     Allocation freed[REMEMBERED_FREES]; /* the latest, without their pages */
     size_t free_count, hosts_count;
+    Contents contents;
+    uint64_t opened_bytes; /* of the pages in use */
+    uint32_t epoch;        /* rises before each launch that notes its pages */
 } Heap;
 
 Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable); /* NULL: no room */
@@ -39,7 +43,9 @@ void heap_free(Sim *sim);
 Allocation *heap_search(const Heap *heap, uint64_t address, uint64_t bytes, size_t *hint);
 /* The one, perhaps freed, that a stray address was most likely meant for; NULL if none exists. */
 const Allocation *heap_nearest(const Heap *heap, uint64_t address);
+/* Use allocation_page, in machine.h. Only the second of these tells repeats.h of the page. */
 Page *allocation_open_page(Sim *sim, Allocation *allocation, size_t index);
+Page *allocation_come_to_page(Sim *sim, Allocation *allocation, size_t index, bool reads);
 
 INLINE bool allocation_holds(const Allocation *allocation, uint64_t address, uint64_t bytes)
 {
@@ -52,14 +58,6 @@ INLINE Allocation *heap_find(const Heap *heap, uint64_t address, uint64_t bytes,
     if (*hint < heap->count && allocation_holds(heap->items[*hint], address, bytes))
         return heap->items[*hint];
     return heap_search(heap, address, bytes, hint);
-}
-
-INLINE Page *allocation_page(Sim *sim, Allocation *allocation, uint64_t offset)
-{
-    size_t index = offset >> PAGE_SHIFT;
-    if (allocation->pages && allocation->pages[index].bytes)
-        return &allocation->pages[index];
-    return allocation_open_page(sim, allocation, index);
 }
 
 INLINE bool allocation_is_constant(const Allocation *allocation)

@@ -119,11 +119,8 @@ void junk_set_memory(Sim *sim, Page *page, uint32_t offset, unsigned bytes, cons
             doubt = is_only_padding(sim, doubt)
                         ? sure[0]
                         : (Doubt){doubt.bits, junk_store_origin(sim, doubt.origin)};
-        if (doubt.bits && !page->doubts) {
-            sim_reserve(sim, page->bytes / 4 * sizeof(Doubt));
-            page->doubts = memory_zeroed(page->bytes / 4, sizeof(Doubt));
-            sim->junk.doubtful_pages += is_global;
-        }
+        if (doubt.bits && !page->doubts)
+            page_make_doubts(sim, page);
         if (page->doubts)
             page->doubts[offset / 4 + half] =
                 merged(page->doubts[offset / 4 + half], offset, bytes, doubt);

@@ -144,10 +144,10 @@ uint64_t sim_count_unwritten(Device *device, DeviceRows rows, DeviceAddress *fir
         uint64_t at = rows.address - allocation->address + row * rows.pitch, run = 0;
         for (uint64_t end = at + rows.row_bytes, step; at < end; at += step) {
             const Page *page = allocation->pages ? &allocation->pages[at >> PAGE_SHIFT] : NULL;
-            step = page && page->writers ? 1U << page->shift : PAGE_BYTES;
+            step = page && page->strips ? 1U << page->shift : PAGE_BYTES;
             step = step - at % step < end - at ? step - at % step : end - at;
             bool pads = allocation->pitch && at % allocation->pitch >= allocation->row_bytes;
-            run = pads || (page && page_writer(page, at % PAGE_BYTES)) ? 0 : run + step;
+            run = pads || (page && page_writer((Sim *)device, page, at % PAGE_BYTES)) ? 0 : run + step;
             if (run < LEAST_RUN_BYTES && run < rows.row_bytes)
                 continue;
             if (!total)

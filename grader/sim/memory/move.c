@@ -29,32 +29,57 @@ void lanes_gather(const Op *op, Row *rows, const uint8_t *data, uint32_t offset,
     }
 }
 
+INLINE uint64_t value_to_store(const Op *op, const Row *rows, unsigned element, unsigned lane, unsigned bytes)
+{
+    return bytes == 8 ? op_input(op, rows, 1 + element, lane) : rows[op->in[1 + element]].lane[lane];
+}
+
+INLINE void put_sized(const Op *op, const Row *rows, uint8_t *data, uint32_t offset, uint32_t lanes, unsigned bytes)
+{
+    const Row *delta = &op->site->shape.delta;
+    FOR_EACH_BIT (element, op->site->used_elements)
+        FOR_EACH_BIT (lane, lanes)
+            element_store(data + (offset + delta->lane[lane] + element * bytes), bytes,
+                          value_to_store(op, rows, element, lane, bytes));
+}
+
+void lanes_put(const Op *op, const Row *rows, uint8_t *data, uint32_t offset, uint32_t lanes)
+{
+    switch (op->site->element_bytes) {
+    case 1: put_sized(op, rows, data, offset, lanes, 1); break;
+    case 2: put_sized(op, rows, data, offset, lanes, 2); break;
+    case 4: put_sized(op, rows, data, offset, lanes, 4); break;
+    default: put_sized(op, rows, data, offset, lanes, 8);
+    }
+}
+
 INLINE uint32_t scatter_sized(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes,
                               unsigned bytes, unsigned shift)
 {
     const Op *op = visit->op;
-    const Page *page = visit->page;
-    Stamp *writers = page->writers, recent = visit->recent, start = visit->block_start;
+    Page *page = visit->page;
+    Stamp recent = visit->recent, start = visit->block_start;
     uint8_t *data = page->data;
-    bool has_others = page->others_added_at >= recent;
     uint32_t untouched_cells = 0;
     FOR_EACH_BIT (element, op->site->used_elements) {
         FOR_EACH_BIT (lane, lanes) {
             uint32_t at = offset + op->site->shape.delta.lane[lane] + element * bytes;
-            uint64_t value = bytes == 8 ? op_input(op, rows, 1 + element, lane)
-                                        : rows[op->in[1 + element]].lane[lane];
-            Stamp contest = 0;
-            for (uint32_t i = 0, cell = at >> shift; i < bytes >> shift; i++, cell++)
+            uint64_t value = value_to_store(op, rows, element, lane, bytes);
+            const Cells *cells = page_cells(visit->sim, page, at >> shift);
+            uint32_t first = (at >> shift) - cells->first;
+            Stamp *writers = cells->writers, contest = 0;
+            bool has_others = cells->others_added_at >= recent;
+            for (uint32_t i = 0, cell = first; i < bytes >> shift; i++, cell++)
                 contest |= contests(visit, writers[cell], lane) |
-                           (has_others ? contests(visit, page->others[cell][0], lane) |
-                                             contests(visit, page->others[cell][1], lane)
+                           (has_others ? contests(visit, cells->others[0][cell], lane) |
+                                             contests(visit, cells->others[1][cell], lane)
                                        : 0);
             bool is_contested = contest >> 63;
             if (is_contested)
                 shadow_write(visit, lane, at, value);
-            for (uint32_t i = 0, cell = at >> shift; !is_contested && i < bytes >> shift; i++) {
-                untouched_cells += writers[cell + i] < start;
-                writers[cell + i] = visit->stamp + lane;
+            for (uint32_t i = 0; !is_contested && i < bytes >> shift; i++) {
+                untouched_cells += writers[first + i] < start;
+                writers[first + i] = visit->stamp + lane;
             }
             element_store(data + at, bytes, value);
         }

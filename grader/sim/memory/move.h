@@ -6,7 +6,8 @@
 #include "sim/memory/quiet.h"
 
 void lanes_gather(const Op *op, Row *rows, const uint8_t *data, uint32_t offset, uint32_t lanes);
-/* Stores are checked and recorded too. They return the bytes that the block had not touched. */
+void lanes_put(const Op *op, const Row *rows, uint8_t *data, uint32_t offset, uint32_t lanes);
+/* Checks and records the stores too. Returns the bytes that the block had not touched. */
 uint32_t lanes_scatter(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes);
 
 /* Inactive lanes have the first lane's address, so all may load. */
@@ -45,19 +46,53 @@ INLINE void load_lanes(const Op *op, Row *rows, const uint8_t *data, uint32_t of
     }
 }
 
-INLINE bool is_run_of_cells(const Visit *visit, uint32_t lanes)
+/* Records what it can of an access to global memory as strokes. Returns the lanes that are left. */
+INLINE uint32_t paint_lanes(const Visit *visit, uint32_t offset, uint32_t lanes, uint8_t plane)
 {
-    return visit->op->site->shape.is_word_run && lanes == ALL_LANES && visit->page->shift == 2;
+    Page *page = visit->page;
+    const Site *site = visit->op->site;
+    const unsigned spread = (unsigned)__builtin_ctz(site->bytes) - page->shift; /* 1 << so many cells a lane */
+    static const uint32_t advances[] = {0xfffffffe, 0x55555554, 0x11111110, 0x01010100, 0x00010000};
+    uint32_t left = 0;
+    if (!site->shape.is_dense)
+        return lanes;
+    while (lanes) {
+        unsigned lane = first_lane(lanes);
+        uint32_t cell = (offset + site->shape.delta.lane[lane]) >> page->shift, within = cell % STRIP_CELLS;
+        uint32_t here = lanes & ALL_LANES >> (WARP_LANES - ((STRIP_CELLS - within) >> spread)) << lane;
+        Stroke stroke = {.first = visit->stamp + lane - (within >> spread),
+                         .cells = ALL_LANES >> (STRIP_CELLS - (lane_count(here) << spread)) << within,
+                         .advances = advances[spread],
+                         .step = 1,
+                         .plane = plane};
+        left |= strips_paint(visit->sim, page, cell / STRIP_CELLS, stroke) ? 0 : here;
+        lanes &= ~here;
+    }
+    return left;
 }
 
-INLINE uint32_t store_lanes(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes)
+INLINE void store_global_lanes(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes)
+{
+    const Op *op = visit->op;
+    page_need_cells(visit->sim, visit->page, op->site->element_bytes);
+    uint8_t *data = page_data(visit->sim, visit->page);
+    uint32_t left = paint_lanes(visit, offset, lanes, PLANE_WRITERS), painted = lanes & ~left;
+    if (painted == ALL_LANES && op->site->shape.is_word_run)
+        row_copy(data + offset, &rows[op->in[1]]);
+    else if (painted)
+        lanes_put(op, rows, data, offset, painted);
+    if (left)
+        lanes_scatter(visit, rows, offset, left);
+}
+
+INLINE uint32_t store_shared_lanes(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes)
 {
     Page *page = visit->page;
     page_need_cells(visit->sim, page, visit->op->site->element_bytes);
-    uint8_t *data = page_data(page);
-    if (!is_run_of_cells(visit, lanes) || !run_is_own(visit, offset, 0))
+    uint8_t *data = page->data;
+    if (!visit->op->site->shape.is_word_run || page->shift != 2 || !run_is_own(visit, offset))
         return lanes_scatter(visit, rows, offset, lanes);
-    Stamp *writers = page->writers + offset / 4, stamp = visit->stamp;
+    Stamp *writers = page->cells->writers + offset / 4, stamp = visit->stamp;
     Stamp start = visit->block_start, untouched = 0;
     FOR_ALL_LANES (i) {
         untouched += (writers[i] - start) >> 63;

@@ -92,7 +92,7 @@ void order_publish(Order *order, unsigned warp)
         order->warp_published = order->now;
     }
     if (order->block_fenced > order->block_start)
-        order->blocks[order->block_count - 1].published = order->block_fenced;
+        order->block_published = order->blocks[order->block_count - 1].published = order->block_fenced;
 }
 
 void order_acquire(Order *order, unsigned warp)
@@ -119,13 +119,31 @@ const BlockRecord *order_block_of(const Order *order, Stamp stamp)
     return low ? &order->blocks[low - 1] : NULL;
 }
 
+/* How much of a finished block an acquiring one knows. An anonymous stamp has it as its thread. */
+typedef enum { PUBLISHED_NOTHING, PUBLISHED_EARLIER_WORK, PUBLISHED_THIS } Published;
+
+static Published published_of(const Order *order, Stamp stamp)
+{
+    if (order_is_anonymous(order, stamp))
+        return (Published)stamp_thread(stamp);
+    Stamp until = order->block_published < order->launch_start ? 0 : order_block_of(order, stamp)->published;
+    return stamp < until ? PUBLISHED_THIS : until ? PUBLISHED_EARLIER_WORK : PUBLISHED_NOTHING;
+}
+
+Stamp order_anonymous(const Order *order, Stamp stamp)
+{
+    Stamp deed = stamp % ((Stamp)1 << STAMP_TIME_SHIFT) - stamp_thread(stamp);
+    return order->launch_start | deed | published_of(order, stamp);
+}
+
 static bool holds_across_blocks(const Order *order, Stamp earlier, Stamp later)
 {
     if (order->block_acquired < order->block_start)
         return false;
-    Stamp published = order_block_of(order, earlier)->published;
+    Published published = published_of(order, earlier);
     /* The block that finds itself last may reset the counter that told it so. */
-    return earlier < published || (stamp_is_atomic(earlier) && (published || stamp_writes(later)));
+    return published == PUBLISHED_THIS ||
+           (stamp_is_atomic(earlier) && (published == PUBLISHED_EARLIER_WORK || stamp_writes(later)));
 }
 
 bool order_holds(const Order *order, Stamp earlier, Stamp later)

@@ -27,7 +27,7 @@ typedef struct {
 /* Start from {0}. Time only rises, so what an earlier block left here does no harm. */
 typedef struct {
     Stamp now, launch_start, block_start, last_barrier;
-    Stamp block_fenced, block_acquired, warp_published;
+    Stamp block_fenced, block_acquired, warp_published, block_published;
     WarpOrder warps[MOST_WARPS];
     BlockRecord *blocks; /* the last is running */
     size_t block_count;
@@ -52,5 +52,14 @@ void order_acquire(Order *order, unsigned warp);
 /* For two stamps of this launch, the later one by the running block. */
 bool order_holds(const Order *order, Stamp earlier, Stamp later);
 const BlockRecord *order_block_of(const Order *order, Stamp stamp); /* or NULL */
+
+/* For a stamp of a finished block of this launch: one that races with just the same later accesses,
+ * but names no block or thread. It has the time of the launch's start. */
+Stamp order_anonymous(const Order *order, Stamp stamp);
+
+INLINE bool order_is_anonymous(const Order *order, Stamp stamp)
+{
+    return stamp >> STAMP_TIME_SHIFT == order->launch_start >> STAMP_TIME_SHIFT;
+}
 
 #endif

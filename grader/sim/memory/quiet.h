@@ -27,13 +27,13 @@ INLINE bool cells_between(const Stamp *cells, size_t count, Stamp from, Stamp un
     return !(any >> 63);
 }
 
-/* Whether these bytes were all written, and too long ago to race. */
+/* Whether these bytes of shared memory were all written, and too long ago to race. */
 INLINE bool range_is_quiet(const Visit *visit, uint32_t low, uint32_t high)
 {
     const Page *page = visit->page;
     uint32_t first = low >> page->shift, count = ((high - 1) >> page->shift) + 1 - first;
     return count <= SCANNED_CELLS &&
-           cells_between(page->writers + first, count, visit->written, visit->recent);
+           cells_between(page->cells->writers + first, count, visit->written, visit->recent);
 }
 
 INLINE bool lanes_are_quiet(const Visit *visit, uint32_t offset, uint32_t lanes)
@@ -44,24 +44,23 @@ INLINE bool lanes_are_quiet(const Visit *visit, uint32_t offset, uint32_t lanes)
     for (uint32_t at = 0; at < site->bytes; at += 1U << page->shift)
         FOR_EACH_BIT (lane, lanes)
             any |=
-                outside(page->writers[(offset + site->shape.delta.lane[lane] + at) >> page->shift],
+                outside(page->cells->writers[(offset + site->shape.delta.lane[lane] + at) >> page->shift],
                         visit->written, visit->recent);
     return !(any >> 63);
 }
 
-/* For 32 words in a row: whether no other thread has touched any of them lately, and
- * each was last written at `written` or later. */
-INLINE bool run_is_own(const Visit *visit, uint32_t offset, Stamp written)
+/* For 32 shared words in a row: whether no other thread has touched any of them lately. */
+INLINE bool run_is_own(const Visit *visit, uint32_t offset)
 {
-    const Page *page = visit->page;
-    const Stamp *writers = page->writers + offset / 4;
+    const Cells *cells = visit->page->cells;
+    const Stamp *writers = cells->writers + offset / 4;
     Stamp any = 0;
     FOR_ALL_LANES (i)
-        any |= contests(visit, writers[i], (unsigned)i) | (writers[i] - written);
-    if (page->others_added_at >= visit->recent) {
-        const Stamp *others = page->others[offset / 4];
-        for (unsigned i = 0; i < 2 * WARP_LANES; i++)
-            any |= contests(visit, others[i], i / 2);
+        any |= contests(visit, writers[i], (unsigned)i) | writers[i];
+    for (int k = 0; cells->others_added_at >= visit->recent && k < 2; k++) {
+        const Stamp *others = cells->others[k] + offset / 4;
+        FOR_ALL_LANES (i)
+            any |= contests(visit, others[i], (unsigned)i);
     }
     return !(any >> 63);
 }

@@ -19,9 +19,12 @@ static const char *verb_of(Stamp stamp)
     return stamp_writes(stamp) ? "wrote" : "read";
 }
 
-static Dim3 block_of(const Sim *sim, Stamp stamp)
+static Phrase name_of_maker(const Sim *sim, Stamp stamp)
 {
-    return order_block_of(&sim->order, stamp)->index;
+    if (order_is_anonymous(&sim->order, stamp))
+        return phrase("a thread of another block");
+    return phrase("%s of block %s", name_of_thread(sim, stamp_thread(stamp)).text,
+                  name_of_block(sim, order_block_of(&sim->order, stamp)->index).text);
 }
 
 /* In a loop, the barrier between a write and a read leaves the next round's write unordered. */
@@ -68,14 +71,11 @@ static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t
     if (is_librarys || sim_repeats(sim, id, stamp_line(blamed)))
         return;
     sim_report(sim, id, stamp_line(blamed),
-               "%s of block %s %s %s on %s, and %s of block %s %s it on %s; %s",
-               name_of_thread(sim, stamp_thread(blamed)).text,
-               name_of_block(sim, block_of(sim, blamed)).text, verb_of(blamed),
+               "%s %s %s on %s, and %s %s it on %s; %s", name_of_maker(sim, blamed).text, verb_of(blamed),
                place_of(visit, offset).text, position_words(stamp_line(blamed)).text,
-               name_of_thread(sim, stamp_thread(other)).text,
-               name_of_block(sim, block_of(sim, other)).text, verb_of(other),
+               name_of_maker(sim, other).text, verb_of(other),
                position_words(stamp_line(other)).text, reason_for_race(sim, earlier, later));
-    if (sim->is_recording)
+    if (sim->is_recording && !order_is_anonymous(&sim->order, earlier))
         recorder_note_race(sim, id, stamp_line(blamed), (Stamp[]){earlier, later},
                            (visit->allocation ? visit->allocation->address : 0) +
                                visit->page_start + offset);
@@ -88,17 +88,16 @@ static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t
 static void check_update(const Visit *visit, unsigned lane, uint32_t offset)
 {
     Sim *sim = visit->sim;
-    Stamp other = page_writer(visit->page, offset);
+    Stamp other = page_writer(visit->sim, visit->page, offset);
     if (other < visit->recent || sim->block.has_waited ||
         (other >= visit->block_start && order_holds(&sim->order, other, visit->stamp + lane)))
         return;
     FindingId id = visit->allocation ? FINDING_RACE_GLOBAL : FINDING_RACE_SHARED;
     REPORT(sim, id, sim_line(sim),
-           "%s read %s and wrote it back changed, and %s of block %s wrote it on %s; if that comes "
+           "%s read %s and wrote it back changed, and %s wrote it on %s; if that comes "
            "between the two, its update is lost",
            name_of_lane(sim, lane).text, place_of(visit, offset).text,
-           name_of_thread(sim, stamp_thread(other)).text,
-           name_of_block(sim, block_of(sim, other)).text, position_words(stamp_line(other)).text);
+           name_of_maker(sim, other).text, position_words(stamp_line(other)).text);
     sim_hint(sim, id, sim_line(sim),
              "volatile does not make a load and a store one step. What does?");
 }
@@ -116,16 +115,16 @@ INLINE bool races(const Visit *visit, Stamp earlier, Stamp later, bool keeps_val
            !order_holds(&visit->sim->order, earlier, later);
 }
 
-INLINE void check_cell(const Visit *visit, uint32_t cell, Stamp stamp, bool keeps_value)
+INLINE void check_cell(const Visit *visit, const Cells *cells, uint32_t cell, Stamp stamp, bool keeps_value)
 {
-    const Page *page = visit->page;
-    if (races(visit, page->writers[cell], stamp, keeps_value)) {
-        report_race(visit, page->writers[cell], stamp, cell << page->shift);
+    uint32_t at = cell - cells->first, offset = cell << visit->page->shift;
+    if (races(visit, cells->writers[at], stamp, keeps_value)) {
+        report_race(visit, cells->writers[at], stamp, offset);
         return;
     }
-    for (int i = 0; page->others_added_at >= visit->recent && i < 2; i++) {
-        if (races(visit, page->others[cell][i], stamp, keeps_value)) {
-            report_race(visit, page->others[cell][i], stamp, cell << page->shift);
+    for (int i = 0; cells->others_added_at >= visit->recent && i < 2; i++) {
+        if (races(visit, cells->others[i][at], stamp, keeps_value)) {
+            report_race(visit, cells->others[i][at], stamp, offset);
             return;
         }
     }
@@ -142,25 +141,25 @@ INLINE int worth_beside(const Order *order, Stamp recent, Stamp earlier, Stamp s
     return difference || ((earlier ^ stamp) >> STAMP_TOUCH_SHIFT & TOUCH_ATOMIC_WRITE);
 }
 
-INLINE void remember(Sim *sim, Page *page, Stamp recent, uint32_t cell, Stamp stamp)
+INLINE void remember(Sim *sim, Page *page, Cells *cells, Stamp recent, uint32_t cell, Stamp stamp)
 {
-    if (!page->others)
-        page_make_others(sim, page);
-    Stamp *others = page->others[cell];
-    int worth = worth_beside(&sim->order, recent, others[0], stamp);
-    if (worth > 0 && worth >= worth_beside(&sim->order, recent, others[1], stamp))
-        others[1] = others[0];
-    others[0] = stamp;
-    page->others_added_at = sim->order.now;
+    if (!cells->others[0])
+        page_make_others(sim, page, cells);
+    Stamp *latest = &cells->others[0][cell - cells->first], *furthest = &cells->others[1][cell - cells->first];
+    int worth = worth_beside(&sim->order, recent, *latest, stamp);
+    if (worth > 0 && worth >= worth_beside(&sim->order, recent, *furthest, stamp))
+        *furthest = *latest;
+    *latest = stamp;
+    cells->others_added_at = sim->order.now;
 }
 
 /* What the previous block left must not show, so the junk goes in when it is first read. */
 static void spoil_shared_cell(Sim *sim, uint32_t cell)
 {
     Page *page = &sim->shared.page;
-    if (page->writers[cell] == sim->order.block_start)
+    if (page->cells->writers[cell] == sim->order.block_start)
         return;
-    page->writers[cell] = sim->order.block_start;
+    page->cells->writers[cell] = sim->order.block_start;
     memset(page->data + (cell << page->shift), JUNK_BYTE, 1U << page->shift);
     sim->shared.touched_bytes += 1U << page->shift;
 }
@@ -170,7 +169,7 @@ static uint32_t unwritten_bytes(const Visit *visit, uint32_t offset, unsigned by
 {
     uint32_t unwritten = 0;
     for (unsigned i = 0; i < bytes; i++)
-        unwritten |= (uint32_t)(page_writer(visit->page, offset + i) < visit->written) << i;
+        unwritten |= (uint32_t)(page_writer(visit->sim, visit->page, offset + i) < visit->written) << i;
     return unwritten;
 }
 
@@ -207,17 +206,17 @@ void shadow_read(const Visit *visit, unsigned lane, unsigned element, uint32_t o
 {
     Page *page = visit->page;
     unsigned bytes = visit->op->site->element_bytes;
-    bool has_junk = !page->writers && !page->background;
-    if (page->writers || visit->records_reads) {
+    bool has_junk = !page_has_cells(page) && !page->background;
+    if (page_has_cells(page) || visit->records_reads) {
         page_need_cells(visit->sim, page, bytes);
         Stamp stamp = visit->stamp + lane;
-        for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift;
-             cell++) {
-            has_junk |= page->writers[cell] < visit->written;
-            if (page->writers[cell] >= visit->recent)
-                check_cell(visit, cell, stamp, false);
+        Cells *cells = page_cells(visit->sim, page, offset >> page->shift);
+        for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift; cell++) {
+            has_junk |= cells->writers[cell - cells->first] < visit->written;
+            if (cells->writers[cell - cells->first] >= visit->recent)
+                check_cell(visit, cells, cell, stamp, false);
             if (visit->records_reads)
-                remember(visit->sim, page, visit->recent, cell, stamp);
+                remember(visit->sim, page, cells, visit->recent, cell, stamp);
         }
     }
     Doubt doubts[2];
@@ -234,22 +233,23 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
     if (site->is_update && stamp_is_atomic(visit->stamp))
         check_update(visit, lane, offset);
     uint64_t change = 0;
-    memcpy(&change, page_data(page) + offset, site->element_bytes);
+    memcpy(&change, page_data(sim, page) + offset, site->element_bytes);
     change ^= value;
     Stamp stamp = visit->stamp + lane;
     unsigned cell_bytes = 1U << page->shift;
+    Cells *cells = page_cells(sim, page, offset >> page->shift);
     for (uint32_t at = 0; at < site->element_bytes; at += cell_bytes) {
         uint32_t cell = (offset + at) >> page->shift;
-        Stamp writer = page->writers[cell];
-        check_cell(visit, cell, stamp, extend(change >> 8 * at, cell_bytes, false) == 0);
+        Stamp writer = cells->writers[cell - cells->first];
+        check_cell(visit, cells, cell, stamp, extend(change >> 8 * at, cell_bytes, false) == 0);
         /* A write that this one is exempt against, or hides behind an atomic, can still race. */
         if (writer >= visit->recent && writer < STAMP_PENDING &&
             (stamp_is_atomic(stamp) > stamp_is_atomic(writer) ||
              !order_holds(&sim->order, writer, stamp)))
-            remember(sim, page, visit->recent, cell, writer);
+            remember(sim, page, cells, visit->recent, cell, writer);
         if (!visit->allocation && writer < sim->order.block_start)
             sim->shared.touched_bytes += cell_bytes;
-        page->writers[cell] = stamp;
+        cells->writers[cell - cells->first] = stamp;
     }
 }
 
@@ -258,7 +258,7 @@ void shadow_update(const Visit *visit, unsigned lane, unsigned element, uint32_t
     const Op *op = visit->op;
     Doubt doubts[2];
     page_need_cells(visit->sim, visit->page, op->site->element_bytes);
-    if (page_writer(visit->page, offset) < visit->written &&
+    if (page_writer(visit->sim, visit->page, offset) < visit->written &&
         find_junk(visit, lane, offset, doubts)) {
         junk_set_output(visit->sim, op, element, lane, doubts);
         if (!HAS(&op->form, exch))
@@ -280,7 +280,7 @@ void read_log_flush(Sim *sim)
                 uint32_t start = read->offset + shape->delta.lane[lane] + element * bytes;
                 for (uint32_t cell = start >> page->shift; cell < (start + bytes) >> page->shift;
                      cell++)
-                    remember(sim, page, sim->order.last_barrier, cell, read->stamp + lane);
+                    remember(sim, page, page->cells, sim->order.last_barrier, cell, read->stamp + lane);
             }
         }
     }

@@ -59,16 +59,17 @@ INLINE bool may_be_written(const Sim *sim, const Allocation *allocation)
     if (allocation->variable)
         return !allocation_is_constant(allocation);
     return allocation->writable_in == sim->order.launch_start ||
-           (sim->program->writes_anywhere && !allocation->buffer.read_only);
+           (sim->program->writes.is_anywhere && !allocation->buffer.read_only);
 }
 
 INLINE Visit visit_global(Sim *sim, const Op *op, Allocation *allocation, uint64_t offset)
 {
     if (op->site->is_store)
         allocation->writable_in = sim->order.launch_start;
+    bool reads = !op->site->is_store || op->site->is_atomic;
     return (Visit){.sim = sim,
                    .op = op,
-                   .page = allocation_page(sim, allocation, offset),
+                   .page = reads ? allocation_page(sim, allocation, offset) : allocation_page_to_store(sim, allocation, offset),
                    .allocation = allocation,
                    .page_start = offset & ~(uint64_t)(PAGE_BYTES - 1),
                    .stamp = op_stamp(sim, op, op->site->touch),
@@ -76,6 +77,19 @@ INLINE Visit visit_global(Sim *sim, const Op *op, Allocation *allocation, uint64
                    .recent = sim->order.launch_start,
                    .block_start = sim->order.block_start,
                    .records_reads = may_be_written(sim, allocation)};
+}
+
+/* Atomics do not race with each other. So a large table that the kernel cannot reach in any other
+ * way needs no record of them, once it has been written. */
+INLINE bool is_among_atomics(const Visit *visit)
+{
+    enum { LEAST_BYTES = 1 << 20 };
+    const Sim *sim = visit->sim;
+    const Allocation *allocation = visit->allocation;
+    return sim->options.forgets_writers && allocation && allocation->bytes >= LEAST_BYTES &&
+           !allocation->variable && allocation->plain_in != sim->order.launch_start &&
+           !sim->program->plain_accesses.is_anywhere && !visit->page->strips &&
+           visit->page->background;
 }
 
 /* Each checks and records one element of one lane, before its bytes move. */

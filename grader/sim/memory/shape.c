@@ -2,7 +2,7 @@
 
 void shape_learn(Site *site, const Row *address, const Row *mask, uint32_t lanes, AccessKind kind)
 {
-    uint32_t base = address->lane[first_lane(lanes)], bits = 0, off_run = 0;
+    uint32_t first = first_lane(lanes), base = address->lane[first], bits = 0, off_run = 0;
     int32_t lowest = 0, highest = 0;
     Row deltas;
     FOR_ALL_LANES (i) {
@@ -11,15 +11,18 @@ void shape_learn(Site *site, const Row *address, const Row *mask, uint32_t lanes
         lowest = delta < lowest ? delta : lowest;
         highest = delta > highest ? delta : highest;
         bits |= (uint32_t)delta;
-        off_run |= (uint32_t)(delta ^ 4 * i);
+        off_run |= ((uint32_t)delta ^ site->bytes * ((uint32_t)i - first)) & mask->lane[i];
     }
+    bool is_dense = !off_run && !((lanes + (1U << first)) & lanes) &&
+                    lane_count(site->used_elements) * site->element_bytes == site->bytes;
     site->shape = (Shape){.delta = deltas,
                           .lanes = lanes,
                           .kind = kind,
                           .lowest = lowest,
                           .highest = highest,
                           .delta_bits = bits,
-                          .is_word_run = !off_run && lanes == ALL_LANES &&
+                          .is_dense = is_dense,
+.is_word_run = is_dense && lanes == ALL_LANES &&
                                          site->element_bytes == 4 && site->bytes == 4};
 }
 

@@ -11,36 +11,39 @@ enum { PAGES_FETCHED_AHEAD = 16 };
 static void take_from_host(Sim *sim, Page *page, const uint8_t *data, uint32_t bytes)
 {
     const uint64_t unset = SIM_UNSET_WORD;
-    page_forget_cells(sim, page);
-    page_forget_doubts(sim, page);
-    page->background = stamp_at(0, TOUCH_WRITE, HOST_LINE);
-    page->fetched_in = (uint32_t)sim->launch_number;
-    memcpy(page_data(page), data, bytes);
+    page_start_over(sim, page, stamp_at(0, TOUCH_WRITE, HOST_LINE));
+    page->fetched_in = sim->launch_attempts;
+    if (!page->data || memcmp(page->data, data, bytes) != 0) /* an image may share it */
+        memcpy(page_data(sim, page), data, bytes);
     for (uint32_t at = 0; at + 4 <= bytes; at += 8) {
         if (memcmp(data + at, &unset, 4) != 0 ||
             (at + 8 <= bytes && memcmp(data + at, &unset, 8) != 0))
             continue;
-        page_need_cells(sim, page, 4);
-        page->writers[at / 4] = page->writers[at / 4 + 1] = 0;
+        page_set_writers(sim, page, at, 8, 0);
     }
 }
 
-static Page *fetched_page(Sim *sim, Allocation *allocation, uint64_t offset)
+static void fetch_page(Sim *sim, Allocation *allocation, uint64_t offset)
 {
-    Page *page = allocation_page(sim, allocation, offset);
-    if (!allocation->is_hosts || page->fetched_in == (uint32_t)sim->launch_number)
-        return page;
+    if (allocation_open_page(sim, allocation, offset >> PAGE_SHIFT)->fetched_in == sim->launch_attempts)
+        return;
     uint8_t data[PAGES_FETCHED_AHEAD * PAGE_BYTES];
     uint64_t start = offset - offset % PAGE_BYTES, rest = allocation->bytes - start;
     uint32_t bytes = rest < sizeof data ? (uint32_t)rest : sizeof data;
     if (!sim->host.fetch(sim->host.context, allocation->address + start, data, bytes))
         sim_halt(sim, DEVICE_INITIALIZATION);
     for (uint32_t at = 0; at < bytes; at += PAGE_BYTES) {
-        Page *next = allocation_page(sim, allocation, start + at);
-        if (next->fetched_in != (uint32_t)sim->launch_number)
+        Page *next = allocation_open_page(sim, allocation, (start + at) >> PAGE_SHIFT);
+        if (next->fetched_in != sim->launch_attempts)
             take_from_host(sim, next, data + at, bytes - at < PAGE_BYTES ? bytes - at : PAGE_BYTES);
     }
-    return page;
+}
+
+static Page *fetched_page(Sim *sim, Allocation *allocation, uint64_t offset)
+{
+    if (allocation->is_hosts)
+        fetch_page(sim, allocation, offset);
+    return allocation_page(sim, allocation, offset);
 }
 
 void touches_fetch(Sim *sim, uint64_t address)
@@ -78,7 +81,7 @@ static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, 
                         uint32_t offset)
 {
     unsigned bytes = op->site->element_bytes;
-    bool keeps = op->site->touch == TOUCH_WRITE && page_writer(page, offset);
+    bool keeps = op->site->touch == TOUCH_WRITE && page_writer(sim, page, offset);
     FOR_EACH_BIT (element, keeps ? op->site->used_elements : 0)
         keeps &= element_load(page_to_read(sim, page) + offset + element * bytes, bytes, false) ==
                  extend(op_input(op, rows, 1 + element, lane), bytes, false);
@@ -125,4 +128,12 @@ void touches_forget(Sim *sim)
     sim->touches = NULL;
     sim->earlier_touch = NULL;
     sim->touch_count = 0;
+}
+
+void touches_restore(Sim *sim, const Touched *touches, size_t count)
+{
+    touches_forget(sim);
+    sim_reserve(sim, count * sizeof(Touched));
+    sim->touches = memory_copy(touches, count * sizeof(Touched));
+    sim->touch_count = count;
 }

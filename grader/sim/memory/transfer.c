@@ -42,23 +42,22 @@ static void store_in_page(Sim *sim, Allocation *to, uint64_t offset, const uint8
     Stamp stamp = stamp_at(sim->order.now, TOUCH_WRITE, HOST_LINE);
     bool reaches_end = start + bytes == PAGE_BYTES || offset + bytes == to->bytes;
     if (start == 0 && reaches_end) {
-        page_forget_cells(sim, page);
-        page_forget_doubts(sim, page);
-        page->background = stamp;
-        page->fill = fill;
-        if (!data && !page->data)
+        page_start_over(sim, page, stamp);
+        if (!data) {
+            page_fill(sim, page, fill);
+            return;
+        }
+        if (page->data && memcmp(page->data, data, bytes) == 0) /* an image may share it */
             return;
     } else {
-        page_need_cells(sim, page, start | bytes);
-        for (uint32_t cell = start >> page->shift; cell < (start + bytes) >> page->shift; cell++)
-            page->writers[cell] = stamp;
+        page_set_writers(sim, page, start, bytes, stamp);
         for (uint32_t at = start; page->doubts && at < start + bytes; at++)
             junk_set_memory(sim, page, at, 1, (Doubt[2]){{0}});
     }
     if (data)
-        memcpy(page_data(page) + start, data, bytes);
+        memcpy(page_data(sim, page) + start, data, bytes);
     else
-        memset(page_data(page) + start, fill, bytes);
+        memset(page_data(sim, page) + start, fill, bytes);
 }
 
 static void store(Sim *sim, Allocation *to, uint64_t offset, const uint8_t *data, uint8_t fill,
@@ -137,14 +136,14 @@ static void copy_junk(Sim *sim, Allocation *target, uint64_t to, Allocation *sou
 {
     Page *page = allocation_page(sim, target, to);
     const Page *original = allocation_page(sim, source, from);
-    if (page == original || (original->background && !original->writers))
+    if (page == original || (original->background && !original->strips && !original->doubts))
         return;
     for (uint32_t i = 0; i < bytes; i++) {
         uint32_t here = (to + i) % PAGE_BYTES, there = (from + i) % PAGE_BYTES;
-        if (!page_writer(original, there) && !target->described_at) {
+        if (!page_writer(sim, original, there) && !target->described_at) {
             page_need_cells(sim, page,
-                            here | there | (original->writers ? 1U << original->shift : 0));
-            page->writers[here >> page->shift] = 0;
+                            here | there | (original->strips ? 1U << original->shift : 0));
+            page_set_writers(sim, page, here, 1U << page->shift, 0);
             i += (1U << page->shift) - 1;
         } else if (original->doubts) {
             Doubt doubt = original->doubts[there / 4];

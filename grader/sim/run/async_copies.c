@@ -26,8 +26,8 @@ static void restamp(const Sim *sim, const PendingCopy *copy, Stamp from, Stamp t
     const Page *page = &sim->shared.page;
     for (uint32_t cell = copy->offset >> page->shift;
          cell < (copy->offset + copy->bytes) >> page->shift; cell++)
-        if (page->writers[cell] == from)
-            page->writers[cell] = to;
+        if (page->cells->writers[cell] == from)
+            page->cells->writers[cell] = to;
 }
 
 void run_async_store(Sim *sim, const Op *op, Row *rows)

@@ -3,6 +3,7 @@
 #include "sim/memory/places.h"
 #include "sim/print.h"
 #include "sim/run/handlers.h"
+#include "sim/run/repeats.h"
 
 typedef struct {
     Sim *sim;
@@ -42,6 +43,7 @@ static void run_printf(Sim *sim, const Op *op, Row *rows)
             rows[call->spans[0].first].lane[lane] = (uint32_t)result;
         if (output->write && sim->printed.length)
             output->write(output->context, sim->printed.data, sim->printed.length);
+        repeats_note_printed(sim, &sim->printed);
         sim->spent += CHARGE_PRINTF + sim->printed.length / 16;
         if (sim_is_out_of_time(sim))
             sim_time_out(sim);

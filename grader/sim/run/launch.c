@@ -67,20 +67,34 @@ static void set_up_shared(Sim *sim)
     }
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
-    page_make_data(&shared->page);
+    page_make_data(sim, &shared->page);
     shared->taints =
         sim->options.trace_values ? memory_zeroed(shared->bytes, sizeof *shared->taints) : NULL;
     sim->spent += shared->bytes / 256;
 }
 
-static void note_writable(Sim *sim, uint32_t parameter_offset)
+static uint64_t pointer_at(const Sim *sim, uint32_t parameter_offset)
 {
-    uint64_t address;
+    return element_load(sim->parameters + parameter_offset, sizeof(uint64_t), false);
+}
+
+/* A pointer may lie outside its array, as when indexes start at 1. */
+static void note_reach(Sim *sim)
+{
+    const Reach *writes = &sim->program->writes, *plain = &sim->program->plain_accesses;
     size_t hint = 0;
-    memcpy(&address, sim->parameters + parameter_offset, sizeof address);
-    Allocation *allocation = heap_search(&sim->heap, address, 0, &hint);
-    if (allocation)
-        allocation->writable_in = sim->order.launch_start;
+    for (size_t i = 0; i < writes->parameter_count; i++) {
+        Allocation *allocation = heap_search(&sim->heap, pointer_at(sim, writes->parameters[i]), 0, &hint);
+        if (allocation)
+            allocation->writable_in = sim->order.launch_start;
+    }
+    for (size_t i = 0; sim->options.forgets_writers && i < plain->parameter_count; i++) {
+        uint64_t pointer = pointer_at(sim, plain->parameters[i]);
+        const Allocation *nearest = pointer >> 32 ? heap_nearest(&sim->heap, pointer) : NULL;
+        Allocation *allocation = nearest ? heap_search(&sim->heap, nearest->address, 0, &hint) : NULL;
+        if (allocation)
+            allocation->plain_in = sim->order.launch_start;
+    }
 }
 
 static void set_up_parameters(Sim *sim)
@@ -94,9 +108,8 @@ static void set_up_parameters(Sim *sim)
             heap_write(sim, homes[i], sim->parameters + kernel->parameters[i].offset,
                        kernel->parameters[i].bytes);
     order_start_launch(sim);
-    for (size_t i = 0; i < program->written_parameter_count; i++)
-        note_writable(sim, program->written_parameters[i]);
-    sim->spent += kernel->parameter_count + program->written_parameter_count;
+    note_reach(sim);
+    sim->spent += kernel->parameter_count + program->writes.parameter_count;
 }
 
 static void number_threads(Sim *sim)
@@ -141,8 +154,7 @@ static void clear_reserved_window(Sim *sim)
     Page *page = &sim->shared.page;
     uint32_t start = (uint32_t)shared_offset(sim->shared.windows[RESERVED_WINDOW].start);
     memset(page->data + start, 0, RESERVED_WINDOW_BYTES);
-    for (uint32_t at = start; at < start + RESERVED_WINDOW_BYTES; at += 1U << page->shift)
-        page->writers[at >> page->shift] = stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE);
+    page_set_writers(sim, page, start, RESERVED_WINDOW_BYTES, stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE));
 }
 
 /* By loads or by stores so far. An atomic is both. */
@@ -279,8 +291,10 @@ static void count_instructions(Block *block)
             op->traffic->warp_instructions += block->runs;
             op->traffic->lane_instructions += block->lanes_run;
         }
-        if (op->site)
-            op->site->shape.lanes = 0; /* the next launch looks for its own worst access */
+        if (op->site) { /* the next launch looks for its own worst access, and its own waits */
+            op->site->shape.lanes = 0;
+            op->site->last_poll = op->site->same_polls = 0;
+        }
     }
     block->runs = block->lanes_run = 0;
 }

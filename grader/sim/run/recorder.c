@@ -95,17 +95,42 @@ static void add_shared_arrays(const Sim *sim, TraceLaunch *launch)
     }
 }
 
+static size_t index_of(const Sim *sim, const PtxKernel *kernel)
+{
+    size_t count;
+    return (size_t)(kernel - ptx_kernels(sim->options.module, &count));
+}
+
+/* Returns its number. */
+static uint64_t count_launch(const Sim *sim, size_t kernel)
+{
+    Recorder *recorder = sim->recorder;
+    recorder->launches_of[kernel]++;
+    recorder->trace->last_grid = sim->launch.grid;
+    recorder->trace->last_block = sim->launch.block;
+    return ++recorder->trace->all_launches;
+}
+
+bool recorder_skips_launch(Sim *sim, const PtxKernel *kernel)
+{
+    const Recorder *recorder = sim->recorder;
+    if (!recorder)
+        return true;
+    const TraceRequest *request = &recorder->trace->request;
+    if ((request->surveys && recorder->launches_of[index_of(sim, kernel)] < SURVEYED_LAUNCHES) ||
+        (request->has_thread && recorder->asked_launches <= ASKED_LAUNCHES))
+        return false;
+    count_launch(sim, index_of(sim, kernel));
+    return true;
+}
+
 void recorder_start_launch(Sim *sim)
 {
     Recorder *recorder = sim->recorder;
     if (!recorder)
         return;
-    size_t count;
-    size_t kernel = (size_t)(sim->program->kernel - ptx_kernels(sim->options.module, &count));
-    recorder->launches_of[kernel]++;
-    recorder->trace->last_grid = sim->launch.grid;
-    recorder->trace->last_block = sim->launch.block;
-    recorder->launch = (TraceLaunch){.number = ++recorder->trace->all_launches,
+    size_t kernel = index_of(sim, sim->program->kernel);
+    recorder->launch = (TraceLaunch){.number = count_launch(sim, kernel),
                                      .kernel = kernel,
                                      .grid = sim->launch.grid,
                                      .block = sim->launch.block};

@@ -10,6 +10,8 @@
 /* These accept a simulator that has no recorder. */
 void recorder_open(Sim *sim);
 void recorder_start_launch(Sim *sim);
+/* Counts a launch that does not run. False if it has to, because the trace wants some of it. */
+bool recorder_skips_launch(Sim *sim, const PtxKernel *kernel);
 void recorder_start_block(Sim *sim, uint64_t number); /* sets sim->is_recording */
 void recorder_end_block(Sim *sim);
 void recorder_end_launch(Sim *sim); /* also after a halt */

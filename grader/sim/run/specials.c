@@ -51,10 +51,11 @@ INLINE uint32_t coordinate(Dim3 point, unsigned axis)
 }
 
 /* Clocks count instructions, so that a run is repeatable. */
-static uint64_t value_for_warp(const Sim *sim, Special special)
+static uint64_t value_for_warp(Sim *sim, Special special)
 {
     const DeviceInfo *info = &sim->device.info;
     uint64_t multiprocessors = info->multiprocessors > 0 ? (uint64_t)info->multiprocessors : 1;
+    sim->is_unrepeatable |= special == GRIDID || special == CLOCK || special == CLOCK_HI;
     switch (special) {
     case WARPID: return sim->warp->index;
     case NWARPID: return (uint64_t)info->architecture.threads_per_sm / WARP_LANES;
@@ -64,8 +65,8 @@ static uint64_t value_for_warp(const Sim *sim, Special special)
     case DYNAMIC_SMEM_SIZE: return sim->launch.dynamic_shared_bytes;
     case TOTAL_SMEM_SIZE: return sim->shared.bytes;
     case RESERVED_SMEM: return sim->shared.windows[RESERVED_WINDOW].start;
-    case CLOCK: return sim->spent;
-    case CLOCK_HI: return sim->spent >> 32;
+    case CLOCK: return sim->spent + sim->spared;
+    case CLOCK_HI: return (sim->spent + sim->spared) >> 32;
     default: return 0;
     }
 }

@@ -2,12 +2,18 @@
 // says: labcheck's limit
 // ends as: unsupported
 #include <cstdlib>
-__global__ void touch(char *p) { p[(blockIdx.x * 32 + threadIdx.x) * 4096L] = 1; } // error: resource-limit
+__device__ __noinline__ int descend(int depth)
+{
+    volatile char kept[400000];
+    kept[depth] = 1;
+    return depth ? descend(depth - 1) + kept[depth] : 0; // error: resource-limit
+}
+__global__ void start(int *p) { *p = descend(500); } // warning: spill
 int main()
 {
-    char *p;
-    cudaMalloc(&p, 1L << 30);
-    touch<<<8192, 32>>>(p);
+    int *p;
+    cudaMalloc(&p, sizeof *p);
+    start<<<1, 1>>>(p);
     if (cudaDeviceSynchronize() != cudaSuccess)
         abort();
 }
