@@ -8,7 +8,7 @@
 // over a long row they would grow until rounding swallowed the differences.
 #include "halo.h"
 
-constexpr int TILE = 2048; // outputs a block; the widest halos add only half as much again
+constexpr int WIDEST_TILE = 3072; // outputs a block; the widest halos add only a third to them
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffff;
 constexpr int QUADS = 3; // float4 loads that a thread has in flight together
@@ -29,6 +29,9 @@ __device__ float mirrored_value(const float *row, int x, int width, int radius)
     if (x < -radius || x >= width + radius)
         return 0;
     x = abs(x);
+    if (x >= width)
+        x = abs(2 * (width - 1) - x);
+    // Division is slow, and only a row that is shorter than the radius needs it.
     if (x >= width) {
         const int period = max(2 * (width - 1), 1);
         x = min(x % period, period - x % period);
@@ -44,6 +47,24 @@ __device__ float4 load_quad(const float *row, int x, int width, int radius)
     return make_float4(
         mirrored_value(row, x, width, radius), mirrored_value(row, x + 1, width, radius),
         mirrored_value(row, x + 2, width, radius), mirrored_value(row, x + 3, width, radius));
+}
+
+// Loads a warp's values, from column `first` on. No window needs column `limit` or any after it.
+// Nothing uses a value until all the loads are issued, so their waits overlap.
+__device__ void load_in_warp(float4 (&quads)[QUADS], const float *row, int first, int limit,
+                             int width, int radius, int lane)
+{
+    // Most warps lie wholly within the row, and one test saves them a test for every load.
+    if (first >= 0 && first + VALUES_PER_WARP <= min(width, limit)) {
+        for (int q = 0; q < QUADS; q++)
+            quads[q] = reinterpret_cast<const float4 *>(row + first)[q * WARP + lane];
+        return;
+    }
+#pragma unroll
+    for (int q = 0; q < QUADS; q++) {
+        const int x = first + 4 * (q * WARP + lane);
+        quads[q] = x < limit ? load_quad(row, x, width, radius) : float4{};
+    }
 }
 
 __device__ float4 plus(float4 quad, float amount)
@@ -74,7 +95,7 @@ __device__ float accumulate_in_warp(float4 (&quads)[QUADS], int lane)
 }
 
 __global__ void filter_prefix(const float *__restrict__ src, float *__restrict__ dst, int width,
-                              int radius)
+                              int radius, int tile)
 {
     extern __shared__ float4 prefix_quads[];
     __shared__ float warp_totals[WARP];
@@ -84,50 +105,50 @@ __global__ void filter_prefix(const float *__restrict__ src, float *__restrict__
     // With an odd width, rows start anywhere. So tiles are cut at 128-byte lines of the array, not
     // at round columns: every float4 is then aligned, and every warp's store fills whole sectors.
     // The first tile starts up to 31 columns before the row, and the last takes as many more.
-    const int start = blockIdx.x * TILE - row % LINE;
-    const int end = blockIdx.x + 1 < gridDim.x ? start + TILE : width;
+    const int start = blockIdx.x * tile - row % LINE;
+    const int end = blockIdx.x + 1 < gridDim.x ? start + tile : width;
     const int origin = start - left_halo(radius); // the column in slot 0
 
-    // Nothing uses a value until all the loads are issued, so their waits overlap.
-    const int first_quad = warp * QUADS * WARP + lane;
     float4 quads[QUADS];
-#pragma unroll
-    for (int q = 0; q < QUADS; q++) {
-        const int x = origin + 4 * (first_quad + q * WARP);
-        quads[q] = x < end + radius ? load_quad(src + row, x, width, radius) : float4{};
-    }
-
+    load_in_warp(quads, src + row, origin + warp * VALUES_PER_WARP, end + radius, width, radius,
+                 lane);
     const float total = accumulate_in_warp(quads, lane);
     if (lane == 0)
         warp_totals[warp] = total;
     __syncthreads();
 
-    // All lanes read the same word, which is a broadcast and not a conflict.
-    float earlier_warps = 0;
-    for (int w = 0; w < warp; w++)
-        earlier_warps += warp_totals[w];
+    // Each lane takes one earlier warp's total, and five exchanges give every lane their sum.
+    float earlier_warps = lane < warp ? warp_totals[lane] : 0;
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        earlier_warps += __shfl_xor_sync(ALL_LANES, earlier_warps, distance);
     for (int q = 0; q < QUADS; q++)
-        prefix_quads[first_quad + q * WARP] = plus(quads[q], earlier_warps);
+        prefix_quads[(warp * QUADS + q) * WARP + lane] = plus(quads[q], earlier_warps);
     __syncthreads();
 
     // One float a lane: 32 consecutive words are free of conflicts at any offset, whereas float4
     // loads would need a radius that is a multiple of 4. Nothing waits for a store, so narrow
     // ones cost little.
     const float *prefix = reinterpret_cast<const float *>(prefix_quads);
+    const int own = start + threadIdx.x;
 #pragma unroll 4
-    for (int x = start + threadIdx.x; x < end; x += blockDim.x)
-        if (x >= 0)
-            dst[row + x] = prefix[x - origin + radius] - prefix[x - origin - radius - 1];
+    for (int x = own < 0 ? own + blockDim.x : own; x < end; x += blockDim.x)
+        dst[row + x] = prefix[x - origin + radius] - prefix[x - origin - radius - 1];
+}
+
+static int divide_up(int count, int size)
+{
+    return (count + size - 1) / size;
 }
 
 cudaError_t row_filter(const float *src, float *dst, int width, int height, int radius)
 {
+    // A row is cut into tiles of one size, so that the last block has as much to do as the others.
+    const int tile = divide_up(divide_up(width, divide_up(width, WIDEST_TILE)), LINE) * LINE;
     // The block grows with the radius, so that a thread always has the same three loads to make.
-    const int outputs = min(TILE, width) + (width % LINE ? LINE - 1 : 0);
-    const int values = left_halo(radius) + outputs + radius;
-    const int warps = (values + VALUES_PER_WARP - 1) / VALUES_PER_WARP;
-    const dim3 grid((width + TILE - 1) / TILE, height);
+    const int outputs = min(tile, width) + (width % LINE ? LINE - 1 : 0);
+    const int warps = divide_up(left_halo(radius) + outputs + radius, VALUES_PER_WARP);
+    const dim3 grid(divide_up(width, tile), height);
     const size_t shared_bytes = warps * VALUES_PER_WARP * sizeof(float);
-    filter_prefix<<<grid, warps * WARP, shared_bytes>>>(src, dst, width, radius);
+    filter_prefix<<<grid, warps * WARP, shared_bytes>>>(src, dst, width, radius, tile);
     return cudaGetLastError();
 }
