@@ -16,7 +16,7 @@ endif
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # From the bottom up: a folder includes only those before it.
-LAYERS := base ptx device sandbox toolchain sim model gpu runtime execute result analysis report lab
+LAYERS := base ptx device sandbox toolchain sim model gpu runtime execute result analysis report lab drill
 CORE_SOURCES := $(wildcard $(LAYERS:%=grader/%/*.c) grader/sim/*/*.c grader/report/*/*.c \
     grader/cli/*.c) $(BUILD)/pages.c
 PAGE_FILES := $(wildcard grader/report/pages/*.* grader/report/pages/*/*.js)

@@ -6,7 +6,7 @@ CLASS_SOURCES := $(wildcard grader/class/*.c grader/class/*/*.c)
 CLASS_LIBRARIES := -larchive -ljansson -lcsv -lutf8proc -lnettle -lgit2 -lyaml
 CLASS_HEADERS := archive.h jansson.h csv.h utf8proc.h nettle/sha2.h git2.h yaml.h
 
-.PHONY: labgrade class-libraries grade term demo-class bench-class
+.PHONY: labgrade class-libraries grade term exam demo-class bench-class
 labgrade: $(LABGRADE) labcheck ## Build labgrade, which grades a class
 	@:
 
@@ -49,6 +49,11 @@ term: labgrade ## Join the labs in grades/ into one table and one upload (GRADEB
 	@$(LABGRADE) term $(or $(call flag,,GRADES),grades) \
 	    $(or $(call flag,--out,OUT),--out grades/term) $(CLASS_FLAGS)
 
+exam: labgrade ## Print an exam paper for each student, and a key (ROSTER=export.csv, TOPICS=1,3,5)
+	@$(LABGRADE) exam $(or $(call flag,,ROSTER),$(call flag,,GRADEBOOK)) \
+	    $(or $(call flag,--out,OUT),--out grades/exam) $(call flag,--topics,TOPICS) \
+	    $(call flag,--level,LEVEL) $(call flag,--title,TITLE) $(call flag,--course,COURSE)
+
 demo-class: labgrade ## Grade a made-up class, from a Canvas download to the upload file
 	@scripts/demo-class.sh $(LABGRADE) build/demo-class
 
@@ -60,3 +65,4 @@ bench-class: labgrade
 $(BUILD)/test-class: $(CLASS) | $(LABGRADE)
 $(BUILD)/test-class: TEST_LIBRARIES := $(CLASS_LIBRARIES)
 suite-class: fake-cuda
+suite-drill: labgrade

@@ -22,7 +22,7 @@ UNLESS_UNGRADED := || { status=$$?; test $$status = 1 || exit $$status; }
 # The student's file, and so the model answer's name: the one .cu file that has a contract beside it.
 lab_file = $(notdir $(wildcard $(patsubst %.h,%.cu,$(wildcard labs/$(1)/*.h))))
 
-.PHONY: $(LAB_NAMES) report sass watch status questions submit doctor
+.PHONY: $(LAB_NAMES) report sass watch status questions drill submit doctor
 # labN: ## Grade your lab N (FILE=, SEED=, CASE=9x1,r=2, DEVICE=sim, IMAGE=my.pgm, VERBOSE=1)
 $(LAB_NAMES): labcheck
 	@$(LABCHECK) $@ $(GRADE_FLAGS) $(PICTURE_FLAGS) $(UNLESS_UNGRADED)
@@ -51,6 +51,10 @@ questions: labcheck ## Write the questions of STUDENT into your files (LAB=3 for
 	@for lab in $(if $(LAB)$(call given,FILE),$(CHOSEN_LAB),$(LAB_NAMES)); do \
 	    $(LABCHECK) questions $$lab $(call flag,,FILE) $(STUDENT_FLAG) $(call flag,--course,COURSE) \
 	    $(if $(call given,REPLACE),--replace) || exit; done
+
+drill: labcheck ## Practise predictions on made-up kernels (TOPIC=sectors or LAB=3, LEVEL=2)
+	@$(LABCHECK) drill $(or $(call flag,,TOPIC),$(call flag,,LAB)) $(call flag,--level,LEVEL) \
+	    $(call flag,--count,COUNT) $(call flag,--seed,SEED) $(call flag,--course,COURSE)
 
 submit: labcheck ## Check a lab one last time, and say what to upload (LAB=3)
 	@scripts/submit.sh $(LABCHECK) $(CHOSEN_LAB) \

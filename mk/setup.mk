@@ -10,8 +10,8 @@ wanted_by = $(if $(filter $(1),$(MAKECMDGOALS)),$(wildcard $(2:%=scripts/package
 TESTING_GOALS := test suites suite-% lint format bench audit fuzz
 PACKAGE_LISTS := scripts/packages/base.txt $(if $(filter command,$(origin IMAGE)),scripts/packages/pictures.txt) \
     $(call wanted_by,$(TESTING_GOALS),test*) \
-    $(call wanted_by,$(TESTING_GOALS) labgrade grade term demo-class gradescope install,class) \
-    $(call wanted_by,$(TESTING_GOALS) handouts student-kit,handouts)
+    $(call wanted_by,$(TESTING_GOALS) labgrade grade term exam demo-class gradescope install,class) \
+    $(call wanted_by,$(TESTING_GOALS) handouts student-kit exam,handouts)
 SETUP := scripts/setup.sh $(PACKAGE_LISTS)
 
 .PHONY: setup

@@ -140,6 +140,22 @@ bool course_parse(const char *bytes, size_t length, Course *course, Error *error
     return settings_parse("course.conf", bytes, length, take, course, error);
 }
 
+static bool take_only_architecture(void *context, const Setting *setting, Error *error)
+{
+    return *setting->section || strcmp(setting->key, "architecture") != 0 ||
+           take_architecture(context, setting->value, error);
+}
+
+bool course_read_architecture(const char *path, const Architecture **architecture, Error *error)
+{
+    Course course = defaults();
+    char *shipped = home_data("labs/course.conf");
+    bool done = settings_read(path ? path : shipped, take_only_architecture, &course, error);
+    free(shipped);
+    *architecture = course.architecture;
+    return done;
+}
+
 void course_free(Course *course)
 {
     free(course->path);

@@ -28,6 +28,8 @@ typedef struct {
 /* A NULL path means the shipped file. Release with course_free, even after a failure. */
 bool course_read(const char *path, Course *course, Error *error);
 bool course_parse(const char *bytes, size_t length, Course *course, Error *error);
+/* Passes over all else, so it also serves a program that knows no lab. */
+bool course_read_architecture(const char *path, const Architecture **architecture, Error *error);
 void course_free(Course *course);
 /* The card of that name, or the course's if it is NULL. The card "none" is left without a name.
  * Release it with profile_free, even after a failure. */

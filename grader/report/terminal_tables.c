@@ -211,8 +211,6 @@ static void print_bank_row(const BankRow *row, int number, const Terminal *termi
 void terminal_banks(const Result *result, const Terminal *terminal)
 {
     const BankAccess *access = &result->bank_access;
-    BankGrid grid;
-    bank_grid(access, &grid);
     if (!access->wavefronts)
         return;
     char place[sizeof access->place + 1];
@@ -226,6 +224,13 @@ void terminal_banks(const Result *result, const Terminal *terminal)
                     access->wavefronts == 1 ? "" : "s", access->ideal);
     heading(terminal, "Worst shared access", scope);
     free(scope);
+    terminal_bank_grid(access, terminal);
+}
+
+void terminal_bank_grid(const BankAccess *access, const Terminal *terminal)
+{
+    BankGrid grid;
+    bank_grid(access, &grid);
     terminal_print(terminal, STYLE_DIM, "bank");
     for (int bank = 0; bank < BANK_GRID_BANKS; bank++)
         terminal_print(terminal, STYLE_DIM, "%3d", bank);

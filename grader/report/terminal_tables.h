@@ -11,6 +11,7 @@ void terminal_traffic(const KernelResult *kernels, size_t count, const char *cas
                       const Listing *listing, const Terminal *terminal);
 void terminal_sweep(const Result *result, const Terminal *terminal);
 void terminal_banks(const Result *result, const Terminal *terminal);
+void terminal_bank_grid(const BankAccess *access, const Terminal *terminal); /* only its drawing */
 void terminal_mismatch(const Mismatch *mismatch, const Terminal *terminal);
 
 /* terminal_case.c: the input, the expected output and the actual one, where they are small. */

@@ -9,6 +9,7 @@ int command_sass(int count, char **words);
 int command_status(int count, char **words);
 int command_explain(int count, char **words);
 int command_questions(int count, char **words);
+int command_drill(int count, char **words);
 int command_rubric(int count, char **words);
 int command_calibrate(int count, char **words);
 int command_inspect(int count, char **words);

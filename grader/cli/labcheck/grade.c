@@ -32,6 +32,7 @@ static const char usage[] =
     "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
     "       labcheck status [--seed N] [--student ID] [--course FILE]\n"
     "       labcheck questions LAB [FILE] [--student ID] [--replace] [--course FILE]\n"
+    "       labcheck drill [TOPIC] [--list] [--level N] [--count N]\n"
     "       labcheck explain [FINDING]\n"
     "       labcheck rubric LAB [--markdown | --json OUT] [--student ID] [--course FILE]\n"
     "       labcheck calibrate LAB MODEL.cu [BEST.cu] [--course FILE]\n"

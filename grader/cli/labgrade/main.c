@@ -159,6 +159,13 @@ int main(int argc, char **argv)
 {
     /* No score needs the machine code, which would double the time for each file. */
     setenv("NVDISASM", "none", 1);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive reads and writes names in this character set */
+    signal(SIGCHLD, SIG_DFL);       /* if it came ignored, no child's status could be read */
+    signal(SIGXFSZ, ignore);        /* a quota is then an error like any other */
+    if (argc > 1 && strcmp(argv[1], "exam") == 0)
+        return command_exam(argc - 2, argv + 2);
+
     CommandLine request;
     Error error;
     if (!request_parse(argc - 1, argv + 1, &request, &error))
@@ -167,11 +174,6 @@ int main(int argc, char **argv)
         fputs(request.help ? "" : "labgrade " LABS_VERSION "\n", stdout);
         return 0;
     }
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive reads and writes names in this character set */
-    signal(SIGCHLD, SIG_DFL);       /* if it came ignored, no child's status could be read */
-    signal(SIGXFSZ, ignore);        /* a quota is then an error like any other */
-
     int status = request.is_term ? run_term(&request, &error) : run_lab(&request, NULL, &error);
     if (status == EXIT_NOT_GRADED) {
         Error cause = error;

@@ -8,6 +8,7 @@ enum { MOST_JOBS = 1000, USUAL_ARRAY_SIZE = 100 };
 static const char usage[] =
     "Usage: labgrade LAB [SUBMISSIONS] --out DIR [OPTION...] [-- SBATCH_OPTION...]\n"
     "       labgrade term FOLDER... --out DIR [--gradebook FILE] [OPTION...]\n"
+    "       labgrade exam ROSTER --out DIR [OPTION...]; `labgrade exam --help` says more\n"
     "\n"
     "Grades a class. SUBMISSIONS is the zip from Canvas, Moodle, Blackboard or Gradescope, or a\n"
     "folder or tar with a file, directory or repository for each student. Start at DIR/index.html\n"

@@ -24,4 +24,7 @@ typedef struct {
 /* Prints the help, if that is asked for. */
 bool request_parse(int count, char **words, CommandLine *request, Error *error);
 
+/* exam.c. Takes the words after `labgrade exam`, and returns the exit status. */
+int command_exam(int count, char **words);
+
 #endif
