@@ -28,7 +28,7 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     scripts/find-cuda.sh scripts/submit.sh scripts/grade-push.sh $(wildcard scripts/kit/*) \
     scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
     .clangd .vscode/tasks.json labs/colab.ipynb \
-    docs/students.md docs/explorer.md docs/estimate.md docs/estimate.svg \
+    docs/students.md docs/drills.md docs/explorer.md docs/estimate.md docs/estimate.svg \
     docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist

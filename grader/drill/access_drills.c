@@ -90,7 +90,7 @@ void banks_strided(Draft *draft)
 void banks_of_a_tile(Draft *draft)
 {
     int rows = DRAFT_PICK(draft, 8, 16), across = DRAFT_LANES / rows;
-    int columns = DRAFT_PICK(draft, 12, 16, 24, 32, 33, 34, 36, 40, 48, 64, 65, 96);
+    int columns = DRAFT_PICK(draft, 16, 24, 32, 33, 48, 64, 80, 96);
     int left = draft_draw(draft, 1, 8), used = draft_draw(draft, rows / 2 + 1, rows);
     int elements[DRAFT_LANES];
     draft_begin_2d(draft, rows, across);

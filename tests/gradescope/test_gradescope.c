@@ -142,6 +142,19 @@ Test(gradescope, the_students_file_is_found_or_asked_for, .disabled = TESTS_SANI
     }
 }
 
+Test(gradescope, labcheck_is_told_who_handed_the_file_in, .disabled = TESTS_SANITIZED)
+{
+    unpack("");
+    replace_labcheck("for last; do :; done; echo \"$last\" >people; echo {} >results/results.json");
+    scratch_write("autograder/submission_metadata.json",
+                  "{\"users\": [{\"email\": \"ada@example.edu\", \"id\": 7, \"sid\": \"0042\"},\n"
+                  "{\"email\":\"bob@example.edu\",\"sid\":null}], \"previous_submissions\": "
+                  "[{\"results\": {\"output\": \"\\\"email\\\": \\\"eve@example.edu\\\"\"}}]}");
+    submit("touch halo.cu");
+    cr_expect_str_eq(contents_of(scratch_path("autograder/people")),
+                     " \"ada@example.edu\", \"0042\",\"bob@example.edu\",\n");
+}
+
 Test(gradescope, a_grader_that_dies_or_hangs_gives_no_score, .disabled = TESTS_SANITIZED)
 {
     unpack("");
