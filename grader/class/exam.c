@@ -88,8 +88,9 @@ static void draw_seeds(Papers *papers, const char *secret)
             const char *all = pool_format(&papers->pool, "%s\n%s\n%s\n%zu", secret, exam->title,
                                           papers->roster->students[student]->id, i);
             const char *digits = pool_slice(&papers->pool, digest_of_text(&papers->pool, all), 16);
-            drills_of(papers, student)[i] = (Drill){exam->questions[i].topic, exam->questions[i].level,
-                                                    .random = {strtoull(digits, NULL, 16)}};
+            drills_of(papers, student)[i] =
+                (Drill){exam->questions[i].topic, exam->questions[i].level,
+                        .random = {strtoull(digits, NULL, 16)}};
         }
     }
 }
@@ -115,7 +116,8 @@ static Slots *fill_slots(Papers *papers)
     for (size_t i = 0; i < exam->question_count; i++) {
         Slots *column = slots_add(page, "columns");
         slots_set(column, "number", "%zu", i + 1);
-        slots_set(column, "topic", "%s:%d", exam->questions[i].topic->name, exam->questions[i].level);
+        slots_set(column, "topic", "%s:%d", exam->questions[i].topic->name,
+                  exam->questions[i].level);
     }
     for (size_t student = 0; student < papers->roster->count; student++) {
         Slots *paper = slots_add(page, "papers");
@@ -207,7 +209,8 @@ bool exam_write(const Exam *exam, const Roster *roster, Error *error)
 {
     const size_t count = roster->count * exam->question_count;
     Papers papers = {exam, roster, .drills = memory_zeroed(count, sizeof(Drill))};
-    const char *secret = file_make_folders(exam->folder, error) ? find_secret(&papers, error) : NULL;
+    const char *secret =
+        file_make_folders(exam->folder, error) ? find_secret(&papers, error) : NULL;
     if (secret)
         draw_seeds(&papers, secret);
     bool done = secret && drills_make(papers.drills, count, &exam->settings, error) &&

@@ -129,8 +129,10 @@ void tiles_in_registers(Draft *draft)
     begin_product(draft, 8, 4);
     draft_add(draft,
               "    __shared__ float as[%3$d][%4$d], bs[%3$d][%5$d];\n"
-              "    for (int i = y * 8 + x; i < %3$d * %4$d; i += 32) as[i / %4$d][i %% %4$d] = a[i];\n"
-              "    for (int i = y * 8 + x; i < %3$d * %5$d; i += 32) bs[i / %5$d][i %% %5$d] = b[i];\n"
+              "    for (int i = y * 8 + x; i < %3$d * %4$d; i += 32)\n"
+              "        as[i / %4$d][i %% %4$d] = a[i];\n"
+              "    for (int i = y * 8 + x; i < %3$d * %5$d; i += 32)\n"
+              "        bs[i / %5$d][i %% %5$d] = b[i];\n"
               "    __syncthreads();\n"
               "    float sum[%1$d][%2$d] = {};\n"
               "    for (int i = 0; i < %3$d; i++)\n"
@@ -138,7 +140,8 @@ void tiles_in_registers(Draft *draft)
               "            for (int q = 0; q < %2$d; q++)\n"
               "                sum[p][q] += as[i][y * %1$d + p] * bs[i][x * %2$d + q];\n"
               "    for (int p = 0; p < %1$d; p++)\n"
-              "        for (int q = 0; q < %2$d; q++) c[(y * %1$d + p) * %5$d + x * %2$d + q] = sum[p][q];",
+              "        for (int q = 0; q < %2$d; q++)\n"
+              "            c[(y * %1$d + p) * %5$d + x * %2$d + q] = sum[p][q];",
               rows, columns, depth, 4 * rows, 8 * columns);
     draft->matrices[0] = (struct DraftMatrix){"as", depth, 4 * rows};
     draft->matrices[1] = (struct DraftMatrix){"bs", depth, 8 * columns};

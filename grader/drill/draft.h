@@ -56,9 +56,9 @@ int draft_add(Draft *draft, const char *format, ...) PRINTF_LIKE(2);
 void draft_ask(Draft *draft, const View *view, AccessKind access, const char *format, ...)
     PRINTF_LIKE(4);
 int draft_draw(Draft *draft, int low, int high);
-#define DRAFT_PICK(draft, ...)  \
-    ((const int[]){__VA_ARGS__} \
-         [draft_draw((draft), 0, (int)(sizeof((const int[]){__VA_ARGS__}) / sizeof(int)) - 1)])
+#define DRAFT_PICK(draft, ...)              \
+    ((const int[]){__VA_ARGS__}[draft_draw( \
+        (draft), 0, (int)(sizeof((const int[]){__VA_ARGS__}) / sizeof(int)) - 1)])
 /* What one warp's access costs, where lane n takes element `elements[n]`; below 0, it is idle. */
 int draft_sectors(const int elements[DRAFT_LANES], int element_bytes);
 int draft_wavefronts(const int elements[DRAFT_LANES], int element_bytes);

@@ -3,8 +3,8 @@
  *     Drill drill = {.topic = drill_find_topic("sectors", &error), .level = 1, .random = {seed}};
  *     drills_make(&drill, 1, &(DrillSettings){architecture, .jobs = 1}, &error);
  *
- * A topic writes the kernel, and works the answer out from the source, as a student would. Then nvcc
- * compiles the kernel and the simulator runs it. A compiler may merge or drop an access, and a
+ * A topic writes the kernel, and works the answer out from the source, as a student would. Then
+ * nvcc compiles the kernel and the simulator runs it. A compiler may merge or drop an access, and a
  * question about the source would then be unfair. So a drill whose two answers differ is thrown
  * away, and another is drawn. */
 #ifndef DRILL_DRILL_H
@@ -23,7 +23,8 @@ typedef struct {
 } DrillTopic;
 
 extern const DrillTopic drill_topics[DRILL_TOPICS]; /* in the order of the labs */
-/* By its name, or its lab as "lab3" or "3". NULL, with the topics in the error, if there is none. */
+/* By its name, or its lab as "lab3" or "3". NULL, with the topics in the error, if there is none.
+ */
 const DrillTopic *drill_find_topic(const char *name, Error *error);
 
 typedef struct {

@@ -107,8 +107,10 @@ static int measure_warps(Draft *draft, const Sighting *seen)
     draft->expected = blocks_on_paper(rooms) * threads / DRAFT_LANES;
     Text shared = {0};
     if (draft->dynamic_bytes)
-        text_addf(&shared, " It has %d bytes of shared memory, and each block takes %d more than it asks for.",
-                  sm->shared_bytes_per_sm, sm->shared_bytes_reserved);
+        text_addf(
+            &shared,
+            " It has %d bytes of shared memory, and each block takes %d more than it asks for.",
+            sm->shared_bytes_per_sm, sm->shared_bytes_reserved);
     TEXT_SET(draft->question,
              "ptxas gives k %d registers a thread, which the card rounds up to a multiple of 8. An "
              "SM has room for %d threads, %d blocks and %d registers.%s How many warps of k can "
@@ -126,12 +128,14 @@ static void draw_rooms(const Draft *draft, const Sighting *seen, const Terminal 
     Room rooms[ROOMS];
     list_rooms(draft, seen, rooms);
     int blocks = blocks_on_paper(rooms), warps = (int)draft->block.x / DRAFT_LANES;
-    terminal_print(terminal, STYLE_DIM, "  %-13s%8s%10s   blocks that fit\n", "", "an SM", "a block");
+    terminal_print(terminal, STYLE_DIM, "  %-13s%8s%10s   blocks that fit\n", "", "an SM",
+                   "a block");
     for (const Room *room = rooms; room < rooms + ROOMS; room++) {
         if (!room->of_block)
             continue;
         int fit = room->of_sm / room->of_block;
-        text_addf(terminal->out, "  %-13s%8d%10d  %3d ", room->name, room->of_sm, room->of_block, fit);
+        text_addf(terminal->out, "  %-13s%8d%10d  %3d ", room->name, room->of_sm, room->of_block,
+                  fit);
         for (int i = 0; i < fit && i < LONGEST_BAR; i++)
             terminal_print(terminal, i < blocks ? STYLE_GOOD : STYLE_DIM, i < blocks ? "#" : ".");
         text_add(terminal->out, fit == blocks ? " the limit\n" : "\n");

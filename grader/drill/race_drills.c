@@ -54,8 +54,8 @@ static void draw_two_threads(const Draft *draft, const Sighting *seen, const Ter
     const TraceRace *race = trace->race_count ? trace->races : NULL;
     const unsigned threads[] = {race ? race->sides[0].thread : 0,
                                 race ? race->sides[1].thread : draft->block.x - 1};
-    terminal_print(terminal, STYLE_DIM, "  line    thread %-*u  thread %u\n", COLUMN - 7, threads[0],
-                   threads[1]);
+    terminal_print(terminal, STYLE_DIM, "  line    thread %-*u  thread %u\n", COLUMN - 7,
+                   threads[0], threads[1]);
     for (int line = 1; line <= draft->line_count; line++) {
         Text cells[2] = {0};
         bool races[] = {describe(trace, threads[0], line, &cells[0]),
@@ -75,7 +75,8 @@ static void draw_two_threads(const Draft *draft, const Sighting *seen, const Ter
                   trace_place(&trace->launches->arrays[race->array], race->offset).text);
     else
         text_add(terminal->out, "\nA barrier stands between any two threads' uses of a cell.\n");
-    text_add(terminal->out, "A thread's use of its own cell may not show, if the value stays in a register.\n");
+    text_add(terminal->out,
+             "A thread's use of its own cell may not show, if the value stays in a register.\n");
 }
 
 static const View view_race = {measure_race, draw_two_threads, TRACE_FIRST_BLOCK};

@@ -210,7 +210,8 @@ static void draw_costs(const Draft *draft, const Sighting *seen, const Terminal 
 
 static void draw_strays(const Draft *draft, const Sighting *seen, const Terminal *terminal)
 {
-    draw_warps(draft, seen, stray_lanes, "A number is the lanes that store past the end.", terminal);
+    draw_warps(draft, seen, stray_lanes, "A number is the lanes that store past the end.",
+               terminal);
     text_addf(terminal->out, "The launch asks for %d bytes, which hold %d floats.\n",
               draft->dynamic_bytes, draft->dynamic_bytes / (int)sizeof(float));
 }

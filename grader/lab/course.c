@@ -116,7 +116,8 @@ static bool take(void *context, const Setting *setting, Error *error)
     }
     return FAIL(error,
                 "unknown setting '%s': there are architecture, toolkit, speed, card, salt, "
-                "earlier-salts, keys, late-percent, grace-minutes, cutoff-days, slip-days and attempt; and deadline, weight and "
+                "earlier-salts, keys, late-percent, grace-minutes, cutoff-days, slip-days and "
+                "attempt; and deadline, weight and "
                 "points under a lab's [section]",
                 setting->key);
 }

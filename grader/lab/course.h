@@ -17,8 +17,8 @@ typedef struct {
     const Architecture *architecture;
     char toolkit[24]; /* of record, such as "13.0"; empty if any will do */
     bool scores_speed;
-    char card[64]; /* for which times are estimated */
-    char salt[128];  /* as it was set: see course_salt */
+    char card[64];       /* for which times are estimated */
+    char salt[128];      /* as it was set: see course_salt */
     Words earlier_salts; /* with which students may have drawn their questions */
     bool hides_keys;     /* from the kit */
     CoursePoints *points;

@@ -15,7 +15,7 @@ typedef struct {
     const CardProfile *card; /* for estimates; NULL if none are wanted */
     DeviceChoice device;
     uint64_t seed;
-    StudentId student; /* if it is empty, the file says whose questions it answers */
+    StudentId student;      /* if it is empty, the file says whose questions it answers */
     const char *submitters; /* if not NULL, another student's file is not graded: see answers.h */
     int jobs;
     bool require_sandbox;

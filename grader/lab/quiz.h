@@ -1,7 +1,7 @@
 /* quiz.h: which questions one student gets, and how their file says so.
  *
- * The numbers come from the lab's name, the student's id and the course's salt. `make questions` and
- * `make submit` write the wording into the file, with this line:
+ * The numbers come from the lab's name, the student's id and the course's salt. `make questions`
+ * and `make submit` write the wording into the file, with this line:
  *
  *     // Questions of student: ab123 (set 7f3a9c)
  *

@@ -46,8 +46,10 @@ static const char *start_of_wording(const Quiz *quiz, int index, const char *sou
     Quiz usual = *quiz, recorded = *quiz;
     usual.student = (StudentId){0};
     recorded.student = quiz->recorded;
-    const Asking known[] = {quiz_ask(quiz, index, NULL), quiz_ask(&usual, index, NULL),
-                            quiz_ask(&recorded, index, NULL), {.text = QUIZ_BLANK}};
+    const Asking known[] = {quiz_ask(quiz, index, NULL),
+                            quiz_ask(&usual, index, NULL),
+                            quiz_ask(&recorded, index, NULL),
+                            {.text = QUIZ_BLANK}};
     const char *start = label;
     for (int lines = 0; lines < MOST_WORDING_LINES && start > source; lines++) {
         start = line_before(source, start);

@@ -132,7 +132,8 @@ static void put_question(Json *json, const Quiz *quiz, int index)
     json_end(json);
 }
 
-void rubric_json(const Lab *lab, const Course *course, const Quiz *quiz, const Calibration *calibration, Text *out)
+void rubric_json(const Lab *lab, const Course *course, const Quiz *quiz,
+                 const Calibration *calibration, Text *out)
 {
     char file[64], stamp[17];
     TEXT_SET(file, "%s.cu", lab->stem);

@@ -8,6 +8,7 @@
 void rubric_text(const Lab *lab, const Course *course, const Quiz *quiz, const Terminal *terminal);
 void rubric_markdown(const Lab *lab, const Course *course, const Quiz *quiz, Text *out);
 /* With a stamp that changes whenever a file could get another result under the same seed. */
-void rubric_json(const Lab *lab, const Course *course, const Quiz *quiz, const Calibration *calibration, Text *out);
+void rubric_json(const Lab *lab, const Course *course, const Quiz *quiz,
+                 const Calibration *calibration, Text *out);
 
 #endif

@@ -124,7 +124,8 @@ void terminal_status(const Result *result, const Terminal *terminal)
                    "[%-*.*s] %5g / %g", BAR_COLUMNS, filled, "####################", totals.score,
                    totals.max_score);
     if (totals.pending > 0)
-        terminal_print(terminal, STYLE_DIM, ", and %g for %s", totals.pending, result_pending_for(result));
+        terminal_print(terminal, STYLE_DIM, ", and %g for %s", totals.pending,
+                       result_pending_for(result));
     text_add(terminal->out, "\n");
     if (result->next_step[0]) {
         terminal_print(terminal, STYLE_DIM, "      Next: ");

@@ -152,7 +152,8 @@ static void print_score(const Result *result, const Terminal *terminal)
         terminal_print(terminal, totals.score < totals.max_score ? STYLE_BOLD : STYLE_GOOD,
                        "Score: %g / %g", totals.score, totals.max_score);
     if (totals.pending > 0)
-        text_addf(terminal->out, ", and %g points for %s are pending", totals.pending, result_pending_for(result));
+        text_addf(terminal->out, ", and %g points for %s are pending", totals.pending,
+                  result_pending_for(result));
     text_add(terminal->out, "\n");
     if (result->next_step[0]) {
         terminal_print(terminal, STYLE_BOLD, "Next:  ");

@@ -9,8 +9,8 @@
 
 const char *const check_status_names[CHECK_STATUS_COUNT] = {"passed", "partial", "failed",
                                                             "pending", "not-graded"};
-const char *const answer_status_names[ANSWER_STATUS_COUNT] = {"missing", "right",   "wrong",
-                                                              "written", "unclear", "unmarked", "read"};
+const char *const answer_status_names[ANSWER_STATUS_COUNT] = {
+    "missing", "right", "wrong", "written", "unclear", "unmarked", "read"};
 
 /* Points have two decimals; a sum of them must not show binary rounding. */
 static double tidy(double points)

@@ -146,7 +146,7 @@ typedef enum {
     ANSWER_WRITTEN,
     ANSWER_UNCLEAR,  /* its number is in doubt: it has earned nothing, and a person can mark it */
     ANSWER_UNMARKED, /* it earns nothing, whatever it says, until the code compiles or is right */
-    ANSWER_READ, /* its number is clear, but only the staff have the key */
+    ANSWER_READ,     /* its number is clear, but only the staff have the key */
     ANSWER_STATUS_COUNT
 } AnswerStatus;
 
@@ -167,7 +167,7 @@ typedef struct {
     char grader[24], toolkit[24], architecture[16], sandbox[64];
     char device[128]; /* "simulator", or the card's name */
     uint64_t seed;
-    char student[65]; /* whose questions were asked; empty for the usual ones */
+    char student[65];      /* whose questions were asked; empty for the usual ones */
     char fingerprint[17];  /* of the normalised PTX, in hex; empty if it did not compile */
     char *source;          /* printable UTF-8; NULL if unread */
     Headers headers;       /* the student's own */

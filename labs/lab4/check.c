@@ -264,7 +264,9 @@ static const Check checks[] = {
 
 static const OwnCase own_cases[] = {
     {.usual = {.entry = &keep_live, 3, 1, 1}, .sizes = N_AND("rounds", 0), .native = {1 << 18, 20}},
-    {.usual = {.entry = &make_spill, 3, 1, 1}, .sizes = N_AND("rounds", 0), .native = {1 << 18, 20}},
+    {.usual = {.entry = &make_spill, 3, 1, 1},
+     .sizes = N_AND("rounds", 0),
+     .native = {1 << 18, 20}},
     {.usual = {.entry = &histogram, 3, 0, 4}, .sizes = N_AND("m", 1), .native = {1 << 18, 64}},
     {.usual = {.entry = &two_rings, 3, 2, 1}, .sizes = N_AND("rounds", 0), .native = {1 << 18, 20}},
     {.usual = {.entry = &lookup, 3, 0, 4}, .sizes = N_AND("m", 1), .native = {1 << 18, 64}},

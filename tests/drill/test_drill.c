@@ -29,8 +29,9 @@ Test(drills, the_simulator_bears_out_the_reasoning_of_every_topic_and_level)
         drills[i] = (Drill){&drill_topics[i % kinds / DRILL_LEVELS], 1 + (int)(i % DRILL_LEVELS),
                             .random = {i << 32}};
     Error error;
-    cr_expect(drills_make(drills, count, &(DrillSettings){architecture_find("sm_90"), 1, false}, &error),
-              "%s", error.message);
+    cr_expect(
+        drills_make(drills, count, &(DrillSettings){architecture_find("sm_90"), 1, false}, &error),
+        "%s", error.message);
     for (Drill *drill = drills; drill < drills + count; drill++) {
         const char *listing = text_string(&drill->listing), *picture = text_string(&drill->picture);
         cr_expect_eq(drill->redraws, 0, "%s, level %d", drill->topic->name, drill->level);
@@ -54,7 +55,8 @@ static const char *standings(void)
 Test(drills, a_right_answer_leads_to_a_harder_level_and_a_wrong_one_back)
 {
     scratch_write("cuda-memory-labs/drill.conf", "sectors = 1\r\nraces = 4\r\n");
-    ShellResult run = shell_run("printf 'many\\n256 / 32 sectors\\n1\\n' | " DRILL "1 --seed 1 --count 2");
+    ShellResult run =
+        shell_run("printf 'many\\n256 / 32 sectors\\n1\\n' | " DRILL "1 --seed 1 --count 2");
     cr_expect_eq(run.status, 0, "%s", run.err);
     expect_contains(run.out, "out[t] = in[2 * t];");
     expect_contains(run.out, "Type one number");
@@ -100,18 +102,25 @@ Test(exam, each_student_has_a_paper_that_only_the_exams_folder_gives_again)
     expect_contains(contents_of(scratch_path("one/key.csv")), "s2,'=1+1,P");
 
     /* in[S * t] on bytes of size B spans S * B sectors. The key must say so for each paper. */
-    const char *by_hand = shell_run(
-        "pdftotext -layout $SCRATCH/one/papers.pdf - | awk '/void k.const char/ { b = 1 } "
-        "/void k.const short/ { b = 2 } /void k.const float/ { b = 4 } "
-        "match($0, /in\\[[0-9]+ . t/) { print b * substr($0, RSTART + 3) }'").out;
+    const char *by_hand =
+        shell_run(
+            "pdftotext -layout $SCRATCH/one/papers.pdf - | awk '/void k.const char/ { b = 1 } "
+            "/void k.const short/ { b = 2 } /void k.const float/ { b = 4 } "
+            "match($0, /in\\[[0-9]+ . t/) { print b * substr($0, RSTART + 3) }'")
+            .out;
     cr_expect_geq(strlen(by_hand), 4);
-    cr_expect_str_eq(shell_run("awk -F, 'NR > 1 { print $(NF - 2) }' $SCRATCH/one/key.csv").out, by_hand);
+    cr_expect_str_eq(shell_run("awk -F, 'NR > 1 { print $(NF - 2) }' $SCRATCH/one/key.csv").out,
+                     by_hand);
     cr_expect_str_eq(shell_run("pdftotext -layout $SCRATCH/one/key.pdf - | "
-                               "awk '/ P[0-9a-f]+ / { print $(NF - 2) }'").out, by_hand);
+                               "awk '/ P[0-9a-f]+ / { print $(NF - 2) }'")
+                         .out,
+                     by_hand);
 
     shell_run("chmod +x %s", scratch_write("bin/weasyprint", "#!/bin/sh\ncat >/dev/null\n"));
     shell_run("cd $SCRATCH; cp one/key.csv first.csv; sed -i '1a s0,Late' class.csv");
     cr_assert_eq(shell_run(WITHOUT_PAPER EXAM "one && " WITHOUT_PAPER EXAM "two").status, 0);
     cr_expect_eq(shell_run("cd $SCRATCH; grep -v ^s0 one/key.csv | cmp - first.csv").status, 0);
-    cr_expect_str_eq(shell_run("cd $SCRATCH; grep -ohE ',P[0-9a-f]{6},' */key.csv | sort -u | wc -l").out, "6\n");
+    cr_expect_str_eq(
+        shell_run("cd $SCRATCH; grep -ohE ',P[0-9a-f]{6},' */key.csv | sort -u | wc -l").out,
+        "6\n");
 }

@@ -57,7 +57,8 @@ Test(questions, no_key_of_any_lab_is_right_for_more_than_one_student_in_six)
             }
             qsort(keys, STUDENTS, sizeof *keys, by_value);
             int shared = 0;
-            while (shared + LARGEST_SHARE < STUDENTS && keys[shared] != keys[shared + LARGEST_SHARE])
+            while (shared + LARGEST_SHARE < STUDENTS &&
+                   keys[shared] != keys[shared + LARGEST_SHARE])
                 shared++;
             cr_expect_eq(shared + LARGEST_SHARE, STUDENTS, "%s Q%d: many have the key %g",
                          labs[lab]->name, q + 1, keys[shared]);
@@ -102,11 +103,13 @@ Test(questions, an_id_draws_the_same_however_it_is_typed_and_in_every_release)
             Quiz quiz = quiz_of(lab, &course, typed[i], NULL);
             quiz_add_id_line(&quiz, &lines);
         }
-        cr_expect_str_eq(lines.data, "// Questions of student: ab123 (set a43cc8)"
-"// Questions of student: ab123 (set 187f46)"
-"// Questions of student: ab123 (set f11797)"
-"// Questions of student: ab123 (set 3f0d72)"
-"// Questions of student: ab123 (set 947b70)", "%s", lines.data);
+        cr_expect_str_eq(lines.data,
+                         "// Questions of student: ab123 (set a43cc8)"
+                         "// Questions of student: ab123 (set 187f46)"
+                         "// Questions of student: ab123 (set f11797)"
+                         "// Questions of student: ab123 (set 3f0d72)"
+                         "// Questions of student: ab123 (set 947b70)",
+                         "%s", lines.data);
         text_free(&lines);
     }
     StudentId id;
@@ -151,7 +154,8 @@ Test(questions, each_starter_takes_a_students_wording_in_place_of_any_other)
 Test(questions, rewording_keeps_all_that_the_student_wrote)
 {
     const Quiz quiz = quiz_of("lab3", &(Course){0}, "ada", NULL);
-    char *text = written(&quiz, "f();\n// Q1: 7\n// my note\n// Q2: 9 because\n// of this", "Q1, Q2");
+    char *text =
+        written(&quiz, "f();\n// Q1: 7\n// my note\n// Q2: 9 because\n// of this", "Q1, Q2");
     expect_contains(text, "f();\n\n// Questions of student: ada (set ");
     expect_contains(text, "?\n// Q1: 7\n// my note\n\n// Without a tile");
     expect_contains(text, "?\n// Q2: 9 because\n// of this\n\n// A block");
@@ -169,10 +173,13 @@ Test(questions, a_file_is_marked_against_the_id_and_the_salt_that_it_was_written
     shell_run("sed 's/$/\\r/' solutions/lab2/launch.cu >$SCRATCH/launch.cu");
     expect_contains(shell_run(QUESTIONS).err, "STUDENT = your-id");
     expect_contains(shell_run(QUESTIONS "--student AB123").out, "You had answered Q1, Q2, Q3, Q4");
-    expect_contains(shell_run(QUESTIONS "--student cd456").err, "answers to the questions of ab123");
+    expect_contains(shell_run(QUESTIONS "--student cd456").err,
+                    "answers to the questions of ab123");
     const char *file = contents_of(scratch_path("launch.cu"));
-    expect_contains(file, "// How many blocks of 384 threads cover a row of 6495 values?\r\n// Q2: 4\r\n");
-    shell_run("sed -i 's/Q1: 1088/Q1: 3336/; s/Q2: 4/Q2: 17/; s/Q4: 1088/Q4: 1168/' $SCRATCH/launch.cu");
+    expect_contains(
+        file, "// How many blocks of 384 threads cover a row of 6495 values?\r\n// Q2: 4\r\n");
+    shell_run(
+        "sed -i 's/Q1: 1088/Q1: 3336/; s/Q2: 4/Q2: 17/; s/Q4: 1088/Q4: 1168/' $SCRATCH/launch.cu");
 
     scratch_write("salted.conf", "salt = autumn\nkeys = staff\n");
     ShellResult run = shell_run(CHECK SALTED);

@@ -186,11 +186,13 @@ static void expect_new_lab_to_work(void)
     expect_contains(shell_run(IN_SOURCE "mkdir labs/lab19 && make new-lab NAME=scan").out,
                     "labs/lab20/scan.cu");
     scratch_write("turing.conf", "architecture = sm_75\n");
-    ShellResult run = shell_run(IN_SOURCE "cp solutions/lab20/scan.cu tests/mistakes/lab20/ && " QUICK_MAKE
-                                "check-lab LAB=20 COURSE=$SCRATCH/turing.conf");
+    ShellResult run =
+        shell_run(IN_SOURCE "cp solutions/lab20/scan.cu tests/mistakes/lab20/ && " QUICK_MAKE
+                            "check-lab LAB=20 COURSE=$SCRATCH/turing.conf");
     cr_expect_neq(run.status, 0);
     expect_contains(run.out, "lab20 on sm_75\nok ");
-    expect_contains(run.out, "ok     0.00  labs/lab20/scan.cu\nok   100.00  solutions/lab20/scan.cu\nok ");
+    expect_contains(run.out,
+                    "ok     0.00  labs/lab20/scan.cu\nok   100.00  solutions/lab20/scan.cu\nok ");
     expect_contains(run.out, "FAIL 100.00  tests/mistakes/lab20/scan.cu");
     expect_contains(run.out, "it loses no points.\nThe lab is not ready.");
 }
@@ -215,7 +217,8 @@ Test(release, the_archive_installs_takes_a_sixth_lab_and_uninstalls)
                      "usr/share/" PACKAGE "/labs/course.conf\n");
     cr_expect_str_eq(contents_of(scratch_path(settings)), "speed = off\n");
 
-    ShellResult run = shell_run(IN_SOURCE "cp -r tests/lab/doubling labs/ && " QUICK_MAKE "doubling");
+    ShellResult run =
+        shell_run(IN_SOURCE "cp -r tests/lab/doubling labs/ && " QUICK_MAKE "doubling");
     expect_contains(run.out, "Score: 100 / 100");
     expect_new_lab_to_work();
 }

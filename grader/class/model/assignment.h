@@ -28,7 +28,7 @@ typedef struct {
     AssignmentQuestion *questions;
     size_t question_count;
     bool expects_student; /* each file must record whose questions it answers */
-    const char *others; /* a line "lab4 registers" for each other lab and its file's stem */
+    const char *others;   /* a line "lab4 registers" for each other lab and its file's stem */
 } Assignment;
 
 /* Returns 0, EXIT_WRONG_CALL or EXIT_NOT_GRADED. Free the assignment even after a failure. */

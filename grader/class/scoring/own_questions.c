@@ -7,8 +7,8 @@ static Matches bearers_of(ClassRun *run, const char *id)
 {
     Matches matches = roster_by_other_login(&run->roster, id, false);
     if (!matches.count)
-        matches =
-            roster_by_other_login(&run->roster, pool_slice(&run->pool, id, strcspn(id, "@")), false);
+        matches = roster_by_other_login(&run->roster, pool_slice(&run->pool, id, strcspn(id, "@")),
+                                        false);
     return matches.count ? matches : roster_by_name(&run->roster, id);
 }
 

@@ -22,7 +22,7 @@
 enum { POINTS_PER_LEVEL = 2, BEST_STANDING = POINTS_PER_LEVEL * DRILL_LEVELS };
 
 typedef struct {
-    const DrillTopic *topic;    /* NULL: all in turn */
+    const DrillTopic *topic;     /* NULL: all in turn */
     uint64_t level, count, seed; /* the first two are 0 unless they were given */
     DrillSettings settings;
     int standings[DRILL_TOPICS];
@@ -34,8 +34,8 @@ typedef struct {
 static const char usage[] =
     "Usage: labcheck drill [TOPIC] [OPTION...]\n"
     "\n"
-    "Makes up a small kernel, asks for a prediction, and shows what the simulator counts. TOPIC is\n"
-    "a name from --list or a lab's number. Without one, the topics of your labs take turns.\n"
+    "Makes up a small kernel, asks for a prediction, and shows what the simulator counts. TOPIC\n"
+    "is a name from --list or a lab's number. Without one, the topics of your labs take turns.\n"
     "\n";
 
 static char *standings_path(void)
@@ -113,8 +113,9 @@ static Reply read_reply(Practice *practice, const Drill *drill, double *number)
         const char *typed = text_trim(line);
         if (strcasecmp(typed, "q") == 0 || strcasecmp(typed, "quit") == 0)
             break;
-        *number =
-            strcasecmp(typed, "none") == 0 ? 0 : answer_value(typed, drill->question, drill->answer);
+        *number = strcasecmp(typed, "none") == 0
+                      ? 0
+                      : answer_value(typed, drill->question, drill->answer);
         if (strcmp(typed, "?") == 0 || !isnan(*number)) {
             reply = isnan(*number) ? REPLY_PASS : REPLY_NUMBER;
             break;

@@ -213,7 +213,8 @@ static void write_for_gradescope(const Course *course, const Result *result, Tex
     }
 }
 
-static bool deliver_files(const Flags *flags, const Course *course, const Result *result, Error *error)
+static bool deliver_files(const Flags *flags, const Course *course, const Result *result,
+                          Error *error)
 {
     Text text = {0};
     if (flags->json) {
@@ -329,7 +330,7 @@ static int grade_lab(const Flags *flags, const Setup *setup, const char *file)
     char *path = file ? memory_string(file) : setup_own_file(setup->lab);
     GradeRequest request = {.lab = setup->lab,
                             .path = path,
-.submitters = flags->submitters,
+                            .submitters = flags->submitters,
                             .course = &setup->course,
                             .calibration = &setup->calibration,
                             .card = *setup->card.name ? &setup->card : NULL,

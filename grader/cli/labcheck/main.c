@@ -13,10 +13,10 @@ static const struct {
     const char *name;
     int (*run)(int count, char **words);
 } commands[] = {
-    {"run", command_run},       {"explain", command_explain},     {"rubric", command_rubric},
-    {"doctor", command_doctor}, {"calibrate", command_calibrate}, {"sass", command_sass},
-    {"status", command_status}, {"questions", command_questions}, {"drill", command_drill},
-{"inspect", command_inspect},
+    {"run", command_run},         {"explain", command_explain},     {"rubric", command_rubric},
+    {"doctor", command_doctor},   {"calibrate", command_calibrate}, {"sass", command_sass},
+    {"status", command_status},   {"questions", command_questions}, {"drill", command_drill},
+    {"inspect", command_inspect},
 };
 
 static bool has_word(int count, char **words, const char *wanted)
@@ -33,7 +33,8 @@ int main(int argc, char **argv)
         return options_complain(
             EXIT_WRONG_CALL, &(Error){"Usage: labcheck LAB [FILE] [OPTION...]; --help says more"});
     bool asks_for_help = has_word(argc, argv, "--help") || has_word(argc, argv, "-h");
-    bool has_own_help = strcmp(argv[1], "run") == 0 || strcmp(argv[1], "sass") == 0 || strcmp(argv[1], "drill") == 0;
+    bool has_own_help = strcmp(argv[1], "run") == 0 || strcmp(argv[1], "sass") == 0 ||
+                        strcmp(argv[1], "drill") == 0;
     if (strcmp(argv[1], "help") == 0 || (asks_for_help && !has_own_help))
         return command_grade(1, (char *[]){argv[0], "--help", NULL} + 1);
     if (has_word(argc, argv, "--version")) {

@@ -1,4 +1,4 @@
-/* questions.c: `labcheck questions LAB [FILE]`, which writes a student's questions into the file. */
+/* questions.c: `labcheck questions LAB [FILE]`, which writes a student's questions into it. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,9 +96,10 @@ int command_questions(int count, char **words)
 {
     Flags flags = {0};
     /* The kit's starters are made with --blank, and `make submit` gives --quiet. */
-    const Option table[] = {{"--course", .value = &flags.course}, {"--student", .value = &flags.student},
-                            {"--replace", .flag = &flags.replace}, {"--blank", .flag = &flags.blank},
-                            {"--quiet", .flag = &flags.quiet}, {0}};
+    const Option table[] = {
+        {"--course", .value = &flags.course},  {"--student", .value = &flags.student},
+        {"--replace", .flag = &flags.replace}, {"--blank", .flag = &flags.blank},
+        {"--quiet", .flag = &flags.quiet},     {0}};
     Operands operands;
     Error error;
     Setup setup = {0};

@@ -13,7 +13,7 @@ int command_rubric(int count, char **words)
     bool markdown = false;
     const Option table[] = {{"--course", .value = &course},
                             {"--json", .value = &json},
-{"--student", .value = &typed_id},
+                            {"--student", .value = &typed_id},
                             {"--markdown", .flag = &markdown},
                             {0}};
     Operands operands;

@@ -17,7 +17,7 @@ static int show_lab(const Setup *setup, uint64_t seed, const StudentId *student,
                                   .calibration = &setup->calibration,
                                   .device = USE_SIMULATOR_ONLY,
                                   .seed = seed,
-.student = *student,
+                                  .student = *student,
                                   .jobs = setup_usual_jobs()};
     Result result;
     Array no_picture;
@@ -34,7 +34,10 @@ static int show_lab(const Setup *setup, uint64_t seed, const StudentId *student,
 int command_status(int count, char **words)
 {
     const char *course = NULL, *seed_text = "1", *typed_id = NULL;
-    const Option table[] = {{"--seed", .value = &seed_text}, {"--student", .value = &typed_id}, {"--course", .value = &course}, {0}};
+    const Option table[] = {{"--seed", .value = &seed_text},
+                            {"--student", .value = &typed_id},
+                            {"--course", .value = &course},
+                            {0}};
     Operands operands;
     Error error;
     uint64_t seed;

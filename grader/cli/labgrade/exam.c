@@ -62,7 +62,8 @@ static bool plan(const ExamCall *call, Exam *exam, Error *error)
     if (!options_number("--level", call->level, 1, DRILL_LEVELS, &level, error))
         return false;
     for (int i = 0; !call->topics && i < DRILL_TOPICS; i++)
-        exam->questions[exam->question_count++] = (struct ExamQuestion){&drill_topics[i], (int)level};
+        exam->questions[exam->question_count++] =
+            (struct ExamQuestion){&drill_topics[i], (int)level};
     int cores = parallel_cores();
     exam->settings.jobs = cores < MOST_JOBS ? cores : MOST_JOBS;
     return course_read_architecture(call->course, &exam->settings.architecture, error) &&
@@ -105,8 +106,7 @@ int command_exam(int count, char **words)
         status = EXIT_WRONG_CALL;
     if (!status && !call.help) {
         exam.title = names_clean(&roster.pool, exam.title);
-        printf("Papers to make: %zu. Questions on each: %zu.\n", roster.count,
-               exam.question_count);
+        printf("Papers to make: %zu. Questions on each: %zu.\n", roster.count, exam.question_count);
         status = can_print(&error) && exam_write(&exam, &roster, &error) ? 0 : EXIT_NOT_GRADED;
     }
     if (!status && !call.help)
