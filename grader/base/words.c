@@ -32,6 +32,24 @@ void words_split(Words *words, const char *string, const char *separators)
     }
 }
 
+void words_split_quoted(Words *words, const char *line)
+{
+    static const char spaces[] = " \t\r\n";
+    while (*(line += strspn(line, spaces))) {
+        Text word = {0};
+        for (char quote = 0; *line && (quote || !strchr(spaces, *line)); line++) {
+            if (*line == '\\' && line[1] && quote != '\'' && strchr(" \"'\\", line[1]))
+                text_add_bytes(&word, ++line, 1);
+            else if (quote ? *line == quote : *line == '"' || *line == '\'')
+                quote = quote ? '\0' : *line;
+            else
+                text_add_bytes(&word, line, 1);
+        }
+        WORDS_ADD(words, text_string(&word));
+        text_free(&word);
+    }
+}
+
 bool words_contain(const Words *words, const char *word)
 {
     for (size_t i = 0; i < words->count; i++)

@@ -14,6 +14,8 @@ void words_add_list(Words *words, const char *const *list); /* up to its NULL */
 #define WORDS_ADD(words, ...) words_add_list((words), (const char *const[]){__VA_ARGS__, NULL})
 /* Adds the pieces between any of the separators, leaving out empty ones. */
 void words_split(Words *words, const char *string, const char *separators);
+/* Adds the words of a command line. Quotes keep spaces in a word, and so does a backslash. */
+void words_split_quoted(Words *words, const char *line);
 bool words_contain(const Words *words, const char *word);
 void words_free(Words *words);
 
