@@ -33,7 +33,7 @@ $(LABCHECK): | $(STANDIN_FILES)
 
 $(STANDIN_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(QUIET)$(CC) $(LANGUAGE) -O2 -fPIE -fasynchronous-unwind-tables -MMD -MP -c -o $@ $<
+	$(QUIET)$(CC) $(LANGUAGE) -O2 -fPIC -ftls-model=initial-exec -fasynchronous-unwind-tables -MMD -MP -c -o $@ $<
 
 $(BUILD)/lib/libstandin.a: $(STANDIN_OBJECTS)
 	@mkdir -p $(@D)

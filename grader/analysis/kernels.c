@@ -40,16 +40,15 @@ static int explain_launch_bounds(Text *out, const PtxBounds *bounds,
     return limit;
 }
 
-static void explain_limit(KernelResult *row, const PtxBounds *bounds,
-                          const Architecture *architecture)
+static void explain_limit(KernelResult *row, const PtxBounds *bounds, const Program *program)
 {
     Text reason = {0};
     row->register_limit = ARCHITECTURE_THREAD_REGISTERS;
     if (bounds->max_registers && bounds->max_registers <= ARCHITECTURE_THREAD_REGISTERS) {
         row->register_limit = (int)bounds->max_registers;
-        text_addf(&reason, "__maxnreg__(%d) sets the limit.", row->register_limit);
+        text_addf(&reason, program->has_register_flag ? "-maxrregcount or __maxnreg__ sets the limit of %d." : "__maxnreg__(%d) sets the limit.", row->register_limit);
     } else if (bounds->max_threads && bounds->max_threads <= ARCHITECTURE_BLOCK_THREADS) {
-        row->register_limit = explain_launch_bounds(&reason, bounds, architecture);
+        row->register_limit = explain_launch_bounds(&reason, bounds, program->architecture);
     } else {
         text_addf(&reason, "The source sets no limit, and a thread can have %d registers.",
                   row->register_limit);
@@ -87,7 +86,7 @@ KernelResult *kernels_list(const Program *program, size_t *count)
         rows[i].stack_bytes = resources->stack_bytes;
         rows[i].spill_bytes = resources->spill_store_bytes + resources->spill_load_bytes;
         rows[i].shared_bytes = resources->shared_bytes;
-        explain_limit(&rows[i], &codes[i].bounds, program->architecture);
+        explain_limit(&rows[i], &codes[i].bounds, program);
     }
     return rows;
 }

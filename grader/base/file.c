@@ -167,3 +167,32 @@ char *file_tidy_path(const char *relative_path)
     words_free(&parts);
     return text_take(&path);
 }
+
+char *file_absolute(const char *path)
+{
+    char *real = realpath(path, NULL), *here = real || *path == '/' ? NULL : getcwd(NULL, 0);
+    if (!real)
+        real = here ? text_format("%s/%s", here, path) : memory_string(path);
+    free(here);
+    return real;
+}
+
+char *file_relative(const char *folder, const char *path)
+{
+    Words from = {0}, to = {0};
+    words_split(&from, folder, "/");
+    words_split(&to, path, "/");
+    size_t common = 0;
+    while (common < from.count && common + 1 < to.count &&
+           strcmp(from.items[common], to.items[common]) == 0)
+        common++;
+    Text way = {0};
+    text_add(&way, "");
+    for (size_t i = common; i < from.count; i++)
+        text_add(&way, "../");
+    for (size_t i = common; i < to.count; i++)
+        text_addf(&way, "%s%s", to.items[i], i + 1 < to.count ? "/" : "");
+    words_free(&from);
+    words_free(&to);
+    return text_take(&way);
+}

@@ -16,6 +16,11 @@ bool file_exists(const char *path);
 const char *file_base_name(const char *path);
 /* "a/./b/../c.h" as "a/c.h", from the text alone. The caller frees it. */
 char *file_tidy_path(const char *relative_path);
+/* With its links followed, if the file exists. The caller frees it. */
+char *file_absolute(const char *path);
+/* The way from one absolute path, a folder's, to another, such as "../b/c.h". The caller frees it.
+ */
+char *file_relative(const char *folder, const char *path);
 /* An absolute path without its last components ("" for the root). The caller frees it. */
 char *file_folder_of(const char *path, int levels_up);
 

@@ -47,8 +47,56 @@ Position position_at(const char *header, int line)
     return page < MOST_PAGES ? FIRST_PAGED + page * PAGE_LINES + line % PAGE_LINES : 0;
 }
 
+/* `names` has an item for each of `paths`: its name as a header, or NOT_OWN. */
+static struct {
+    char *main_path;
+    Words system_folders, paths, names;
+} project;
+
+#define NOT_OWN "/"
+
+void position_set_project(const char *main_path, const Words *system_folders)
+{
+    project.main_path = memory_string(main_path);
+    for (size_t i = 0; i < system_folders->count; i++) {
+        char *folder = file_absolute(system_folders->items[i]);
+        words_addf(&project.system_folders, "%s/", folder);
+        free(folder);
+    }
+}
+
+/* nvcc's own code for the host lies in files such as "main.cudafe1.stub.c". */
+static void add_project_path(const char *path)
+{
+    char *real = file_absolute(path), *folder = file_folder_of(project.main_path, 1);
+    char *name = file_relative(folder, real);
+    bool is_own = *path && (*path == '/' || file_exists(real)) && !strstr(path, ".cudafe1.");
+    for (size_t i = 0; i < project.system_folders.count; i++)
+        is_own &= !text_starts_with(real, project.system_folders.items[i]);
+    WORDS_ADD(&project.paths, path);
+    WORDS_ADD(&project.names, strcmp(real, project.main_path) == 0 ? "" : is_own ? name : NOT_OWN);
+    free(name);
+    free(folder);
+    free(real);
+}
+
+static Position position_in_project(const char *path, int line)
+{
+    pthread_mutex_lock(&adding);
+    size_t at = 0;
+    while (at < project.paths.count && strcmp(project.paths.items[at], path) != 0)
+        at++;
+    if (at == project.paths.count)
+        add_project_path(path);
+    const char *name = project.names.items[at];
+    pthread_mutex_unlock(&adding);
+    return strcmp(name, NOT_OWN) == 0 ? 0 : position_at(name, line);
+}
+
 Position position_in_path(const char *path, int line, const char *main_name)
 {
+    if (project.main_path)
+        return position_in_project(path, line);
     const char *folder = strstr(path, OWN_HEADERS "/");
     if (!folder)
         return strcmp(file_base_name(path), file_base_name(main_name)) == 0 ? position_at("", line)

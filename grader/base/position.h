@@ -19,6 +19,9 @@ typedef int Position; /* 0: no place in the user's code */
 Position position_at(const char *header, int line);
 /* From a path as a compiler prints it. 0 if that is neither `main_name` nor an own header. */
 Position position_in_path(const char *path, int line, const char *main_name);
+/* For a project, whose files are compiled where they lie. From now on every file is the user's, but
+ * those in `system_folders`. Call it at most once, before any position is made. */
+void position_set_project(const char *main_path, const Words *system_folders);
 
 const char *position_header(Position position); /* "" in the main file */
 int position_line(Position position);

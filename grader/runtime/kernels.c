@@ -1,15 +1,25 @@
 /* kernels.c: finds kernels by their host functions, and answers questions about them. */
 #include <stdlib.h>
 
+#include "ptx/link.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
+
+static const PtxKernel *find_in_unit(const PtxModule *module, const char *name, uint64_t unit)
+{
+    char *changed = ptx_name_in_unit(name, unit);
+    const PtxKernel *code = ptx_find_kernel(module, changed);
+    free(changed);
+    return code ? code : ptx_find_kernel(module, name);
+}
 
 DeviceStatus serve_register_kernel(Session *session, const uint64_t *arguments)
 {
     size_t count;
     const PtxModule *module = session->options.program->module;
     char *name = channel_fetch_name(&session->channel, arguments[0], arguments[1]);
-    const PtxKernel *code = name ? ptx_find_kernel(module, name) : NULL;
+    const PtxKernel *code = name ? find_in_unit(module, name, arguments[3]) : NULL;
+    session->has_foreign_kernels |= !code && session->options.program->main_path;
     if (code)
         session->kernels[code - ptx_kernels(module, &count)].host_function = arguments[2];
     free(name);
@@ -38,8 +48,13 @@ DeviceStatus kernel_find(Session *session, uint64_t function, Kernel *kernel)
                                                    : default_shared_limit(resources)};
         return DEVICE_OK;
     }
-    failure_fail(session, DEVICE_INVALID_HANDLE,
-                 "the function is not a __global__ function of this file");
+    if (session->has_foreign_kernels)
+        failure_stop(session, FINDING_UNSUPPORTED,
+                     "This kernel is in an object that the real nvcc compiled. Remove the old "
+                     "objects, as with `make clean`, and build again with `labcheck nvcc`.");
+    else
+        failure_fail(session, DEVICE_INVALID_HANDLE,
+                     "the function is not a __global__ function of this file");
     return DEVICE_INVALID_HANDLE;
 }
 

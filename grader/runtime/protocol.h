@@ -73,9 +73,9 @@ typedef enum {
     CALL_WHICH_ENTRY,       /* where to put an EntryOrder */
     CALL_ENTRY_RETURNED,    /* whether the file has that entry, its result */
     CALL_UNSUPPORTED,       /* name, its length */
-    CALL_REGISTER_KERNEL,   /* name, its length, host function */
-    CALL_REGISTER_VARIABLE, /* name, its length, host variable */
-    CALL_REGISTER_MANAGED,  /* name, its length, the host's pointer to it */
+    CALL_REGISTER_KERNEL,   /* name, its length, host function, its file's id */
+    CALL_REGISTER_VARIABLE, /* the same, for a host variable */
+    CALL_REGISTER_MANAGED,  /* the same, for the host's pointer to it */
     CALL_USE_MANAGED,       /* the host is about to touch a __managed__ variable */
     CALL_ERROR_TEXT,        /* code, 1 for the name or 0 for the description, where to put it */
     CALL_DEVICE_NAME,       /* where to put the name, where to put the memory's size, device */

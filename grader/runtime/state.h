@@ -52,6 +52,7 @@ struct Session {
     Regions regions;
     Ordering ordering;
     KernelState *kernels;
+    bool has_foreign_kernels; /* a project has registered one whose PTX we were not given */
     uint64_t *host_variables; /* one for each symbol of the module; 0 until it is registered */
     Handle *handles;
     size_t handle_count;

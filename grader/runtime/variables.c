@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "ptx/link.h"
 #include "ptx/module.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
@@ -13,19 +14,27 @@ static const PtxSymbol *symbols_of(const Session *session, size_t *count)
     return ptx_symbols(session->options.program->module, count);
 }
 
+static bool find_symbol(const Session *session, const char *name, size_t *index)
+{
+    size_t count;
+    const PtxSymbol *symbols = symbols_of(session, &count);
+    for (*index = 0; *index < count && strcmp(symbols[*index].name, name) != 0;)
+        ++*index;
+    return *index < count;
+}
+
 /* The index of the symbol that a registration names. A variable that the compiler has dropped has
  * none, which is no fault until it is used. */
 static bool find_named(Session *session, const uint64_t *arguments, size_t *index)
 {
-    size_t count;
-    const PtxSymbol *symbols = symbols_of(session, &count);
     char *name = channel_fetch_name(&session->channel, arguments[0], arguments[1]);
     if (!name)
         return false;
-    for (*index = 0; *index < count && strcmp(symbols[*index].name, name) != 0;)
-        ++*index;
+    char *changed = ptx_name_in_unit(name, arguments[3]);
+    bool is_found = find_symbol(session, changed, index) || find_symbol(session, name, index);
+    free(changed);
     free(name);
-    return *index < count;
+    return is_found;
 }
 
 static bool find_registered(const Session *session, uint64_t host_address, size_t *index)

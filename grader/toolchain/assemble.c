@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/search_path.h"
+#include "ptx/link.h"
 #include "toolchain/readers.h"
 #include "toolchain/steps.h"
 
@@ -25,20 +26,28 @@ void assembly_free(Assembly *assembly)
     *assembly = (Assembly){0};
 }
 
+Words assemble_command(const Workspace *workspace, const char *architecture)
+{
+    char *ptxas = search_path("ptxas", workspace->tool_folders);
+    Words command = {0};
+    WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-arch");
+    words_addf(&command, "%s%s", architecture, workspace->target_suffix);
+    words_add_list(&command, (const char *const *)workspace->ptxas_flags.items);
+    free(ptxas);
+    return command;
+}
+
 static Tool *start_ptxas(const AssemblyJob *job, bool with_warnings)
 {
-    char *ptxas = search_path("ptxas", job->workspace->tool_folders);
-    Words command = {0};
+    Words command = assemble_command(job->workspace, job->architecture);
     /* The cubin needs no line table, and the ptxas of CUDA 12.0 can crash while it writes one. */
-    WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-v", "--suppress-debug-info", "-arch",
-              job->architecture, "-o");
+    WORDS_ADD(&command, "-v", "--suppress-debug-info", "-o");
     words_addf(&command, "%s.cubin", job->stem);
     words_addf(&command, "%s.ptx", job->stem);
     if (job->register_limit > 0)
         words_addf(&command, "-maxrregcount=%d", job->register_limit);
     if (!with_warnings)
         WORDS_ADD(&command, "--disable-warnings");
-    free(ptxas);
     return workspace_start(job->workspace, &command);
 }
 
@@ -61,8 +70,10 @@ AssemblyJob assemble_start(Workspace *workspace, const char *ptx, const char *ar
 static void name_kernels(const Workspace *workspace, Assembly *assembly)
 {
     Words names = {0};
-    for (size_t i = 0; i < assembly->kernel_count; i++)
+    for (size_t i = 0; i < assembly->kernel_count; i++) {
         WORDS_ADD(&names, assembly->kernels[i].symbol);
+        ptx_strip_unit(names.items[i]);
+    }
     names_demangle(workspace, &names);
     for (size_t i = 0; i < names.count; i++)
         TEXT_SET(assembly->kernels[i].name, "%s", names.items[i]);

@@ -22,6 +22,11 @@
     "-fsanitize=kernel-address,-mllvm,-asan-instrumentation-with-call-threshold=0," \
     "-mllvm,-asan-stack=0"
 
+const char *compile_hooks(bool is_clang)
+{
+    return is_clang ? CLANG_HOOKS : GCC_HOOKS;
+}
+
 bool compile_is_audited(const Workspace *workspace)
 {
     return workspace_is_lab(workspace) && !sandbox_hides_public_files(workspace->sandbox) &&
@@ -38,8 +43,7 @@ static Words nvcc_command(const Workspace *workspace, Recipe recipe)
     words_addf(&command, "-arch=compute_%d", architecture_number(recipe.architecture));
     if (!workspace->runs_at_full_speed)
         WORDS_ADD(&command, "-Xcompiler",
-                  text_starts_with(workspace->toolkit.host_version, "gcc") ? GCC_HOOKS
-                                                                           : CLANG_HOOKS);
+                  compile_hooks(!text_starts_with(workspace->toolkit.host_version, "gcc")));
     if (recipe.is_lean)
         WORDS_ADD(&command, WITHOUT_SPECIAL_FUNCTIONS);
     if (workspace_is_lab(workspace))

@@ -27,6 +27,7 @@ static const Marker markers[] = {
     {"; error", DIAGNOSTIC_ERROR, false},
     {"ptxas error", DIAGNOSTIC_ERROR, false},
     {": fatal error", DIAGNOSTIC_FATAL, false},
+    {"nvcc fatal", DIAGNOSTIC_FATAL, false},
     {": Fatal error", DIAGNOSTIC_FATAL, false},
     {": catastrophic error", DIAGNOSTIC_FATAL, false},
     {": internal compiler error", DIAGNOSTIC_FATAL, false},
@@ -61,13 +62,13 @@ static int number_before_of(const char *text, const char *at)
     return number_at(digits);
 }
 
-/* Tries each word as a path. An own header's may have spaces in it. */
+/* Tries each word as a path. An absolute one or an own header's may have spaces in it. */
 Position diagnostics_line_named(const char *text, const char *source_name)
 {
     Position position = 0;
     for (const char *at = text; *at && !position; at += *at != '\0') {
         size_t length = strcspn(at, " \t:(");
-        if (memmem(at, length, OWN_HEADERS "/", strlen(OWN_HEADERS "/")))
+        if (memmem(at, length, OWN_HEADERS "/", strlen(OWN_HEADERS "/")) || *at == '/')
             length = strcspn(at, "\t:(");
         int line = at[length] == ':' || at[length] == '(' ? number_at(at + length + 1) : 0;
         char *path = memory_copy(at, length);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/search_path.h"
 #include "toolchain/readers.h"
 #include "toolchain/steps.h"
 
@@ -47,11 +46,8 @@ static bool assemble_with_lines(const Program *program, Error *gap)
     text_free(&ptx);
     if (!is_written)
         return false;
-    char *ptxas = search_path("ptxas", workspace->tool_folders);
-    Words command = {0};
-    WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-lineinfo", "--disable-warnings", "-arch",
-              program->architecture->name, "-o", LINED_CUBIN, LINED_PTX);
-    free(ptxas);
+    Words command = assemble_command(workspace, program->architecture->name);
+    WORDS_ADD(&command, "-lineinfo", "--disable-warnings", "-o", LINED_CUBIN, LINED_PTX);
     return take_output(workspace_start(workspace, &command), "ptxas", NULL, gap);
 }
 

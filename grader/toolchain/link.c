@@ -11,21 +11,12 @@
 #include "base/memory.h"
 #include "toolchain/steps.h"
 
-#define STANDIN "libstandin.a"
-#define PROPERTIES_SOURCE "standin_properties.c"
 #define STUBS_SOURCE "standin_stubs.c"
 #define ENTRY_OBJECT "entry.o"
-#define WRAPPED_FUNCTIONS                                                                       \
-    ("-Wl,--wrap=main,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--" \
-     "wrap=fwrite")
-
-typedef struct {
-    Words needed, defined;
-} Symbols;
 
 bool link_copy_runtime(const Workspace *workspace, Error *error)
 {
-    static const char *const names[] = {STANDIN, PROPERTIES_SOURCE, ENTRY_HEADER};
+    static const char *const names[] = {STANDIN_LIBRARY, PROPERTIES_SOURCE, ENTRY_HEADER};
     bool done = true;
     for (size_t i = 0; done && i < COUNT_OF(names); i++) {
         char *path = home_library(file_base_name(names[i]));
@@ -52,58 +43,79 @@ Tool *link_start_entry(const Workspace *workspace)
     return workspace_start(workspace, &command);
 }
 
-static bool is_nvidias(const char *name)
+static bool has_prefix(const char *name, const char *const *prefixes)
 {
-    static const char *const prefixes[] = {
-        "__cuda", "cuda",  "cu",   "cublas", "cufft", "curand", "cusolver", "cusparse", "cutensor",
-        "cudnn",  "cupti", "nccl", "npp",    "nppi",  "npps",   "nvml",     "nvrtc",    "nvtx",
-    };
     for (const char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at) && *at != '_')
             return false;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts_with(name, prefixes[i]) &&
-            isupper((unsigned char)name[strlen(prefixes[i])]))
+    for (; *prefixes; prefixes++)
+        if (text_starts_with(name, *prefixes) && isupper((unsigned char)name[strlen(*prefixes)]))
             return true;
     return false;
 }
 
-/* Reads nm's lines of "name type ...", and keeps the names that matter here. */
-static Symbols read_symbols(const char *listing)
+bool link_is_of_library(const char *name)
 {
-    Symbols symbols = {0};
-    Words lines = {0};
-    words_split(&lines, listing, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        char *name = lines.items[i], *space = strchr(name, ' ');
-        if (!space)
-            continue;
-        *space = '\0';
-        Words *list = space[1] == 'U' || space[1] == 'w' ? &symbols.needed : &symbols.defined;
-        if ((is_nvidias(name) || strcmp(name, "main") == 0) && !words_contain(list, name))
-            WORDS_ADD(list, name);
+    return has_prefix(name, (const char *[]){"cublas", "cufft", "curand", "cusolver", "cusparse",
+                                             "cutensor", "cudnn", "cupti", "nccl", "npp", "nppi",
+                                             "npps", "nvml", "nvrtc", "nvtx", NULL});
+}
+
+bool link_is_nvidias(const char *name)
+{
+    return link_is_of_library(name) ||
+           has_prefix(name, (const char *[]){"__cuda", "cuda", "cu", NULL});
+}
+
+/* A project's own function may be called cudaBlur, and leaving it out is the project's mistake. */
+bool link_is_declared_by_toolkit(const Workspace *workspace, const char *name)
+{
+    static const char *const headers[] = {"cuda.h", "cuda_runtime_api.h", "cuda_gl_interop.h"};
+    bool is_declared = link_is_of_library(name) || text_starts_with(name, "__cuda");
+    char *call = text_format(" %.*s(", (int)strcspn(name, "_"), name); /* without its "_v2" */
+    for (size_t i = 0; !is_declared && i < COUNT_OF(headers); i++) {
+        char *path = text_format("%s/%s", workspace->toolkit.include, headers[i]);
+        Text header = {0};
+        Error ignored;
+        file_read(path, MEBIBYTES(16), &header, &ignored);
+        is_declared = strstr(text_string(&header), call) != NULL;
+        text_free(&header);
+        free(path);
     }
-    words_free(&lines);
-    return symbols;
+    free(call);
+    return is_declared;
+}
+
+const char *link_properties_name(const Workspace *workspace)
+{
+    return workspace->toolkit.major < 13 ? "cudaGetDeviceProperties_v2" : "cudaGetDeviceProperties";
+}
+
+/* NVTX only marks ranges for a profiler, and does nothing without one. */
+void link_add_stub(Text *source, const char *name)
+{
+    if (text_starts_with(name, "nvtx"))
+        text_addf(source, "long %s(void) { return 0; }\n", name);
+    else
+        text_addf(source,
+                  "int standin_unsupported(const char *);\n"
+                  "int %s(void) { return standin_unsupported(\"%s\"); }\n",
+                  name, name);
 }
 
 /* Adds the C files that supply what is missing. */
-static bool add_missing(const Workspace *workspace, const Symbols *symbols, Words *command,
-                        Error *error)
+static bool add_missing(const Workspace *workspace, Symbols *symbols, Words *command, Error *error)
 {
     Text stubs = {0};
     for (size_t i = 0; i < symbols->needed.count; i++) {
         const char *name = symbols->needed.items[i];
-        if (words_contain(&symbols->defined, name) || !is_nvidias(name))
+        if (!link_is_nvidias(name) || words_contain(&symbols->defined, name))
             continue;
-        if (strcmp(name, workspace->toolkit.major < 13 ? "cudaGetDeviceProperties_v2"
-                                                       : "cudaGetDeviceProperties") == 0)
+        WORDS_ADD(&symbols->defined, name);
+        if (strcmp(name, link_properties_name(workspace)) == 0)
             WORDS_ADD(command, "-x", "c", PROPERTIES_SOURCE);
         else
-            text_addf(&stubs,
-                      "int standin_unsupported(const char *);\n"
-                      "int %s(void) { return standin_unsupported(\"%s\"); }\n",
-                      name, name);
+            link_add_stub(&stubs, name);
     }
     if (stubs.length)
         WORDS_ADD(command, "-x", "c", STUBS_SOURCE);
@@ -113,7 +125,7 @@ static bool add_missing(const Workspace *workspace, const Symbols *symbols, Word
 }
 
 /* The program runs with an empty environment, so it has to know where its libstdc++ is. */
-static void add_library_folders(const Workspace *workspace, Words *command)
+void link_add_library_folders(const Workspace *workspace, Words *command)
 {
     char *prefix = file_folder_of(workspace->toolkit.host_compiler, 2);
     if (strcmp(prefix, "/usr") != 0) {
@@ -123,7 +135,7 @@ static void add_library_folders(const Workspace *workspace, Words *command)
     free(prefix);
 }
 
-static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols)
+static ToolOutcome run_linker(const Workspace *workspace, Symbols *symbols)
 {
     if (!workspace_is_lab(workspace) && !words_contain(&symbols->defined, "main")) {
         ToolOutcome outcome = {.end = TOOL_FAILED};
@@ -132,7 +144,7 @@ static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols
         return outcome;
     }
     Words command = host_command(workspace);
-    WORDS_ADD(&command, "-no-pie", "-pthread", WRAPPED_FUNCTIONS, "-o", EXECUTABLE_FILE,
+    WORDS_ADD(&command, "-no-pie", "-pthread", ("-Wl,--wrap=main," WRAP_BLOCK_FUNCTIONS), "-o", EXECUTABLE_FILE,
               OBJECT_FILE);
     if (workspace_is_lab(workspace))
         WORDS_ADD(&command, ENTRY_OBJECT);
@@ -141,8 +153,8 @@ static ToolOutcome run_linker(const Workspace *workspace, const Symbols *symbols
         words_free(&command);
         return step_failure(&error);
     }
-    WORDS_ADD(&command, "-x", "none", STANDIN, "-Wl,--as-needed", "-lstdc++", "-lm", "-ldl");
-    add_library_folders(workspace, &command);
+    WORDS_ADD(&command, "-x", "none", STANDIN_LIBRARY, "-Wl,--as-needed", "-lstdc++", "-lm", "-ldl");
+    link_add_library_folders(workspace, &command);
     return workspace_run(workspace, &command);
 }
 
@@ -150,17 +162,15 @@ ToolOutcome link_program(Workspace *workspace)
 {
     if (workspace->is_only_read)
         return (ToolOutcome){.end = TOOL_SUCCEEDED};
-    Words command = workspace_binutil(workspace, "nm");
-    WORDS_ADD(&command, "--portability", "--extern-only", STANDIN, OBJECT_FILE);
-    ToolOutcome listing = workspace_run(workspace, &command);
+    ToolOutcome listing;
+    Symbols symbols =
+        symbols_list(workspace, (const char *[]){STANDIN_LIBRARY, OBJECT_FILE, NULL}, &listing);
     if (listing.end != TOOL_SUCCEEDED)
         return listing;
-    Symbols symbols = read_symbols(text_string(&listing.output));
     for (size_t i = 0; i < symbols.needed.count; i++)
         workspace->creates_streams |= text_starts_with(symbols.needed.items[i], "cudaStreamCreate");
     ToolOutcome outcome = run_linker(workspace, &symbols);
-    words_free(&symbols.needed);
-    words_free(&symbols.defined);
+    symbols_free(&symbols);
     text_free(&listing.output);
     return outcome;
 }

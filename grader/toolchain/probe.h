@@ -1,5 +1,5 @@
-/* probe.h: asks an installed program a question, such as its version. No student's file is
- * involved, so it runs as we do. */
+/* probe.h: runs an installed program as we run, unconfined: to ask for its version, say, or to
+ * compile the user's own project. It must never see a file that is being graded. */
 #ifndef TOOLCHAIN_PROBE_H
 #define TOOLCHAIN_PROBE_H
 #include "base/text.h"

@@ -217,6 +217,7 @@ void program_free(Program *program)
     ptx_free(program->module);
     assembly_free(&program->assembly);
     free(program->executable);
+    free(program->main_path);
     workspace_close(program->workspace);
     *program = (Program){0};
 }

@@ -48,6 +48,8 @@ typedef struct {
     Headers headers;                  /* see program_take_headers */
     const Architecture *architecture; /* what it is compiled for, which sets __CUDA_ARCH__ */
     bool creates_streams;
+    char *main_path;        /* of a project: the absolute path of the file that `source` holds */
+    bool has_register_flag; /* some file of a project was compiled with -maxrregcount */
     PtxModule *module;
     Assembly assembly; /* for that architecture */
     char *executable;  /* not position-independent, so a CallSite holds plain addresses */

@@ -57,9 +57,20 @@ static bool is_bound(const char *line)
     return false;
 }
 
+/* Launches from a kernel need a library of NVIDIA's. The simulator names such a call if it is made,
+ * and ptxas only has to find some function there. */
+static bool is_of_device_runtime(const char *line, const char *end)
+{
+    if (!text_starts_with(line, ".extern .func"))
+        return false;
+    const char *name = (const char *)memrchr(line, ' ', (size_t)(end - line)) + 1;
+    return text_starts_with(name, "cuda") || text_starts_with(name, "__cuda");
+}
+
 void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool drop_bounds)
 {
     static const char target[] = ".target sm_", managed[] = ".attribute(.managed)";
+    bool needs_body = false;
     for (const char *line = ptx, *next; *line; line = next) {
         next = next_line(line);
         const char *attribute = memmem(line, (size_t)(next - line), managed, strlen(managed));
@@ -68,6 +79,12 @@ void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool d
             text_addf(out, ".target %s\n", architecture);
         } else if (drop_bounds && is_bound(line)) {
             text_add(out, "\n");
+        } else if (is_of_device_runtime(line, next)) {
+            needs_body = true;
+            text_add_bytes(out, line + strlen(".extern"), (size_t)(next - line) - strlen(".extern"));
+        } else if (needs_body && text_starts_with(line, ";\n")) {
+            needs_body = false;
+            text_add(out, "{ trap; }\n");
         } else if (attribute) {
             text_add_bytes(out, line, (size_t)(attribute - line));
             attribute += strlen(managed);

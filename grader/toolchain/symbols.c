@@ -18,6 +18,37 @@ static Words lines_from(const Workspace *workspace, Words *command)
     return lines;
 }
 
+/* nm prints lines of "name type ...". */
+Symbols symbols_list(const Workspace *workspace, const char *const *files, ToolOutcome *outcome)
+{
+    Words command = workspace_binutil(workspace, "nm"), lines = {0};
+    WORDS_ADD(&command, "--portability", "--extern-only");
+    words_add_list(&command, files);
+    ToolOutcome listing = workspace_run(workspace, &command);
+    if (listing.end == TOOL_SUCCEEDED)
+        words_split(&lines, text_string(&listing.output), "\n");
+    Symbols symbols = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        char *name = lines.items[i], *space = strchr(name, ' ');
+        if (!space || text_starts_with(name, "_Z"))
+            continue;
+        *space = '\0';
+        WORDS_ADD(space[1] == 'U' || space[1] == 'w' ? &symbols.needed : &symbols.defined, name);
+    }
+    words_free(&lines);
+    if (outcome)
+        *outcome = listing;
+    else
+        text_free(&listing.output);
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols)
+{
+    words_free(&symbols->needed);
+    words_free(&symbols->defined);
+}
+
 static size_t symbol_length(const char *symbol)
 {
     return strspn(symbol, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
@@ -63,7 +94,7 @@ int program_host_line(const Program *program, const CallSite *site)
         return 0;
     const Workspace *workspace = program->workspace;
     Words command = workspace_binutil(workspace, "addr2line");
-    WORDS_ADD(&command, "--inlines", "--exe", EXECUTABLE_FILE);
+    WORDS_ADD(&command, "--inlines", "--exe", program->executable);
     for (size_t i = 0; i < COUNT_OF(site->frames) && site->frames[i]; i++)
         words_addf(&command, "%" PRIx64, site->frames[i] - 1); /* the call, not what follows it */
     Words places = lines_from(workspace, &command);

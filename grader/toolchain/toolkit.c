@@ -9,6 +9,7 @@
 #include "base/home.h"
 #include "base/memory.h"
 #include "base/search_path.h"
+#include "base/words.h"
 #include "toolchain/probe.h"
 
 enum { OLDEST_MAJOR = 12 };
@@ -44,10 +45,38 @@ static char *nvcc_in_usual_folders(void)
     return found;
 }
 
+/* A project is built with NVCC="labcheck nvcc", or with a link called nvcc that leads to labcheck.
+ */
+static bool is_standin(const char *command)
+{
+    char *path = search_path(command, NULL), *real = path ? realpath(path, NULL) : NULL;
+    bool is_ours = real ? strcmp(file_base_name(real), "labcheck") == 0
+                        : strstr(command, "labcheck nvcc") || strstr(command, "labcheck-nvcc");
+    free(real);
+    free(path);
+    return is_ours;
+}
+
+static char *nvcc_on_path(void)
+{
+    Words folders = {0};
+    words_split(&folders, getenv("PATH") ? getenv("PATH") : "/usr/local/bin:/usr/bin:/bin", ":");
+    char *found = NULL;
+    for (size_t i = 0; !found && i < folders.count; i++) {
+        found = search_path("nvcc", folders.items[i]);
+        if (found && is_standin(found)) {
+            free(found);
+            found = NULL;
+        }
+    }
+    words_free(&folders);
+    return found;
+}
+
 static char *find_nvcc(Error *error)
 {
     const char *chosen = getenv("NVCC");
-    if (chosen && *chosen) {
+    if (chosen && *chosen && !is_standin(chosen)) {
         error_format(error,
                      "NVCC is set to %s, but there is no such program. Set it to the nvcc of the "
                      "CUDA Toolkit 12 or 13, or unset it and run `make setup`",
@@ -58,7 +87,7 @@ static char *find_nvcc(Error *error)
     char *found = nvcc_under(own);
     free(own);
     if (!found)
-        found = search_path("nvcc", NULL);
+        found = nvcc_on_path();
     error_format(error, "nvcc, the CUDA compiler, was not found. " HOW_TO_INSTALL);
     return found ? found : nvcc_in_usual_folders();
 }
@@ -168,14 +197,10 @@ static void find_disassembler(Toolkit *toolkit)
     free(own);
 }
 
-bool toolkit_find(Toolkit *toolkit, Error *error)
+bool toolkit_open(const char *nvcc, Toolkit *toolkit, Error *error)
 {
     *toolkit = (Toolkit){0};
-    char *nvcc = find_nvcc(error);
-    if (!nvcc)
-        return false;
     bool has_headers = locate(toolkit, nvcc) || locate_behind_wrapper(toolkit, error);
-    free(nvcc);
     if (!read_version(toolkit, error))
         return false;
     if (!has_headers) {
@@ -184,4 +209,13 @@ bool toolkit_find(Toolkit *toolkit, Error *error)
     }
     find_disassembler(toolkit);
     return host_compiler_choose(toolkit, error);
+}
+
+bool toolkit_find(Toolkit *toolkit, Error *error)
+{
+    *toolkit = (Toolkit){0};
+    char *nvcc = find_nvcc(error);
+    bool is_found = nvcc && toolkit_open(nvcc, toolkit, error);
+    free(nvcc);
+    return is_found;
 }

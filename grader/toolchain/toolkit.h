@@ -30,6 +30,7 @@ typedef struct {
  * to install. If only the host compiler is at fault, `version` and the paths of the toolkit are
  * still set. */
 bool toolkit_find(Toolkit *toolkit, Error *error);
+bool toolkit_open(const char *nvcc, Toolkit *toolkit, Error *error); /* the same, for this nvcc */
 /* Whether NVDISASM=none asks for no machine code. Any other value of it names the program. */
 bool toolkit_skips_disassembly(void);
 

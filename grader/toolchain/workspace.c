@@ -121,6 +121,7 @@ void workspace_close(Workspace *workspace)
     sandbox_close(workspace->sandbox);
     words_free(&workspace->environment);
     text_free(&workspace->ptx);
+    words_free(&workspace->ptxas_flags);
     free(workspace->tool_folders);
     free(workspace);
 }

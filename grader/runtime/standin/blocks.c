@@ -75,7 +75,7 @@ static void *or_told(void *block, size_t bytes)
     return block;
 }
 
-__attribute__((constructor(101))) static void prepare_blocks(void)
+void standin_prepare_blocks(void)
 {
     next_malloc = dlsym(RTLD_NEXT, "malloc");
     pthread_atfork(enter, leave, leave);

@@ -52,29 +52,30 @@ void __cudaUnregisterFatBinary(void **module)
     (void)module;
 }
 
-static void register_name(Call call, const char *name, const void *host_address)
+/* In a project, `module` is the id of the file: see toolchain/units.c. */
+static void register_name(Call call, void **module, const char *name, const void *host_address)
 {
     standin_send(&(Request){.call = call,
-                            .arguments = {ADDRESS(name), strlen(name), ADDRESS(host_address)}});
+                            .arguments = {ADDRESS(name), strlen(name), ADDRESS(host_address), ADDRESS(module)}});
 }
 
 /* These three get further parameters, which say nothing that the PTX does not. */
 void __cudaRegisterFunction(void **module, const void *function, char *unused, const char *name)
 {
-    (void)module, (void)unused;
-    register_name(CALL_REGISTER_KERNEL, name, function);
+    (void)unused;
+    register_name(CALL_REGISTER_KERNEL, module, name, function);
 }
 
 void __cudaRegisterVar(void **module, const void *variable, char *unused, const char *name)
 {
-    (void)module, (void)unused;
-    register_name(CALL_REGISTER_VARIABLE, name, variable);
+    (void)unused;
+    register_name(CALL_REGISTER_VARIABLE, module, name, variable);
 }
 
 void __cudaRegisterManagedVar(void **module, void **pointer, char *unused, const char *name)
 {
-    (void)module, (void)unused;
-    register_name(CALL_REGISTER_MANAGED, name, pointer);
+    (void)unused;
+    register_name(CALL_REGISTER_MANAGED, module, name, pointer);
 }
 
 /* Two functions of nvcc's lie between this and the use, and one claims line 1 of the file. */
@@ -84,7 +85,7 @@ char __cudaInitModule(void **module)
     uint64_t frames[PROTOCOL_FRAMES] = {0};
     standin_trace(frames);
     size_t first = 0;
-    while (first < PROTOCOL_FRAMES && frames[first] != ADDRESS(__builtin_return_address(0)))
+    while (first < PROTOCOL_FRAMES && frames[first] != standin_code_address(ADDRESS(__builtin_return_address(0))))
         first++;
     Request request = {.call = CALL_USE_MANAGED};
     for (size_t i = first + 2; i < PROTOCOL_FRAMES; i++)

@@ -4,8 +4,10 @@
  * without CUDA's headers: its functions match the runtime's only as the linker sees them. */
 #ifndef RUNTIME_STANDIN_STANDIN_H
 #define RUNTIME_STANDIN_STANDIN_H
+#include <link.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/auxv.h>
 
 #include "runtime/protocol.h"
 
@@ -17,6 +19,8 @@
 
 /* Fills a request's frames with where the program is. A signal's handler may call it. */
 void standin_trace(uint64_t *frames);
+/* As the line table has it: a project's executable may be loaded anywhere. */
+uint64_t standin_code_address(uint64_t address);
 int standin_send(Request *request); /* returns the call's status */
 int standin_call(Request request);  /* the same, from the caller's place */
 #define STANDIN_CALL(which, ...) \
@@ -24,7 +28,16 @@ int standin_call(Request request);  /* the same, from the caller's place */
 
 bool standin_is_in_call(void);
 
+/* The linker's mark at the start of the executable or library that holds this code. */
+extern const ElfW(Ehdr) standin_image __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+
+static inline bool standin_is_in_executable(void)
+{
+    return getauxval(AT_PHDR) == ADDRESS(&standin_image) + standin_image.e_phoff;
+}
+
 /* blocks.c */
+void standin_prepare_blocks(void);
 HostBlock standin_measure(uint64_t address);
 /* accesses.c */
 void standin_watch(const Watch *watches, size_t count);
