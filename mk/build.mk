@@ -35,8 +35,12 @@ endif
 
 .PHONY: all labcheck
 all: labcheck ## Build the grader
-labcheck: $(LABCHECK)
+labcheck: $(LABCHECK) $(LABCHECK)-nvcc
 	@:
+
+# `labcheck nvcc` in one word, for CMake.
+$(LABCHECK)-nvcc: | $(LABCHECK)
+	$(QUIET)ln -sf labcheck $@
 
 $(LABCHECK): $(call objects,$(wildcard grader/cli/labcheck/*.c)) $(LAB_OBJECTS) $(CORE)
 	$(QUIET)$(LINK) -o $@ $(filter %.o,$^) $(CORE) $(SYSTEM_LIBRARIES)

@@ -46,6 +46,7 @@ INSTALLED_DATA = $(filter-out %/check.c %/questions.c %/keys.c,$(filter labs/% d
 # An instructor edits the .conf files where they are installed, so neither target loses one.
 install: labcheck labgrade ## Install both programs, the labs and man pages (PREFIX=, DESTDIR=)
 	@install -D -t "$$ROOT/bin" $(LABCHECK) $(BUILD)/labgrade
+	@ln -sf labcheck "$$ROOT/bin/labcheck-nvcc"
 	@install -D -t "$$ROOT/lib/$(PACKAGE)" -m 644 $(BUILD)/lib/*
 	@chmod 755 "$$ROOT/lib/$(PACKAGE)/$(notdir $(GPU_WORKER))"
 	@install -D -t "$$ROOT/share/man/man1" -m 644 docs/man/*.1
@@ -56,7 +57,7 @@ install: labcheck labgrade ## Install both programs, the labs and man pages (PRE
 	@echo "Installed labcheck and labgrade in $$ROOT/bin."
 
 uninstall: ## Remove what make install put in PREFIX, but for settings that were edited
-	@rm -f "$$ROOT"/bin/labcheck "$$ROOT"/bin/labgrade \
+	@rm -f "$$ROOT"/bin/labcheck "$$ROOT"/bin/labcheck-nvcc "$$ROOT"/bin/labgrade \
 	    $(patsubst docs/man/%,"$$ROOT"/share/man/man1/%,$(wildcard docs/man/*.1))
 	@rm -rf "$$ROOT/lib/$(PACKAGE)" "$$ROOT/share/doc/$(PACKAGE)"
 	@for file in $(INSTALLED_DATA); do place="$$ROOT/share/$(PACKAGE)/$$file"; \

@@ -46,7 +46,10 @@ static void explain_limit(KernelResult *row, const PtxBounds *bounds, const Prog
     row->register_limit = ARCHITECTURE_THREAD_REGISTERS;
     if (bounds->max_registers && bounds->max_registers <= ARCHITECTURE_THREAD_REGISTERS) {
         row->register_limit = (int)bounds->max_registers;
-        text_addf(&reason, program->has_register_flag ? "-maxrregcount or __maxnreg__ sets the limit of %d." : "__maxnreg__(%d) sets the limit.", row->register_limit);
+        text_addf(&reason,
+                  program->has_register_flag ? "-maxrregcount or __maxnreg__ sets the limit of %d."
+                                             : "__maxnreg__(%d) sets the limit.",
+                  row->register_limit);
     } else if (bounds->max_threads && bounds->max_threads <= ARCHITECTURE_BLOCK_THREADS) {
         row->register_limit = explain_launch_bounds(&reason, bounds, program->architecture);
     } else {

@@ -20,7 +20,7 @@ bool options_parse(int count, char **words, const Option *table, int most_operan
                             NULL, FIRST_OPTION + i};
     *operands = (Operands){0};
     optind = opterr = 0;
-    for (int found; (found = getopt_long(count + 1, words - 1, "-:h", known, NULL)) != -1;) {
+    for (int found, at = 0; (found = getopt_long(count + 1, words - 1, "-:h", known, NULL)) != -1; at = optind - 1) {
         if (found == 'h')
             operands->help = optarg ? optarg : "";
         else if (found == OPERAND && operands->count < most_operands)
@@ -30,10 +30,8 @@ bool options_parse(int count, char **words, const Option *table, int most_operan
         else if (found < FIRST_OPTION && optopt >= FIRST_OPTION)
             return FAIL(error, found == ':' ? "%s needs a value" : "%s takes no value",
                         table[optopt - FIRST_OPTION].name);
-        else if (found < FIRST_OPTION && optopt)
-            return FAIL(error, "unknown option -%c; --help lists the options", optopt);
         else if (found < FIRST_OPTION)
-            return FAIL(error, "unknown option %s; --help lists the options", words[optind - 2]);
+            return FAIL(error, "unknown option %s; --help lists the options", words[at]);
         else if (table[found - FIRST_OPTION].flag)
             *table[found - FIRST_OPTION].flag = true;
         else

@@ -18,7 +18,7 @@ typedef struct {
     bool *flag;
 } Option;
 
-enum { OPTIONS_MOST_OPERANDS = 24 };
+enum { OPTIONS_MOST_OPERANDS = 256 };
 
 typedef struct {
     const char *items[OPTIONS_MOST_OPERANDS]; /* the words that are not options; NULL after them */

@@ -298,3 +298,14 @@ bool ptx_link(const PtxUnit *units, size_t count, Text *out, Error *error)
     free(linker.file_offsets);
     return is_linked;
 }
+
+void ptx_list_shared_names(const char *text, Words *offered, Words *needed)
+{
+    Linker linker = {.units = &(PtxUnit){.text = text}, .file_offsets = (uint64_t[2]){0}};
+    read_unit(&linker, 0);
+    for (const Item *item = linker.items; item < linker.items + linker.item_count; item++)
+        if (item->name.start && (item->is_extern || (item->is_visible && !is_declaration(item))))
+            words_addf(item->is_extern ? needed : offered, "%.*s", (int)item->name.length,
+                       item->name.start);
+    free(linker.items);
+}

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/words.h"
 
 typedef struct {
     const char *text;
@@ -21,6 +22,9 @@ typedef struct {
 /* Adds the module to `out`. Fails for a name that two files define, or that is needed and that
  * neither a file nor the driver defines. The message then has the symbol as it is mangled. */
 bool ptx_link(const PtxUnit *units, size_t count, Text *out, Error *error);
+
+/* Adds the names that a file compiled with -dc offers to others, and those that it asks of them. */
+void ptx_list_shared_names(const char *text, Words *offered, Words *needed);
 
 /* The name that a kernel or variable has if it was changed. The caller frees it. */
 char *ptx_name_in_unit(const char *name, uint64_t unit_id);

@@ -105,8 +105,12 @@ static void print_place(const Terminal *terminal, const Finding *finding, const 
                                    [SEVERITY_WARNING] = STYLE_WARNING,
                                    [SEVERITY_NOTE] = STYLE_DIM};
     const char *header = position_header(finding->line), *name = file_base_name(path);
-    terminal_print(terminal, STYLE_BOLD, "%.*s%s:", (int)(name - path), path,
-                   *header ? header : name);
+    char *joined = text_format("%.*s%s", (int)(name - path), path, header);
+    char *tidy = file_tidy_path(joined);
+    terminal_print(terminal, STYLE_BOLD, "%s%s:", *header && *path == '/' ? "/" : "",
+                   *header ? tidy : path);
+    free(tidy);
+    free(joined);
     if (line)
         terminal_print(terminal, STYLE_BOLD, "%d:", line);
     terminal_print(terminal, styles[finding->severity], " %s:", severity_names[finding->severity]);

@@ -144,8 +144,8 @@ static ToolOutcome run_linker(const Workspace *workspace, Symbols *symbols)
         return outcome;
     }
     Words command = host_command(workspace);
-    WORDS_ADD(&command, "-no-pie", "-pthread", ("-Wl,--wrap=main," WRAP_BLOCK_FUNCTIONS), "-o", EXECUTABLE_FILE,
-              OBJECT_FILE);
+    WORDS_ADD(&command, "-no-pie", "-pthread", ("-Wl,--wrap=main," WRAP_BLOCK_FUNCTIONS), "-o",
+              EXECUTABLE_FILE, OBJECT_FILE);
     if (workspace_is_lab(workspace))
         WORDS_ADD(&command, ENTRY_OBJECT);
     Error error;
@@ -153,7 +153,8 @@ static ToolOutcome run_linker(const Workspace *workspace, Symbols *symbols)
         words_free(&command);
         return step_failure(&error);
     }
-    WORDS_ADD(&command, "-x", "none", STANDIN_LIBRARY, "-Wl,--as-needed", "-lstdc++", "-lm", "-ldl");
+    WORDS_ADD(&command, "-x", "none", STANDIN_LIBRARY, "-Wl,--as-needed", "-lstdc++", "-lm",
+              "-ldl");
     link_add_library_folders(workspace, &command);
     return workspace_run(workspace, &command);
 }

@@ -13,6 +13,7 @@ typedef enum {
     USE_PASS,
     USE_COMPILE, /* nvcc would complain of it in a link, or misread the objects by it */
     USE_REFUSE,
+    USE_SHARED,
     USE_DEVICE_RUNTIME, /* which copy of NVIDIA's runtime to link: the stand-in replaces them all */
     USE_OBJECTS,
     USE_RELOCATABLE_OBJECTS,
@@ -76,7 +77,8 @@ static const struct {
     {USE_COMPILE, "MD generate-dependencies-with-compile MMD MF= dependency-output= MP MT= "
                   "generate-nonsystem-dependencies-with-compile generate-dependency-targets "
                   "dependency-target-name= lineinfo generate-line-info res-usage resource-usage"},
-    {USE_REFUSE, "shared dlto dlink-time-opt lto gen-opt-lto r relocatable-link Xnvlink= "
+    {USE_SHARED, "shared"},
+    {USE_REFUSE, "dlto dlink-time-opt lto gen-opt-lto r relocatable-link Xnvlink= "
                  "nvlink-options= e= entries= ewp extensible-whole-program astoolspatch "
                  "compile-as-tools-patch sanitize= reloc-ptx relocatable-ptx"},
     {USE_PASS,
@@ -221,9 +223,9 @@ static void read_ptxas_flags(NvccCall *call, const char *value)
 static Words *take_flag(NvccCall *call, Flag flag)
 {
     static const NvccGoal goals[USE_LINK + 1] = {
-        [USE_OBJECTS] = GOAL_OBJECTS,         [USE_RELOCATABLE_OBJECTS] = GOAL_OBJECTS,
-        [USE_LIBRARY] = GOAL_LIBRARY,         [USE_DEVICE_LINK] = GOAL_DEVICE_LINK,
-        [USE_PREPROCESS] = GOAL_PREPROCESS,   [USE_OTHER_GOAL] = GOAL_OTHER,
+        [USE_OBJECTS] = GOAL_OBJECTS,       [USE_RELOCATABLE_OBJECTS] = GOAL_OBJECTS,
+        [USE_LIBRARY] = GOAL_LIBRARY,       [USE_DEVICE_LINK] = GOAL_DEVICE_LINK,
+        [USE_PREPROCESS] = GOAL_PREPROCESS, [USE_OTHER_GOAL] = GOAL_OTHER,
     };
     if (flag.use <= USE_LINK && goals[flag.use] > call->goal)
         call->goal = goals[flag.use];
@@ -280,7 +282,8 @@ static bool expand_option_files(Words *all, size_t at, Flag flag, Error *error)
 static bool read_words(NvccCall *call, Words *all, Error *error)
 {
     int files_read = 0;
-    const char *refused = NULL;
+    char refused[64] = "";
+    bool is_shared = false;
     for (size_t at = 0; at < all->count;) {
         const char *word = all->items[at];
         Flag flag = read_flag((int)(all->count - at), all->items + at);
@@ -295,18 +298,19 @@ static bool read_words(NvccCall *call, Words *all, Error *error)
         }
         if (flag.use == USE_TARGETS && !read_targets(call, flag.value, error))
             return false;
-        if (flag.use == USE_REFUSE) {
-            error_format(error, "labcheck does not support nvcc's %s%s", word,
-                         text_ends_with(word, "shared") ? ". A static library works" : "");
-            refused = error->message;
-        }
+        if (flag.use == USE_REFUSE)
+            TEXT_SET(refused, "%s", word);
+        is_shared |= flag.use == USE_SHARED;
         /* A flag that we do not know is for nvcc to refuse, or to hand to the host compiler. */
         Words *list = *word == '-' ? take_flag(call, flag) : &call->inputs;
         for (size_t end = at + (flag.length ? (size_t)flag.length : 1); at < end; at++)
             if (list)
                 WORDS_ADD(list, all->items[at]);
     }
-    return !refused || call->goal == GOAL_OTHER;
+    if (is_shared && call->goal == GOAL_PROGRAM) /* CMake also says it with -dlink, to no effect */
+        return FAIL(error, "labcheck does not support nvcc's -shared. A static library works");
+    return !*refused || call->goal == GOAL_OTHER ||
+           FAIL(error, "labcheck does not support nvcc's %s", refused);
 }
 
 static void add_variable(Words *words, const char *name)
@@ -361,9 +365,12 @@ InputKind nvcc_input_kind(const NvccCall *call, const char *path)
     static const struct {
         const char *suffix;
         InputKind kind;
-    } kinds[] = {{".cu", INPUT_CUDA},  {".c", INPUT_HOST},     {".cc", INPUT_HOST},
-                 {".cpp", INPUT_HOST}, {".cxx", INPUT_HOST},   {".o", INPUT_LINKED},
-                 {".a", INPUT_LINKED}, {".obj", INPUT_LINKED}, {".so", INPUT_LINKED}};
+    } kinds[] = {{".cu", INPUT_CUDA},           {".c", INPUT_HOST},
+                 {".cc", INPUT_HOST},           {".cpp", INPUT_HOST},
+                 {".cxx", INPUT_HOST},          {".o", INPUT_LINKED},
+                 {".a", INPUT_LINKED},          {".obj", INPUT_LINKED},
+                 {".so", INPUT_LINKED},         {".ptx", INPUT_DEVICE_CODE},
+                 {".cubin", INPUT_DEVICE_CODE}, {".fatbin", INPUT_DEVICE_CODE}};
     InputKind kind = strstr(file_base_name(path), ".so.") ? INPUT_LINKED : INPUT_OTHER;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (text_ends_with(path, kinds[i].suffix))

@@ -17,7 +17,7 @@ typedef enum {
     GOAL_OTHER,       /* -ptx, --version: nothing that could be run comes of it */
 } NvccGoal;
 
-typedef enum { INPUT_CUDA, INPUT_HOST, INPUT_LINKED, INPUT_OTHER } InputKind;
+typedef enum { INPUT_CUDA, INPUT_HOST, INPUT_LINKED, INPUT_DEVICE_CODE, INPUT_OTHER } InputKind;
 
 /* Start from {0}; release with nvcc_call_free. */
 typedef struct {

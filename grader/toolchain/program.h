@@ -28,8 +28,8 @@ typedef struct {
     const char *path;
     const Architecture *architecture; /* the course's */
     /* For a lab: its header, which is included first whether or not the file asks for it, and the C
-     * text of its calls. The compile is confined and the file's own main is never called. Both are NULL for
-     * a whole program of the user's, which may include any file. */
+     * text of its calls. The compile is confined and the file's own main is never called. Both are
+     * NULL for a whole program of the user's, which may include any file. */
     const char *header_path, *entry_source;
     bool require_sandbox;
     bool runs_at_full_speed; /* for a GPU: the host code's accesses are not watched */

@@ -17,7 +17,8 @@ typedef struct {
     const Toolkit *toolkit;
     const NvccCall *call;
     Target target;
-    bool runs_at_full_speed; /* see BuildRequest */
+    const Architecture *runs_on; /* for program_build_project; NULL: the target */
+    bool runs_at_full_speed;     /* see BuildRequest */
 } Project;
 
 /* Replaces this process with the real nvcc, for a call that makes no code to run. `words` are the
@@ -31,8 +32,8 @@ const char *project_output(const NvccCall *call); /* of a program or a library *
 /* As program_build, for the call's files. Whatever does not stop the run goes to `remarks`. */
 BuildStatus program_build_project(const Project *project, Program *program, FindingList *findings,
                                   Words *remarks, Error *error);
-/* Makes a program of an executable from project_make, and finds the toolkit that built it. It is
- * assembled for `architecture`, or if that is NULL for the one that it was built for. */
+/* Makes a program of an executable from project_make, and changes `toolkit` to the one that built
+ * it. It is assembled for `architecture`, or if that is NULL for the one that it was built for. */
 bool program_load(const char *executable, const Architecture *architecture, Toolkit *toolkit,
                   Program *program, Words *remarks, Error *error);
 

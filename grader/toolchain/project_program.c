@@ -70,8 +70,7 @@ static const Unit *newest_unit(const Units *units)
 static bool is_newer(const char *path, const char *than)
 {
     struct stat first, second;
-    return stat(path, &first) == 0 && stat(than, &second) == 0 &&
-           first.st_mtime > second.st_mtime;
+    return stat(path, &first) == 0 && stat(than, &second) == 0 && first.st_mtime > second.st_mtime;
 }
 
 /* One run of ptxas assembles all files, so it can only have flags that all of them ask for. */
@@ -135,7 +134,7 @@ static bool load(Program *program, const Units *units, const Architecture *archi
 static bool open_with_own_toolkit(const char *executable, Toolkit *toolkit, Program *program,
                                   Units *units, Error *error)
 {
-    if (!toolkit_find(toolkit, error) || !open_workspace(toolkit, program, error) ||
+    if (!open_workspace(toolkit, program, error) ||
         !units_read(program->workspace, executable, units, error))
         return false;
     const char *nvcc = newest_unit(units)->nvcc;
@@ -207,7 +206,7 @@ BuildStatus program_build_project(const Project *project, Program *program, Find
         status = BUILD_NOT_GRADED;
     if (status == BUILD_OK &&
         !(units_read(program->workspace, program->executable, &units, error) &&
-          load(program, &units, NULL, remarks, error)))
+          load(program, &units, project->runs_on, remarks, error)))
         status = BUILD_NOT_GRADED;
     if (status != BUILD_NOT_GRADED)
         add_messages(program, &said, status == BUILD_REJECTED, findings);

@@ -81,7 +81,8 @@ void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool d
             text_add(out, "\n");
         } else if (is_of_device_runtime(line, next)) {
             needs_body = true;
-            text_add_bytes(out, line + strlen(".extern"), (size_t)(next - line) - strlen(".extern"));
+            text_add_bytes(out, line + strlen(".extern"),
+                           (size_t)(next - line) - strlen(".extern"));
         } else if (needs_body && text_starts_with(line, ";\n")) {
             needs_body = false;
             text_add(out, "{ trap; }\n");

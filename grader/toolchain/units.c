@@ -88,6 +88,21 @@ static void add_registration(Embedding *embedding, const Symbols *own)
     free(labcheck);
 }
 
+/* A linker takes from a library only the objects that something asks for, and it sees no device
+ * code. So each shared name of that code gets a twin among the host's symbols. */
+static void add_device_names(Embedding *embedding, const char *ptx)
+{
+    Words offered = {0}, needed = {0};
+    ptx_list_shared_names(ptx, &offered, &needed);
+    for (size_t i = 0; i < offered.count; i++)
+        text_addf(&embedding->glue, "__asm__(\".weak %s.device; %s.device = 0\");\n",
+                  offered.items[i], offered.items[i]);
+    for (size_t i = 0; i < needed.count; i++)
+        text_addf(&embedding->glue, "__asm__(\".globl %s.device\");\n", needed.items[i]);
+    words_free(&offered);
+    words_free(&needed);
+}
+
 /* A name such as cudaBlur or cuAdd may be the project's own, in a library that is linked later. */
 static void add_stubs(Embedding *embedding, const Symbols *own)
 {
@@ -172,6 +187,8 @@ bool unit_embed(const Workspace *workspace, const char *folder, const char *host
     write_record(&embedding, unit, &own);
     add_registration(&embedding, &own);
     add_stubs(&embedding, &own);
+    if (*unit.is_relocatable)
+        add_device_names(&embedding, unit.ptx);
     bool done = write_file(&embedding, "glue.c", &embedding.glue, error) &&
                 write_file(&embedding, "weakened", &embedding.weakened, error) &&
                 write_file(&embedding, "record", &embedding.record, error) &&

@@ -28,8 +28,8 @@ typedef struct Workspace {
     bool is_only_read;       /* the same */
     bool creates_streams;    /* known once the program is linked */
     Text ptx;
-    Words ptxas_flags;     /* of a project */
-    char target_suffix[4]; /* the same: the "a" of sm_90a */
+    Words ptxas_flags;          /* of a project */
+    char target_suffix[4];      /* the same: the "a" of sm_90a */
     atomic_uint assembly_count; /* keeps apart the files of ptxas runs that overlap */
 } Workspace;
 

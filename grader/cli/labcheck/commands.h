@@ -5,6 +5,9 @@
 
 int command_grade(int count, char **words); /* its name is the lab's, and is the first word */
 int command_run(int count, char **words);
+int command_nvcc(int count, char **words);
+/* What a program from `labcheck nvcc` calls: its own path, and then all of its argv. */
+int command_start(int count, char **words);
 int command_sass(int count, char **words);
 int command_status(int count, char **words);
 int command_explain(int count, char **words);

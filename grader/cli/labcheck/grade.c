@@ -1,6 +1,7 @@
 /* grade.c: `labcheck LAB [FILE]`. */
 #include "lab/grade.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,10 +26,12 @@ typedef struct {
     Text earlier; /* what the file of --before holds */
     bool require_sandbox, quiet, verbose, brief, watch;
 } Flags;
+#include "toolchain/nvcc_call.h"
 
 static const char usage[] =
     "Usage: labcheck LAB [FILE] [OPTION...]\n"
-    "       labcheck run PROGRAM.cu [--device sim|gpu] [--json OUT] [--html OUT] [-- ARGS]\n"
+    "       labcheck run FILE... [NVCC FLAG...] [--json OUT] [--html OUT] [-- ARGS]\n"
+    "       labcheck nvcc [NVCC FLAG...] FILE...\n"
     "       labcheck sass LAB [FILE] | PROGRAM.cu [--kernel NAME] [--ptx]\n"
     "       labcheck status [--seed N] [--student ID] [--course FILE]\n"
     "       labcheck questions LAB [FILE] [--student ID] [--replace] [--course FILE]\n"
@@ -364,6 +367,9 @@ int command_grade(int count, char **words)
         return options_complain(EXIT_WRONG_CALL, &error);
     if (operands.help)
         return 0;
+    if (nvcc_flag_variable_in_use())
+        fprintf(stderr, "labcheck: %s is not used, since a lab is compiled alike for everyone\n",
+                nvcc_flag_variable_in_use());
     Setup setup;
     int status = setup_open(&setup, operands.items[0], flags.course, &error) &&
                          course_read_card(&setup.course, flags.card, &setup.card, &error) &&

@@ -29,6 +29,13 @@ static bool has_word(int count, char **words, const char *wanted)
 
 int main(int argc, char **argv)
 {
+    /* All of their words are for another program, --help and --version too. */
+    if (argc > 0 && text_ends_with(argv[0], "nvcc"))
+        return command_nvcc(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "nvcc") == 0)
+        return command_nvcc(argc - 2, argv + 2);
+    if (argc > 3 && strcmp(argv[1], "start") == 0)
+        return command_start(argc - 2, argv + 2);
     if (argc < 2)
         return options_complain(
             EXIT_WRONG_CALL, &(Error){"Usage: labcheck LAB [FILE] [OPTION...]; --help says more"});

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/labcheck/commands.h"
+#include "cli/labcheck/run_origin.h"
 #include "cli/labcheck/run_program.h"
 #include "cli/labcheck/setup.h"
 #include "cli/options.h"
@@ -19,13 +20,15 @@
 #include "report/reports.h"
 
 #define DEFAULT_INSTRUCTION_LIMIT "2000000000"
+#define OPTIONS_VARIABLE "LABCHECK_OPTIONS"
 #define DEFAULT_TIME_LIMIT_S "60"
 
 static const char help[] =
-    "Usage: labcheck run PROGRAM.cu [OPTION]... [-- ARGUMENT...]\n"
+    "Usage: labcheck run FILE... [NVCC FLAG]... [OPTION]... [-- ARGUMENT...]\n"
     "\n"
     "Compiles a whole CUDA program and runs it, with its own input, output and arguments.\n"
-    "The report goes to standard error.\n"
+    "The report goes to standard error. A program that `labcheck nvcc` has built takes\n"
+    "these options from the variable " OPTIONS_VARIABLE ".\n"
     "\n";
 static const char statuses[] =
     "\n"
@@ -33,7 +36,8 @@ static const char statuses[] =
     "3 labcheck or the machine could not run it.\n";
 
 typedef struct {
-    const char *path, *json_path, *html_path, *card_name;
+    Origin origin;
+    const char *json_path, *html_path, *card_name;
     CardProfile card;
     Text earlier; /* what the file of --before holds */
     bool wants_gpu;
@@ -116,15 +120,16 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
     };
     /* clang-format on */
     int device_index;
-    if (!options_parse(count, words, table, 1, &request->operands, error) ||
+    if (!options_parse(count, words, table, request->origin.is_built ? 0 : OPTIONS_MOST_OPERANDS - 1, &request->operands, error) ||
         !options_choice("--device", device, devices, &device_index, error))
         return false;
     request->wants_gpu = device_index == 1;
-    request->path = request->operands.items[0];
     if (request->operands.help)
         options_print_help(request->operands.help, help, table, statuses);
-    else if (!request->path)
+    else if (!request->origin.is_built && request->operands.count == 0)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
+    else if (!request->origin.is_built && !origin_take_files(&request->origin, &request->operands, error))
+        return false;
     request->trace.surveys = request->html_path != NULL;
     if (request->card_name && request->wants_gpu)
         return FAIL(error, "--card is for the simulator; a GPU measures its own times");
@@ -169,20 +174,21 @@ static bool follow_course(RunRequest *request, RunResult *result)
     return is_read;
 }
 
-/* The program's name for itself is its source's, without the suffix. */
+/* Unless it was built before, a program's name for itself is its source's, without the suffix. */
 static void run_with_arguments(const RunRequest *request, const Toolkit *toolkit,
                                const Program *program, RunResult *result)
 {
     const Operands *operands = &request->operands;
     char **arguments = memory_zeroed((size_t)operands->rest_count + 2, sizeof *arguments);
-    size_t suffix = text_ends_with(request->path, ".cu") ? strlen(".cu") : 0;
-    arguments[0] = memory_copy(request->path, strlen(request->path) - suffix);
+    const char *path = request->origin.path;
+    size_t suffix = text_ends_with(path, ".cu") ? strlen(".cu") : 0;
+    arguments[0] = memory_copy(path, strlen(path) - suffix);
     for (int i = 0; i < operands->rest_count; i++)
         arguments[i + 1] = operands->rest[i];
     RunPlan plan = request->plan;
     plan.toolkit = toolkit;
     plan.program = program;
-    plan.arguments = arguments;
+    plan.arguments = plan.arguments ? plan.arguments : arguments;
     plan.wants_machine_code = request->json_path || request->html_path;
     run_program(&plan, result);
     free(arguments[0]);
@@ -204,6 +210,15 @@ static bool write_files(const RunRequest *request, const RunResult *result, Erro
     return is_written;
 }
 
+/* A build may run a program of its own to ask about the device, and take all it prints as the answer.
+ */
+static bool has_something_to_say(const RunRequest *request, const RunResult *result)
+{
+    if (result->status == RUN_NOT_RUN)
+        return result->launch_count > 0;
+    return !request->origin.is_built || result->kernel_count > 0 || result->findings.count > 0;
+}
+
 static int report(const RunRequest *request, RunResult *result)
 {
     static const ExitStatus exit_statuses[RUN_STATUS_COUNT] = {
@@ -215,7 +230,7 @@ static int report(const RunRequest *request, RunResult *result)
     Error error;
     advice_sort(&result->findings);
     bool is_saved = write_files(request, result, &error);
-    if (result->status != RUN_NOT_RUN || result->launch_count > 0) {
+    if (has_something_to_say(request, result)) {
         Text text = {0};
         run_terminal_report(result, &(Terminal){&text, terminal_wants_colour(STDERR_FILENO)});
         fputs(text_string(&text), stderr);
@@ -223,18 +238,19 @@ static int report(const RunRequest *request, RunResult *result)
     }
     if (result->status == RUN_NOT_RUN)
         options_complain(EXIT_NOT_GRADED, &result->reason);
+    /* A project's scripts may tell one status of its program from another. */
+    if (is_saved && request->origin.is_built && result->status == RUN_FAILED && result->has_exited &&
+        !findings_have_error(&result->findings))
+        return result->exit_status;
     return is_saved ? (int)exit_statuses[result->status]
                     : options_complain(EXIT_NOT_GRADED, &error);
 }
 
-static int build_and_run(const RunRequest *request, const Toolkit *toolkit, RunResult *result)
+static int build_and_run(const RunRequest *request, Toolkit *toolkit, RunResult *result)
 {
     Program program = {0};
-    BuildRequest build = {.path = request->path,
-                          .architecture = result->architecture,
-                          .runs_at_full_speed = request->wants_gpu};
-    BuildStatus built =
-        program_build(toolkit, &build, &program, &result->findings, &result->reason);
+    BuildStatus built = origin_build(&request->origin, request->architecture || request->wants_gpu,
+                                     toolkit, &program, result);
     result->source = program.source.data;
     if (built == BUILD_REJECTED)
         result->status = RUN_FAILED;
@@ -248,38 +264,57 @@ static int build_and_run(const RunRequest *request, const Toolkit *toolkit, RunR
     return status;
 }
 
-static void name_the_file(const char *path, RunResult *result)
+static int carry_out(RunRequest *request)
 {
-    Text name = {0};
-    text_add_printable(&name, path, strlen(path));
-    TEXT_SET(result->file, "%s", text_string(&name));
-    text_free(&name);
+    RunResult result = {.status = RUN_NOT_RUN, .is_simulated = !request->wants_gpu};
+    if (!request->wants_gpu && !follow_course(request, &result))
+        return options_complain(EXIT_WRONG_CALL, &result.reason);
+    origin_name_file(request->origin.path, &result);
+    result.trace.request = request->trace;
+
+    Toolkit toolkit = {0};
+    bool is_ready =
+        toolkit_find(&toolkit, &result.reason) && choose_device(request, &toolkit, &result);
+    TEXT_SET(result.toolkit, "%s", toolkit.version);
+    int status = is_ready ? build_and_run(request, &toolkit, &result) : report(request, &result);
+    run_result_free(&result);
+    return status;
+}
+
+/* `place` says where the words come from, before a complaint about them. */
+static int read_and_run(int count, char **words, const char *place, RunRequest *request)
+{
+    Error error, complaint;
+    int status = EXIT_SUCCESS;
+    if (!read_request(count, words, request, &error)) {
+        error_format(&complaint, "%s%s", place, error.message);
+        status = options_complain(EXIT_WRONG_CALL, &complaint);
+    } else if (!request->operands.help) {
+        status = carry_out(request);
+    }
+    profile_free(&request->card);
+    gpu_close(request->plan.gpu);
+    text_free(&request->earlier);
+    origin_free(&request->origin);
+    return status;
 }
 
 int command_run(int count, char **words)
 {
     RunRequest request = {0};
-    RunResult result = {.status = RUN_NOT_RUN};
-    if (!read_request(count, words, &request, &result.reason))
-        return options_complain(EXIT_WRONG_CALL, &result.reason);
-    if (request.operands.help)
-        return EXIT_SUCCESS;
-    if (!request.wants_gpu && !follow_course(&request, &result)) {
-        profile_free(&request.card);
-        return options_complain(EXIT_WRONG_CALL, &result.reason);
-    }
-    name_the_file(request.path, &result);
-    result.is_simulated = !request.wants_gpu;
-    result.trace.request = request.trace;
+    return read_and_run(origin_take_flags(&request.origin, count, words), words, "", &request);
+}
 
-    Toolkit toolkit = {0};
-    bool is_ready =
-        toolkit_find(&toolkit, &result.reason) && choose_device(&request, &toolkit, &result);
-    TEXT_SET(result.toolkit, "%s", toolkit.version);
-    int status = is_ready ? build_and_run(&request, &toolkit, &result) : report(&request, &result);
-    run_result_free(&result);
-    profile_free(&request.card);
-    gpu_close(request.plan.gpu);
-    text_free(&request.earlier);
+int command_start(int count, char **words)
+{
+    (void)count;
+    RunRequest request = {.origin = {words[0], .is_built = true}, .plan.arguments = words + 1};
+    const char *setting = getenv(OPTIONS_VARIABLE);
+    Words options = {0};
+    WORDS_ADD(&options, OPTIONS_VARIABLE);
+    words_split_quoted(&options, setting ? setting : "");
+    int status =
+        read_and_run((int)options.count - 1, options.items + 1, OPTIONS_VARIABLE ": ", &request);
+    words_free(&options);
     return status;
 }

@@ -55,8 +55,9 @@ void __cudaUnregisterFatBinary(void **module)
 /* In a project, `module` is the id of the file: see toolchain/units.c. */
 static void register_name(Call call, void **module, const char *name, const void *host_address)
 {
-    standin_send(&(Request){.call = call,
-                            .arguments = {ADDRESS(name), strlen(name), ADDRESS(host_address), ADDRESS(module)}});
+    standin_send(&(Request){
+        .call = call,
+        .arguments = {ADDRESS(name), strlen(name), ADDRESS(host_address), ADDRESS(module)}});
 }
 
 /* These three get further parameters, which say nothing that the PTX does not. */
@@ -85,7 +86,8 @@ char __cudaInitModule(void **module)
     uint64_t frames[PROTOCOL_FRAMES] = {0};
     standin_trace(frames);
     size_t first = 0;
-    while (first < PROTOCOL_FRAMES && frames[first] != standin_code_address(ADDRESS(__builtin_return_address(0))))
+    while (first < PROTOCOL_FRAMES &&
+           frames[first] != standin_code_address(ADDRESS(__builtin_return_address(0))))
         first++;
     Request request = {.call = CALL_USE_MANAGED};
     for (size_t i = first + 2; i < PROTOCOL_FRAMES; i++)

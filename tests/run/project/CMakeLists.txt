@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.18)
+project(parts LANGUAGES C CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+include_directories(include)
+add_library(first STATIC src/first.cu src/offsets.cu)
+set_target_properties(first PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+add_executable(app src/main.cpp src/letter.c src/second.cu)
+target_compile_definitions(app PRIVATE GREETING="from CMake")
+target_link_libraries(app first CUDA::cudart)
