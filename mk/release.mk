@@ -29,7 +29,7 @@ KIT_FILES = $(filter-out $(patsubst %,labs/%/%,$(filter-out $(KIT_LABS),$(LAB_NA
     scripts/packages/base.txt scripts/packages/pictures.txt $(wildcard .devcontainer/* scripts/clangd/*) \
     .clangd .vscode/tasks.json labs/colab.ipynb \
     docs/students.md docs/drills.md docs/explorer.md docs/estimate.md docs/estimate.svg \
-    docs/labcheck.md docs/run.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
+    docs/labcheck.md docs/run.md docs/projects.md docs/simulator.md docs/result-format.md $(KIT_HANDOUTS)
 
 .PHONY: student-kit install uninstall dist
 student-kit: labcheck ## Pack labs and their handouts for students (LABS="1 2")

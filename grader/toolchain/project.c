@@ -135,7 +135,7 @@ static bool embed_source(const Project *project, const Workspace *workspace, con
     const NvccCall *call = project->call;
     char *source = file_absolute(input->path), *object = file_absolute(input->object), limit[16];
     Text ptxas_flags = {0};
-    text_add(&ptxas_flags, call->has_device_debug ? "-O0 " : "");
+    text_add(&ptxas_flags, call->has_device_debug ? "-g " : "");
     for (size_t i = 0; i < call->ptxas_flags.count; i++)
         text_addf(&ptxas_flags, "%s ", call->ptxas_flags.items[i]);
     TEXT_SET(limit, "%d", call->register_limit);

@@ -84,6 +84,9 @@ static void take_flags(Program *program, const Units *units, Words *remarks)
         if (is_newer(unit->source, program->executable))
             words_addf(remarks, "%s has changed since the program was built", unit->source);
     }
+    if (text_starts_with(flags, "-g "))
+        WORDS_ADD(remarks, "with -G the kernels are not optimised, so their counts, local memory "
+                           "and times are not those of a normal build");
     if (agree)
         words_split(&program->workspace->ptxas_flags, flags, " ");
     else
@@ -195,6 +198,7 @@ BuildStatus program_build_project(const Project *project, Program *program, Find
 {
     if (!open_workspace(project->toolkit, program, error))
         return BUILD_NOT_GRADED;
+    program->architecture = project->target.architecture;
     if (!is_plain_text(project->call, findings))
         return BUILD_REJECTED;
     Text said = {0};
