@@ -23,8 +23,7 @@ typedef struct {
 } DrillTopic;
 
 extern const DrillTopic drill_topics[DRILL_TOPICS]; /* in the order of the labs */
-/* By its name, or its lab as "lab3" or "3". NULL, with the topics in the error, if there is none.
- */
+/* By its name, or its lab as "lab3" or "3". On failure, NULL and an error that lists them. */
 const DrillTopic *drill_find_topic(const char *name, Error *error);
 
 typedef struct {

@@ -1,4 +1,6 @@
 /* launch_drills.c: what follows from a launch's shape: busy warps, overruns and occupancy. */
+#include <limits.h>
+
 #include "drill/draft.h"
 
 enum { KB = 1024, REGISTER_STEP = 8 };
@@ -90,10 +92,11 @@ static void list_rooms(const Draft *draft, const Sighting *seen, Room rooms[ROOM
 
 static int blocks_on_paper(const Room rooms[ROOMS])
 {
-    int fewest = rooms[ROOMS - 1].of_sm;
-    for (const Room *room = rooms; room < rooms + ROOMS; room++)
-        if (room->of_block && room->of_sm / room->of_block < fewest)
-            fewest = room->of_sm / room->of_block;
+    int fewest = INT_MAX;
+    for (int i = 0; i < ROOMS; i++) {
+        int fit = rooms[i].of_block > 0 ? rooms[i].of_sm / rooms[i].of_block : INT_MAX;
+        fewest = fit < fewest ? fit : fewest;
+    }
     return fewest;
 }
 
