@@ -177,6 +177,8 @@ Test(release, a_clone_installs_and_packs_all_of_itself)
     expect_working_installation();
 }
 
+#define IN_SOURCE "cd $SCRATCH/source && "
+
 static void expect_new_lab_to_work(void)
 {
     expect_contains(shell_run(IN_SOURCE "make new-lab NAME='a b;c'").err, "small letters");
@@ -201,7 +203,6 @@ Test(release, the_archive_installs_takes_a_sixth_lab_and_uninstalls)
 {
     expect_success("make dist DIST=$SCRATCH/source.tar.gz && mkdir $SCRATCH/source && "
                    "tar -C $SCRATCH/source --strip-components=1 -xzf $SCRATCH/source.tar.gz");
-#define IN_SOURCE "cd $SCRATCH/source && "
 #define STAGED " DESTDIR=$SCRATCH PREFIX=/usr"
     expect_success(IN_SOURCE QUICK_MAKE "install dist" STAGED);
     expect_success("cd $SCRATCH; tar -tzf source.tar.gz >first && "
