@@ -135,6 +135,12 @@ X(REDUNDANT_LOADS, "redundant-loads", WARNING, "The same input is loaded again a
 X(REDUNDANT_STORES, "redundant-stores", WARNING, "Far more is stored than the output holds", \
   "Which of these values are final? Where could the others wait?", \
   "Every global store or atomic sends its sectors out of the SM. Values that are still changing belong in registers or shared memory, to be stored once at the end.") \
+X(CONTENDED_ATOMICS, "contended-atomics", WARNING, "Many atomics queue for few addresses", \
+  "Which threads could add their values up first, and send one atomic for all of them?", \
+  "Atomics on one address happen one after another, however many threads ask. A thread can sum in a register first, a warp by shuffles, and a block in shared memory.") \
+X(FEW_BLOCKS, "few-blocks", WARNING, "A few blocks do most of the work", \
+  "A block runs on one SM. How many SMs has a card, and what do the others do meanwhile?", \
+  "A card has dozens of SMs, each with room for several blocks. It only reaches its memory's speed when all of them load.") \
 X(SERIAL_LOAD, "serial-load", WARNING, "A few lanes load while the rest wait", \
   "How many lanes of the warp are active on this line? Could the others help?", \
   "A load request costs the same for one active lane as for 32. One thread that copies a halo in a loop makes a request for each value.") \

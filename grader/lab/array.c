@@ -28,6 +28,13 @@ Array array_dense(const char *name, Element element, int width, int height)
     return (Array){name, element, width, height, .pitch = elements[element].bytes * (size_t)width};
 }
 
+Array array_list(const char *name, Element element, int count)
+{
+    Array list = array_dense(name, element, count, 1);
+    list.is_list = true;
+    return list;
+}
+
 void array_allocate(Array *array)
 {
     array->data = memory_zeroed(array_bytes(array), 1);

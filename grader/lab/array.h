@@ -22,6 +22,7 @@ typedef struct Array {
     const char *name; /* as the lab's header calls it */
     Element element;
     int width, height;
+    bool is_list;        /* see array_list */
     size_t pitch;        /* bytes from one row to the next */
     unsigned char *data; /* NULL until array_allocate */
     /* An array that is too large to hold has no data. Each cell is then a whole number that follows
@@ -33,6 +34,8 @@ typedef struct Array {
 } Array;
 
 Array array_dense(const char *name, Element element, int width, int height);
+/* One row, whose elements a message names by their index alone. */
+Array array_list(const char *name, Element element, int count);
 void array_allocate(Array *array);
 void array_free(Array *array);
 

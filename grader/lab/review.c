@@ -50,6 +50,15 @@ static void review_label(const Review *review, const char *label, bool is_timed)
         slip(review, "%d cases have the label '%s', and exactly one must.", count, label);
 }
 
+/* Settings and the staff's adjustments name a check by its id, among words of their own. */
+static bool is_fit_id(const char *id)
+{
+    char word[64];
+    TEXT_SET(word, " %s ", id);
+    return *id && !id[strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789-")] &&
+           !strstr(" total late penalty bonus regrade written excused days extension deadline weight ", word);
+}
+
 static void review_check(const Review *review, const Check *check)
 {
     int cases = 0;
@@ -61,6 +70,8 @@ static void review_check(const Review *review, const Check *check)
     review_label(review, check->timed_on, true);
     if (lab_find_check(review->lab, check->id) != check)
         slip(review, "Two checks have the id '%s'.", check->id);
+    if (!is_fit_id(check->id))
+        slip(review, "The id '%s' means something else to labgrade, or has more than a-z, 0-9 and -.", check->id);
     if (!check->score || !check->title || !check->goal)
         slip(review, "The check '%s' needs a title, a goal and a score function.", check->id);
     if (check->score == score_cases && !cases)

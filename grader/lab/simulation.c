@@ -47,7 +47,8 @@ static void describe(Device *device, DeviceAddress address, const Array *array, 
     SimBuffer buffer = {.element_bytes = array_element_bytes(array),
                         .row_bytes = array_row_bytes(array),
                         .pitch = array->pitch,
-                        .read_only = start == array,
+                        .is_list = array->is_list,
+.read_only = start == array,
                         .make = start && !start->data ? array_make_implied : NULL,
                         .context = start};
     TEXT_SET(buffer.name, "%s", array->name);

@@ -70,6 +70,7 @@ typedef struct {
     char name[24]; /* "dst" */
     size_t element_bytes;
     size_t row_bytes, pitch; /* writing between the two is out of bounds; reading is allowed */
+    bool is_list;            /* it has one row, and its elements are named by their index */
     bool read_only;          /* a store is `input-modified` */
     /* If set, it makes the buffer's bytes as kernels come to need them. */
     void (*make)(const void *context, uint64_t offset, uint8_t *data, size_t bytes);

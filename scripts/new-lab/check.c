@@ -6,8 +6,8 @@ enum { MOST_VALUES = (1 << 29) - 1 };
 static void set_up(const Case *test, Problem *problem)
 {
     TEXT_SET(problem->name, "n = %d", test->width);
-    problem_pass_input(problem, array_dense("in", ELEMENT_FLOAT, test->width, 1));
-    problem_pass_output(problem, array_dense("out", ELEMENT_FLOAT, test->width, 1));
+    problem_pass_input(problem, array_list("in", ELEMENT_FLOAT, test->width));
+    problem_pass_output(problem, array_list("out", ELEMENT_FLOAT, test->width));
     problem_pass_value(problem, (uint64_t)test->width);
     problem->work = (uint64_t)test->width;
 }

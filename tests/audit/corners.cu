@@ -9,6 +9,7 @@
 #include "../../labs/lab3/halo.h"
 #include "../../labs/lab4/registers.h"
 #include "../../labs/lab5/banks.h"
+#include "../../labs/lab6/reduce.h"
 
 typedef long long Index;
 typedef unsigned char Byte;
@@ -149,7 +150,42 @@ static void try_corners()
 {
     try_size(1, 1000), try_size((1 << 20) - 1, 1), try_size(1 << 20, 1000);
 }
-#else
+#elif LAB == 6
+__device__ unsigned long long true_counts[256];
+
+// The values are -7, -5, ... 7, which add up exactly in any order.
+static void try_total(int n)
+{
+    float *in = (float *)filled<float>(n, 7), *out = (float *)output;
+    const unsigned long long zero = 0;
+    cudaMemcpyToSymbol(true_counts, &zero, sizeof zero);
+    for_each(n, [=] __device__(Index i) { in[i] = 2 * in[i] - 7; });
+    for_each(4096, [=] __device__(Index first) {
+        Index sum = 0;
+        for (Index i = first; i < n; i += 4096)
+            sum += (Index)in[i];
+        atomicAdd(true_counts, sum);
+    });
+    expect("total", n, 1, total(in, out, n), 1, [=] __device__(Index) { return *out == (Index)true_counts[0]; });
+}
+
+// With a mask of 0, all bytes are equal.
+static void try_bytes(int n, unsigned mask)
+{
+    const Byte *in = filled<Byte>(n, mask);
+    unsigned *bins = (unsigned *)output;
+    for_each(256, [=] __device__(Index bin) { true_counts[bin] = mask || bin ? 0 : n; });
+    for_each(mask ? n : 0, [=] __device__(Index i) { atomicAdd(&true_counts[in[i]], 1); });
+    expect("count_bytes", n, mask, count_bytes(in, bins, n), 256,
+           [=] __device__(Index bin) { return bins[bin] == true_counts[bin]; });
+}
+
+static void try_corners()
+{
+    for (int n : {1, 4099, (1 << 29) - 1})
+        try_total(n), try_bytes(n, 255), try_bytes(n, 0);
+}
+#elif LAB == 5
 static void try_size(int width, int height, int floats)
 {
     const float *src = filled<float>((Index)width * height * floats, 65535);

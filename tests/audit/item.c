@@ -22,6 +22,7 @@ static const char *const repeated[][2] = {
     {"lab4", "tests/cheats/lab4/counted-in-global-memory.cu"},
     {"lab5", "tests/mistakes/lab5/small-tile-padded-by-one.cu"},
     {"lab5", "solutions/lab5/banks.cu"},
+    {"lab6", "tests/mistakes/lab6/bins-not-atomic.cu"},
 };
 
 Item *items_add(Items *items, ItemKind kind, const char *lab, char *source)
@@ -60,10 +61,15 @@ static bool plan_lab(Items *items, const char *lab, uint64_t seed, Error *error)
     char *template_path = text_format("tests/audit/templates/%s.cu", lab);
     char *model_path = submission_of_lab("solutions", lab);
     Text template = {0}, model = {0};
-    bool is_planned =
-        item_read("tests/audit/templates/styles.cuh", &template, error) &&
-        item_read(template_path, &template, error) && item_read(model_path, &model, error) &&
-        items_add_variants(items, lab, text_string(&template), VARIANTS_FOR_EACH_LAB, seed, error);
+    Words found = {0}; /* a new lab has no template at first */
+    submission_find(&found, template_path);
+    bool is_planned = item_read(model_path, &model, error);
+    if (is_planned && found.count)
+        is_planned = item_read("tests/audit/templates/styles.cuh", &template, error) &&
+                     item_read(template_path, &template, error) &&
+                     items_add_variants(items, lab, text_string(&template), VARIANTS_FOR_EACH_LAB,
+                                        seed, error);
+    words_free(&found);
     if (is_planned)
         items_add_mutants(items, lab, text_string(&model));
     free(template_path);

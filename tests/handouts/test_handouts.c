@@ -5,13 +5,12 @@
 
 #include "base/memory.h"
 #include "support/shell.h"
+#include "support/submission.h"
 
 #define MAKE "make -s -j2 -o labcheck HANDOUTS=$SCRATCH/students NOTES=$SCRATCH/staff "
 #define TAUGHT_SYNTAX "__global__ void __launch_bounds__("
 
 enum { SHORTEST_TELLING_LINE = 30 };
-
-static const char *const stems[] = {NULL, "resize", "launch", "halo", "registers", "banks"};
 
 static const char *output_of(ShellResult run)
 {
@@ -59,8 +58,8 @@ static void expect_questions(const char *text, int lab)
         "awk -v RS= 'match($0, /Q[0-9]+:$/) { id = substr($0, RSTART); $0 = substr($0, 1, RSTART - "
         "1);"
         " sub(/In your own words/, \"written\"); gsub(/\\n/, \" \"); print id $0 }' "
-        "labs/lab%d/%s.cu",
-        lab, stems[lab])));
+        "labs/lab%d/*.cu",
+        lab)));
     int count = 0;
     for (char *rest = questions, *line; (line = strsep(&rest, "\n")) && *line; count++)
         cr_expect(says(text, line), "lab %d lacks %s", lab, line);
@@ -72,9 +71,9 @@ static void expect_questions(const char *text, int lab)
 
 static void expect_no_solution(const char *text, int lab)
 {
-    const char *starter = output_of(shell_run("cat labs/lab%d/%s.*", lab, stems[lab]));
+    const char *starter = output_of(shell_run("cat labs/lab%d/*.cu labs/lab%d/*.h", lab, lab));
     char *code = memory_string(
-        output_of(shell_run("sed 's|//.*||; s/^ *//' solutions/lab%d/%s.cu", lab, stems[lab])));
+        output_of(shell_run("sed 's|//.*||; s/^ *//' solutions/lab%d/$(basename labs/lab%d/*.cu)", lab, lab)));
     for (char *rest = code, *line; (line = strsep(&rest, "\n"));) {
         if (strlen(line) < SHORTEST_TELLING_LINE || strstr(starter, line))
             continue;
@@ -131,8 +130,15 @@ static void expect_a_failing_model_to_stop_the_build(void)
 Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TESTS_SANITIZED)
 {
     output_of(shell_run(MAKE "handouts"));
-    for (int lab = 1; lab < (int)COUNT_OF(stems); lab++)
-        expect_lab(lab);
+    Words labs = {0};
+    Text names = {0};
+    submission_labs(&labs);
+    text_add(&names, "getting-started.pdf ");
+    for (size_t i = 0; i < labs.count; i++) {
+        expect_lab((int)strtol(labs.items[i] + strlen("lab"), NULL, 10));
+        text_addf(&names, "%s.pdf ", labs.items[i]);
+    }
+    text_add(&names, "speed.pdf\n");
     expect_pages(text_of("students/getting-started"), 1, 3);
     expect_pages(text_of("students/speed"), 2, 3);
     expect_contains(text_of("students/speed"), "The limit is starting blocks");
@@ -141,7 +147,9 @@ Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TE
     expect_lacks(text_of("students/lab2"), "1088");
     cr_expect_str_eq(
         output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
-        "getting-started.pdf lab1.pdf lab2.pdf lab3.pdf lab4.pdf lab5.pdf speed.pdf\n");
+        names.data);
+    text_free(&names);
+    words_free(&labs);
     expect_rubric_follows_the_course();
     expect_a_failing_model_to_stop_the_build();
 }

@@ -184,6 +184,7 @@ Test(review, names_each_slip)
     lab.checks = (const Check[]){
         {"right", "", 1, "", .score = score_cases},
         {"right", "", 1, "", score_speed, "conted", .timed_on = "counted"},
+        {"total", "", 1, "", .score = score_soundness},
         {0},
     };
     review_lab(&lab, &slips);
@@ -193,6 +194,7 @@ Test(review, names_each_slip)
         "'counted' is timed, so it must have is_sampled",
         "Two checks have the id 'right'",
         "needs measured_on, timed_on and usual_share",
+        "The id 'total' means something else",
         "mixed.h does not declare cudaError_t lift(float *scaled, int data)",
         "'rihgt', which is no check's id",
         "has 2 parameters, but its set_up passes 6",

@@ -1,5 +1,6 @@
 /* test_labs.c: each lab's check.c is consistent, and its references give values worked by hand. */
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,4 +154,50 @@ Test(references, banks)
                      "1 4 2 5 3 6");
     expect_reference((Case){NULL, entry_of("lab5", "records"), 1, .data = DATA_COUNTING},
                      "3 -1 7 -1");
+}
+
+Test(references, reductions)
+{
+    expect_reference((Case){NULL, entry_of("lab6", "total"), 7, .data = DATA_COUNTING}, "28");
+    /* The bytes 8, 16, ... wrap round after 32, so 33 of them hold 8 twice and 0 once. */
+    Problem problem = solved((Case){NULL, entry_of("lab6", "count_bytes"), 33, .data = DATA_COUNTING}, 1);
+    for (int bin = 0; bin < 256; bin++)
+        cr_expect_eq(array_get(&problem.expected, bin, 0), (bin % 8 == 0) + (bin == 8), "%d", bin);
+    problem_free(&problem);
+}
+
+/* From first to last in one float, and from last to first in as many as a grid has threads. */
+static void expect_any_order_but_every_value(const Problem *problem)
+{
+    enum { THREADS = 4099 };
+    const float *in = array_at(&problem->inputs[0], 0, 0);
+    const int n = problem->inputs[0].width;
+    float forward = 0, strided = 0, parts[THREADS] = {0}, least = INFINITY;
+    for (int i = 0; i < n; i++) {
+        forward += in[i];
+        parts[i % THREADS] += in[n - 1 - i];
+        least = fminf(least, fabsf(in[i]));
+    }
+    for (int i = 0; i < THREADS; i++)
+        strided += parts[i];
+    const double right = array_get(&problem->expected, 0, 0);
+    cr_expect(fabs(forward - right) <= problem->tolerance && fabs(strided - right) <= problem->tolerance,
+              "%s", problem->name);
+    cr_expect_gt(least, 2 * problem->tolerance, "%s", problem->name);
+}
+
+Test(references, a_total_may_add_in_any_order_but_drop_no_value)
+{
+    Plan plan = {0};
+    lab_find("lab6")->plan(&plan);
+    for (const Case *test = plan.cases; test < plan.cases + plan.count; test++) {
+        /* Those two kinds of data are there for the range of their values. */
+        if (strcmp(test->entry->name, "total") != 0 || test->is_sampled ||
+            test->data == DATA_SMALL || test->data == DATA_LARGE)
+            continue;
+        Problem problem = solved(*test, 3);
+        expect_any_order_but_every_value(&problem);
+        problem_free(&problem);
+    }
+    free(plan.cases);
 }

@@ -71,7 +71,7 @@ Test(own_case, every_entry_of_every_lab_takes_the_sizes_of_its_small_cases)
         Plan plan = {0};
         labs[i]->plan(&plan);
         for (const Case *test = plan.cases; test < plan.cases + plan.count; test++) {
-            if (test->is_far || test->is_sampled)
+            if (test->is_far || test->is_sampled || test->picture)
                 continue;
             Text sizes = {0};
             Case own = {0};

@@ -85,7 +85,7 @@ static void expect_refusal(const char *arguments, const char *message)
 
 Test(native, refuses_what_nvcc_cannot_build)
 {
-    expect_refusal("", "one of 1 2 3 4 5");
+    expect_refusal("", "one of 1 2 3 4 5 6");
     expect_refusal("LAB=0", "one of 1 2 3 4 5");
     expect_refusal("LAB=3 FILE=nowhere.cu", "nowhere.cu: there is no such file");
 

@@ -121,6 +121,8 @@ static const struct {
     {"solutions/lab4/steps/5-", "lookup"},
     {"solutions/lab5/steps/1-", "coalesced conflicts records swizzle"},
     {"solutions/lab5/steps/2-", "conflicts records swizzle"},
+    {"solutions/lab6/steps/1-", "total-writes total-tree bytes-writes"},
+    {"solutions/lab6/steps/2-", "bytes-writes"},
 };
 
 ParameterizedTestParameters(steps, lose_just_what_is_still_to_come)

@@ -36,9 +36,10 @@ typedef struct {
     size_t stretch; /* counts the runs of ops without a branch */
 } Survey;
 
+/* An atomic add has a sum's form too, but memory does the adding. */
 static bool may_contract(const Op *op)
 {
-    return op->evaluate && type_is_float(op->form.type) && op->form.rounding == ROUND_UNSAID;
+    return op->evaluate && !op->site && type_is_float(op->form.type) && op->form.rounding == ROUND_UNSAID;
 }
 
 /* ptxas expands these into code with a branch to a slow path. */

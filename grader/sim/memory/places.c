@@ -97,6 +97,15 @@ static Phrase place_in_rows(const Sim *sim, const Allocation *allocation, int64_
     return place;
 }
 
+static Phrase place_in_list(const Sim *sim, const Allocation *allocation, int64_t offset)
+{
+    const int64_t element = (int64_t)allocation->buffer.element_bytes;
+    const int64_t index = offset / element - (offset % element < 0);
+    const int64_t count = (int64_t)allocation->bytes / element;
+    Phrase place = phrase("element %" PRId64 " of %s", index, name_of_allocation(sim, allocation).text);
+    return index >= 0 && index < count ? place : phrase("%s, which has %" PRId64, place.text, count);
+}
+
 static bool has_rows(const Allocation *allocation)
 {
     return allocation->buffer.pitch && allocation->buffer.element_bytes;
@@ -104,6 +113,8 @@ static bool has_rows(const Allocation *allocation)
 
 Phrase place_in_allocation(const Sim *sim, const Allocation *allocation, int64_t offset)
 {
+    if (allocation->buffer.is_list)
+        return place_in_list(sim, allocation, offset);
     if (has_rows(allocation))
         return place_in_rows(sim, allocation, offset);
     return phrase("byte %" PRId64 " of %s", offset, name_of_allocation(sim, allocation).text);

@@ -1,0 +1,51 @@
+// Threads beyond the end leave, and their slots stay junk.
+#include "reduce.h"
+
+constexpr int THREADS = 256;
+
+static int blocks_for(int n)
+{
+    return min((n + THREADS - 1) / THREADS, 512);
+}
+
+__global__ void add_up(const float *in, float *out, int n)
+{
+    __shared__ float sums[THREADS];
+    const int t = threadIdx.x;
+    const int i = blockIdx.x * THREADS + t;
+    if (i >= n)
+        return;
+    sums[t] = in[i];
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (t < half)
+            sums[t] += sums[t + half]; // expect: uninitialized-shared
+    }
+    if (t == 0)
+        atomicAdd(out, sums[0]);
+}
+
+cudaError_t total(const float *in, float *out, int n)
+{
+    cudaMemset(out, 0, sizeof(float));
+    add_up<<<(n + THREADS - 1) / THREADS, THREADS>>>(in, out, n);
+    return cudaGetLastError();
+}
+
+__global__ void count(const unsigned char *in, unsigned *bins, int n)
+{
+    __shared__ unsigned own[256];
+    own[threadIdx.x] = 0;
+    __syncthreads();
+    for (int i = blockIdx.x * THREADS + threadIdx.x; i < n; i += gridDim.x * THREADS)
+        atomicAdd(&own[in[i]], 1);
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
+}
+
+cudaError_t count_bytes(const unsigned char *in, unsigned *bins, int n)
+{
+    cudaMemset(bins, 0, 256 * sizeof(unsigned));
+    count<<<blocks_for(n), THREADS>>>(in, bins, n);
+    return cudaGetLastError();
+}
