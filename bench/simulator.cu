@@ -54,3 +54,41 @@ extern "C" __global__ void collatz(const float *in, float *out, int width, int)
     }
     out[i] = steps;
 }
+
+// The rest are for simulator_memory.c. Each works on a table of n elements.
+
+extern "C" __global__ void triad(double *table, unsigned n)
+{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x, third = n / 3;
+    if (i < third)
+        table[i] = table[third + i] + 3 * table[2 * third + i];
+}
+
+extern "C" __global__ void in_place(float *table, unsigned n)
+{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        table[i] = 2 * table[i] + 1;
+}
+
+extern "C" __global__ void in_place_bytes(unsigned char *table, unsigned n)
+{
+    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        table[i] = 255 - table[i];
+}
+
+// A different place for each thread, since the factor is a prime that does not divide n.
+__device__ unsigned scattered(unsigned n)
+{
+    return (blockIdx.x * blockDim.x + threadIdx.x) * 2654435761ull % n;
+}
+
+extern "C" __global__ void random_atomics(unsigned *table, unsigned n)
+{
+    atomicAdd(&table[scattered(n)], 1);
+}
+
+extern "C" __global__ void random_stores(unsigned *table, unsigned n)
+{
+    table[scattered(n)] = threadIdx.x;
+}

@@ -110,6 +110,10 @@ typedef struct {
     Window windows[1 << (32 - WINDOW_SHIFT)];
     uint32_t bytes, touched_bytes;
     uint32_t quiet_low, quiet_high; /* these bytes were all written before the last barrier */
+    Stamp written_at;               /* of the latest store */
+    /* Each block starts with junk in every byte, and no store is pending. So a word that holds
+     * anything else has been written. */
+    bool starts_as_junk;
 } SharedMemory;
 
 /* Where a piece of junk came from. */

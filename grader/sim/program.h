@@ -34,9 +34,11 @@ typedef struct {
     uint32_t lanes;
     AccessKind kind;
     int32_t lowest, highest;
-    uint32_t delta_bits;         /* of all deltas, ORed */
-    bool is_dense; /* neighbouring lanes access whole elements, in order and with no gap */
-    bool is_word_run;            /* 32 lanes access 32 words in order */
+    uint32_t delta_bits; /* of all deltas, ORed */
+    /* If the lanes form a few such runs at rising addresses, the first lane of each; or else 0. */
+    uint32_t run_starts;
+    bool is_dense;    /* neighbouring lanes access whole elements, in order and with no gap */
+    bool is_word_run; /* 32 lanes access 32 words in order */
     uint8_t ideal, cost[32];     /* by the first address modulo 32; 0 until known */
     uint8_t leaps, pairing_cost; /* see Cost */
     uint32_t logged_as;          /* see read_log.h */
@@ -61,7 +63,8 @@ typedef struct {
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */
     uint8_t fused_requests, fused_bytes;
     int8_t fused_offset;
-    size_t allocation; /* index of the last one that it touched: only a hint */
+    size_t allocation;    /* index of the last one that it touched: only a hint */
+    uint64_t last_offset; /* in that one: likewise */
     uint64_t last_poll;
     unsigned same_polls;
     uint32_t number; /* in its kernel */

@@ -26,6 +26,10 @@ void touches_restore(Sim *sim, const Touched *touches, size_t count); /* of a re
 /* extern_arrays.c: the handler for a shared access whose Site has an extern array. */
 void run_extern_access(Sim *sim, const Op *op, Row *rows);
 
+/* prefetch.c: lanes far apart would wait for one miss of the host's cache after another. This asks
+ * for all their memory at once. Addresses outside the allocation do no harm. */
+void prefetch_lanes(const Sim *sim, const Allocation *allocation, const uint64_t addresses[32]);
+
 /* counts.c */
 Cost count_cost(const Site *site, AccessKind kind, const uint64_t addresses[32], uint32_t lanes);
 void count_addresses(Sim *sim, const Op *op, PtxSpace space, const uint64_t addresses[32]);

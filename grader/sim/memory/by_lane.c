@@ -9,6 +9,7 @@
 enum { TOLERATED_GLOBAL_BYTES = 2 << 20, TOLERATED_SHARED_BYTES = 1024 };
 /* A loop that has read the same value this often is waiting for another thread. */
 enum { POLLS_BEFORE_YIELD = 3 };
+enum { CACHED_BYTES = 64 << 10 }; /* the host's cache holds an array of this size, and its stamps */
 
 static bool is_in_window(const Sim *sim, uint32_t address, unsigned bytes)
 {
@@ -204,6 +205,10 @@ void access_by_lane(Sim *sim, const Op *op, Row *rows, PtxSpace space)
         return;
     }
 
+    const Allocation *likely =
+        site->allocation < sim->heap.count ? sim->heap.items[site->allocation] : NULL;
+    if (space == PTX_GLOBAL && likely && likely->bytes > CACHED_BYTES)
+        prefetch_lanes(sim, likely, addresses);
     const Form *form = &op->form;
     bool is_atomic = (space == PTX_SHARED ? site->shared_touch : site->touch) >= TOUCH_ATOMIC_READ;
     if (HAS(form, release) || HAS(form, acq_rel))

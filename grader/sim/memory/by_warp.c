@@ -37,6 +37,26 @@ INLINE void note_quiet(SharedMemory *shared, uint32_t low, uint32_t high)
     shared->quiet_high = joins && shared->quiet_high > high ? shared->quiet_high : high;
 }
 
+/* With no store since the barrier nothing can race, and the words themselves show whether they were
+ * written. That spares a column of a tile a look at its stamps. False if it proves nothing. */
+INLINE bool load_settled_words(Sim *sim, const Op *op, Row *rows, uint32_t offset)
+{
+    SharedMemory *shared = &sim->shared;
+    Site *site = op->site;
+    if (!shared->starts_as_junk || shared->written_at >= sim->order.last_barrier ||
+        shared->page.shift != WORD_SHIFT || site->bytes != 4 || site->element_bytes != 4 ||
+        op->wide_outputs || site->shape.highest - site->shape.lowest < 4 * SCANNED_CELLS)
+        return false;
+    Row *to = &rows[op->out[0]];
+    uint32_t is_junk = 0;
+    gather_row(to, &rows[MASK_ROW], shared->page.data + offset, &site->shape.delta, 4);
+    FOR_ALL_LANES (i)
+        is_junk |= all_ones_if(to->lane[i] == 0x01010101U * JUNK_BYTE) & rows[MASK_ROW].lane[i];
+    if (!is_junk)
+        read_log_add(sim, shared->log, site, offset, op_stamp(sim, op, TOUCH_READ));
+    return !is_junk;
+}
+
 VECTOR_HANDLER(load_shared)
 {
     Site *site = op->site;
@@ -50,12 +70,14 @@ VECTOR_HANDLER(load_shared)
     uint32_t high = offset + (uint32_t)site->shape.highest + site->bytes;
     bool is_quiet = low >= shared->quiet_low && high <= shared->quiet_high;
     if (!is_quiet) {
+        if (load_settled_words(sim, op, rows, offset))
+            return;
         Visit visit = visit_shared(sim, op);
         bool starts_quiet = low >= shared->quiet_low && low < shared->quiet_high;
         if (range_is_quiet(&visit, starts_quiet ? shared->quiet_high : low, high)) {
             note_quiet(shared, low, high);
             is_quiet = true;
-        } else if (!(is_quiet = lanes_are_quiet(&visit, offset, sim->lanes))) {
+        } else if (!(is_quiet = lanes_are_quiet(&visit, offset))) {
             check_reads(&visit, offset, sim->lanes);
         }
     }
@@ -149,19 +171,23 @@ INLINE bool global_lanes_are_quiet(const Visit *visit, uint32_t offset, uint32_t
     const Page *page = visit->page;
     if (!page->strips)
         return page->background != 0;
-    uint32_t quiet_strip = MOST_STRIPS, first = (offset + (uint32_t)site->shape.lowest) >> page->shift;
+    uint32_t quiet_strip = MOST_STRIPS,
+             first = (offset + (uint32_t)site->shape.lowest) >> page->shift;
     uint32_t last = (offset + (uint32_t)site->shape.highest) >> page->shift;
     if (lanes == site->shape.lanes && last - first < SCANNED_CELLS) {
-        while (first <= last && strips_are_quiet(visit->sim, page, first / STRIP_CELLS, visit->recent))
+        while (first <= last &&
+               strips_are_quiet(visit->sim, page, first / STRIP_CELLS, visit->recent))
             first += STRIP_CELLS - first % STRIP_CELLS;
         if (first > last)
             return true;
     }
     FOR_EACH_BIT (lane, lanes) {
-        uint32_t at = offset + site->shape.delta.lane[lane], strip = (at >> page->shift) / STRIP_CELLS;
+        uint32_t at = offset + site->shape.delta.lane[lane],
+                 strip = (at >> page->shift) / STRIP_CELLS;
         if (strip == quiet_strip || strips_are_quiet(visit->sim, page, strip, visit->recent))
             quiet_strip = strip;
-        for (uint32_t end = at + site->bytes; strip != quiet_strip && at < end; at += 1U << page->shift)
+        for (uint32_t end = at + site->bytes; strip != quiet_strip && at < end;
+             at += 1U << page->shift)
             if (outside(page_writer(visit->sim, page, at), visit->written, visit->recent) >> 63)
                 return false;
     }
@@ -180,15 +206,40 @@ INLINE uint32_t record_reads(const Visit *visit, uint32_t offset, uint32_t lanes
     return paint_lanes(visit, offset, lanes, PLANE_LATEST_OTHERS);
 }
 
-/* Lanes far apart are served page by page, which would wait for one cache miss after another. */
-static void prefetch_lanes(const Allocation *allocation, const Shape *shape, uint64_t offset)
+INLINE void prefetch_row(const uint8_t *data, uint32_t offset)
 {
-    FOR_EACH_BIT (lane, allocation->pages ? shape->lanes : 0) {
-        uint64_t at = offset + (uint64_t)(int32_t)shape->delta.lane[lane];
-        const uint8_t *data = allocation->pages[at >> PAGE_SHIFT].data;
-        if (data)
-            __builtin_prefetch(data + at % PAGE_BYTES);
+    __builtin_prefetch(data + offset % PAGE_BYTES);
+    __builtin_prefetch(data + (offset + sizeof(Row) / 2) % PAGE_BYTES);
+}
+
+INLINE void prefetch_if_scattered(const Sim *sim, const Shape *shape, const Allocation *allocation,
+                                  uint64_t offset)
+{
+    if (shape->run_starts || shape->highest - (int64_t)shape->lowest <= 4 * PAGE_BYTES)
+        return;
+    uint64_t addresses[WARP_LANES];
+    FOR_ALL_LANES (i)
+        addresses[i] = allocation->address + offset + (uint64_t)(int32_t)shape->delta.lane[i];
+    prefetch_lanes(sim, allocation, addresses);
+}
+
+/* An op mostly goes through an array in equal steps. If they are long, the host does not see that
+ * coming, so this asks for the next step's memory, and for the page of the step after. */
+INLINE void prefetch_next_steps(Site *site, const Allocation *allocation, uint64_t offset)
+{
+    uint64_t step = offset - site->last_offset, next = offset + step;
+    site->last_offset = offset;
+    if (step + PAGE_BYTES / 4 < PAGE_BYTES / 2 || next >= allocation->bytes || !allocation->pages)
+        return;
+    const Page *page = &allocation->pages[next >> PAGE_SHIFT];
+    if (next + step < allocation->bytes) {
+        __builtin_prefetch(&allocation->pages[(next + step) >> PAGE_SHIFT].data);
+        __builtin_prefetch(&allocation->pages[(next + step) >> PAGE_SHIFT].is_writable);
     }
+    if (page->strips)
+        __builtin_prefetch(&page->strips[(next % PAGE_BYTES >> page->shift) / STRIP_CELLS]);
+    if (page->data)
+        prefetch_row(page->data, next % PAGE_BYTES);
 }
 
 /* Such a load is allowed, but if the output is wrong it is the likeliest reason. */
@@ -223,8 +274,7 @@ VECTOR_HANDLER(load_global)
     }
     if (allocation->buffer.pitch > allocation->buffer.row_bytes && !sim->padding_read.line)
         note_padding_read(sim, op, allocation, offset);
-    if (op->site->shape.highest - (int64_t)op->site->shape.lowest > 4 * PAGE_BYTES)
-        prefetch_lanes(allocation, &op->site->shape, offset);
+    prefetch_if_scattered(sim, &op->site->shape, allocation, offset);
     for (uint32_t left = sim->lanes; left;) {
         Visit visit;
         uint32_t lanes = next_page(sim, op, allocation, offset, &left, &visit);
@@ -232,7 +282,10 @@ VECTOR_HANDLER(load_global)
         uint32_t doubtful = record_reads(&visit, start, lanes);
         if (doubtful)
             check_reads(&visit, start, doubtful);
-        load_lanes(op, rows, page_to_read(sim, visit.page), start, lanes);
+        const uint8_t *data = page_to_read(sim, visit.page);
+        if (op->site->shape.is_dense && visit.page->bytes == PAGE_BYTES) /* for the next block */
+            prefetch_row(data, start + WARP_LANES * op->site->bytes);
+        load_lanes(op, rows, data, start, lanes);
     }
 }
 
@@ -244,6 +297,8 @@ VECTOR_HANDLER(store_global)
         access_by_lane(sim, op, rows, PTX_GLOBAL);
         return;
     }
+    prefetch_next_steps(op->site, allocation, offset);
+    prefetch_if_scattered(sim, &op->site->shape, allocation, offset);
     for (uint32_t left = sim->lanes; left;) {
         Visit visit;
         uint32_t lanes = next_page(sim, op, allocation, offset, &left, &visit);

@@ -18,7 +18,7 @@ enum {
     ITEM_BYTES = HEADER_BYTES + PAGE_BYTES,
     SMALL_CHUNKS = 8, /* come first, so that a small program stays small */
     SMALL_CHUNK_BYTES = 16 * ITEM_BYTES,
-    LARGE_CHUNK_BYTES = 32 << 20,
+    LARGE_CHUNK_BYTES = 8 << 20,
     HUGE_PAGE_BYTES = 2 << 20,
 };
 

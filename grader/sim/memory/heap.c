@@ -129,7 +129,8 @@ Page *allocation_open_page(Sim *sim, Allocation *allocation, size_t index)
         page->background = stamp_at(0, TOUCH_WRITE, HOST_LINE);
     if (buffer->make) {
         sim->spent += CHARGE_MADE_PAGE;
-        buffer->make(buffer->context, (uint64_t)index << PAGE_SHIFT, page_data(sim, page), page->bytes);
+        buffer->make(buffer->context, (uint64_t)index << PAGE_SHIFT, page_data(sim, page),
+                     page->bytes);
     }
     return page;
 }
@@ -174,6 +175,7 @@ bool heap_remove(Sim *sim, uint64_t address)
     *memento = *allocation;
     memento->pages = NULL;
     memento->opened = NULL;
+    repeats_note_free(sim, allocation);
     allocation_free(sim, allocation);
     return true;
 }

@@ -48,8 +48,10 @@ static Fingerprint fingerprint_of(Sim *sim, const Page *page)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_key);
-    uint64_t form[2] = {page->strips ? 2U + page->shift : page->background != 0, page->doubts != NULL};
-    Sum sum = hash(form, sizeof form, KEY_OF_FORM) + hash(page_to_read(sim, page), page->bytes, KEY_OF_DATA);
+    uint64_t form[2] = {page->strips ? 2U + page->shift : page->background != 0,
+                        page->doubts != NULL};
+    Sum sum = hash(form, sizeof form, KEY_OF_FORM) +
+              hash(page_to_read(sim, page), page->bytes, KEY_OF_DATA);
     if (page->doubts)
         sum += hash(page->doubts, page->bytes / 4 * sizeof(Doubt), KEY_OF_DOUBTS);
     if (page->strips) {
@@ -60,7 +62,7 @@ static Fingerprint fingerprint_of(Sim *sim, const Page *page)
     return (Fingerprint){(uint64_t)sum, (uint64_t)(sum >> 64)};
 }
 
-bool page_is_overwritten(const Sim *sim, const Page *page, uint32_t bytes, Stamp since)
+static bool is_overwritten(const Sim *sim, const Page *page, uint32_t bytes, Stamp since)
 {
     if (!page->strips)
         return page->background >= since;
@@ -74,7 +76,8 @@ bool page_is_overwritten(const Sim *sim, const Page *page, uint32_t bytes, Stamp
 }
 
 /* For a page with no cells. With no `written`, it is written everywhere or nowhere. */
-static void mark_written(Sim *sim, Page *page, bool is_written, const uint32_t *written, uint8_t shift)
+static void mark_written(Sim *sim, Page *page, bool is_written, const uint32_t *written,
+                         uint8_t shift)
 {
     const Stamp long_ago = stamp_at(0, TOUCH_WRITE, HOST_LINE);
     page->background = is_written ? long_ago : 0;
@@ -103,7 +106,7 @@ static bool join_cells(uint32_t written[MOST_STRIPS])
 static void settle_stamps(Sim *sim, Page *page, uint32_t bytes)
 {
     uint32_t written[MOST_STRIPS], any = 0;
-    bool is_written = page_is_overwritten(sim, page, bytes, 1);
+    bool is_written = (page->background && !page->has_holes) || is_overwritten(sim, page, bytes, 1);
     if (!is_written) {
         list_written(sim, page, written);
         for (uint32_t i = 0; i < strip_count(page); i++)
@@ -138,6 +141,16 @@ void page_settle(Sim *sim, Page *page, uint32_t bytes)
     page->fingerprint = fingerprint_of(sim, page);
     page->has_fingerprint = true;
     page->is_writable = false;
+}
+
+bool page_settle_if_overwritten(Sim *sim, Page *page, uint32_t bytes, Stamp since)
+{
+    if (!is_overwritten(sim, page, bytes, since))
+        return false;
+    page_forget_cells(sim, page);
+    mark_written(sim, page, true, NULL, 0);
+    page_settle(sim, page, bytes);
+    return true;
 }
 
 static size_t doubt_bytes(const PageImage *image)
@@ -182,7 +195,8 @@ void image_restore(Sim *sim, const PageImage *image, Page *page)
 
 size_t image_own_bytes(const PageImage *image)
 {
-    return (image->written ? MOST_STRIPS * sizeof *image->written : 0) + (image->doubts ? doubt_bytes(image) : 0);
+    return (image->written ? MOST_STRIPS * sizeof *image->written : 0) +
+           (image->doubts ? doubt_bytes(image) : 0);
 }
 
 void image_free(Sim *sim, PageImage *image)

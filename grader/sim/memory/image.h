@@ -17,10 +17,11 @@ typedef struct {
     bool is_written;
 } PageImage;
 
-/* In these, `bytes` are those of the page that lie within its allocation. */
-bool page_is_overwritten(const Sim *sim, const Page *page, uint32_t bytes, Stamp since);
-/* Drops all else that is known of the page, and gives it its fingerprint. */
+/* Drops all else that is known of the page, and gives it its fingerprint. `bytes` are those that
+ * lie within its allocation. The second form does so only if all have been written since that time.
+ */
 void page_settle(Sim *sim, Page *page, uint32_t bytes);
+bool page_settle_if_overwritten(Sim *sim, Page *page, uint32_t bytes, Stamp since);
 
 PageImage image_take(const Sim *sim, const Page *settled);
 void image_restore(Sim *sim, const PageImage *image, Page *page);

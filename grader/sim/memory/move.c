@@ -29,14 +29,26 @@ void lanes_gather(const Op *op, Row *rows, const uint8_t *data, uint32_t offset,
     }
 }
 
-INLINE uint64_t value_to_store(const Op *op, const Row *rows, unsigned element, unsigned lane, unsigned bytes)
+INLINE uint64_t value_to_store(const Op *op, const Row *rows, unsigned element, unsigned lane,
+                               unsigned bytes)
 {
-    return bytes == 8 ? op_input(op, rows, 1 + element, lane) : rows[op->in[1 + element]].lane[lane];
+    return bytes == 8 ? op_input(op, rows, 1 + element, lane)
+                      : rows[op->in[1 + element]].lane[lane];
 }
 
-INLINE void put_sized(const Op *op, const Row *rows, uint8_t *data, uint32_t offset, uint32_t lanes, unsigned bytes)
+INLINE void put_sized(const Op *op, const Row *rows, uint8_t *data, uint32_t offset, uint32_t lanes,
+                      unsigned bytes)
 {
     const Row *delta = &op->site->shape.delta;
+    if (is_full_run(op->site, lanes, bytes) && (bytes < 8 || op->wide_inputs >> 1 & 1)) {
+        const Row *from = &rows[op->in[1]];
+        uint8_t run[8 * WARP_LANES];
+        FOR_ALL_LANES (i)
+            element_store(run + bytes * (unsigned)i, bytes,
+                          bytes == 8 ? row_wide(from, (unsigned)i) : from->lane[i]);
+        memcpy(data + offset, run, WARP_LANES * bytes);
+        return;
+    }
     FOR_EACH_BIT (element, op->site->used_elements)
         FOR_EACH_BIT (lane, lanes)
             element_store(data + (offset + delta->lane[lane] + element * bytes), bytes,
@@ -65,21 +77,19 @@ INLINE uint32_t scatter_sized(const Visit *visit, const Row *rows, uint32_t offs
         FOR_EACH_BIT (lane, lanes) {
             uint32_t at = offset + op->site->shape.delta.lane[lane] + element * bytes;
             uint64_t value = value_to_store(op, rows, element, lane, bytes);
-            const Cells *cells = page_cells(visit->sim, page, at >> shift);
-            uint32_t first = (at >> shift) - cells->first;
-            Stamp *writers = cells->writers, contest = 0;
-            bool has_others = cells->others_added_at >= recent;
-            for (uint32_t i = 0, cell = first; i < bytes >> shift; i++, cell++)
-                contest |= contests(visit, writers[cell], lane) |
-                           (has_others ? contests(visit, cells->others[0][cell], lane) |
-                                             contests(visit, cells->others[1][cell], lane)
-                                       : 0);
+            uint32_t cell = at >> shift;
+            Cells *cells = page_cells(visit->sim, page, cell);
+            Stamp *writers = cells_stamp(page, cells, PLANE_WRITERS, cell), contest = 0;
+            bool has_others = page->has_others && cells->others_added_at >= recent;
+            for (unsigned plane = 0; plane < (has_others ? PLANE_COUNT : 1); plane++)
+                for (uint32_t i = 0; i < bytes >> shift; i++)
+                    contest |= contests(visit, cells_stamp(page, cells, plane, cell)[i], lane);
             bool is_contested = contest >> 63;
             if (is_contested)
                 shadow_write(visit, lane, at, value);
             for (uint32_t i = 0; !is_contested && i < bytes >> shift; i++) {
-                untouched_cells += writers[first + i] < start;
-                writers[first + i] = visit->stamp + lane;
+                untouched_cells += writers[i] < start;
+                writers[i] = visit->stamp + lane;
             }
             element_store(data + at, bytes, value);
         }

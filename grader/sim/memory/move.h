@@ -23,6 +23,13 @@ INLINE void gather_row(Row *to, const Row *mask, const uint8_t *first, const Row
     }
 }
 
+/* Whether all lanes access one element of this size each, in order. */
+INLINE bool is_full_run(const Site *site, uint32_t lanes, unsigned bytes)
+{
+    return lanes == ALL_LANES && site->shape.is_dense && site->bytes == bytes &&
+           site->element_bytes == bytes;
+}
+
 INLINE void load_lanes(const Op *op, Row *rows, const uint8_t *data, uint32_t offset,
                        uint32_t lanes)
 {
@@ -31,6 +38,13 @@ INLINE void load_lanes(const Op *op, Row *rows, const uint8_t *data, uint32_t of
     bool is_plain = lanes == shape->lanes && !op->wide_outputs;
     if (is_plain && shape->is_word_run) {
         row_copy(&rows[op->out[0]], data + offset);
+    } else if (is_full_run(site, lanes, 8) && op->wide_outputs) {
+        Row halves[2];
+        FOR_ALL_LANES (i) {
+            memcpy(&halves[0].lane[i], data + offset + 8 * i, 4);
+            memcpy(&halves[1].lane[i], data + offset + 8 * i + 4, 4);
+        }
+        memcpy(&rows[op->out[0]], halves, sizeof halves);
     } else if (is_plain && site->element_bytes == 4) {
         FOR_EACH_BIT (element, site->used_elements) {
             const uint8_t *first = data + offset + 4 * element;
@@ -51,21 +65,31 @@ INLINE uint32_t paint_lanes(const Visit *visit, uint32_t offset, uint32_t lanes,
 {
     Page *page = visit->page;
     const Site *site = visit->op->site;
-    const unsigned spread = (unsigned)__builtin_ctz(site->bytes) - page->shift; /* 1 << so many cells a lane */
+    const unsigned spread =
+        (unsigned)__builtin_ctz(site->bytes) - page->shift; /* 1 << so many cells a lane */
     static const uint32_t advances[] = {0xfffffffe, 0x55555554, 0x11111110, 0x01010100, 0x00010000};
     uint32_t left = 0;
-    if (!site->shape.is_dense)
+    if (!site->shape.run_starts)
         return lanes;
     while (lanes) {
         unsigned lane = first_lane(lanes);
-        uint32_t cell = (offset + site->shape.delta.lane[lane]) >> page->shift, within = cell % STRIP_CELLS;
-        uint32_t here = lanes & ALL_LANES >> (WARP_LANES - ((STRIP_CELLS - within) >> spread)) << lane;
+        uint32_t cell = (offset + site->shape.delta.lane[lane]) >> page->shift,
+                 within = cell % STRIP_CELLS;
+        uint32_t here = lanes & ALL_LANES >> (WARP_LANES - ((STRIP_CELLS - within) >> spread))
+                                                 << lane;
+        uint32_t later_runs = site->shape.run_starts & ALL_LANES << lane << 1;
+        here &= (later_runs & -later_runs) - 1;
         Stroke stroke = {.first = visit->stamp + lane - (within >> spread),
-                         .cells = ALL_LANES >> (STRIP_CELLS - (lane_count(here) << spread)) << within,
+                         .cells = ALL_LANES >> (STRIP_CELLS - (lane_count(here) << spread))
+                                                   << within,
                          .advances = advances[spread],
                          .step = 1,
                          .plane = plane};
-        left |= strips_paint(visit->sim, page, cell / STRIP_CELLS, stroke) ? 0 : here;
+        uint32_t *entry = &page->strips[cell / STRIP_CELLS];
+        if (!*entry && (plane == PLANE_WRITERS || page->background))
+            strips_add_stroke(&visit->sim->strips, entry, stroke);
+        else if (!strips_paint(visit->sim, page, cell / STRIP_CELLS, stroke))
+            left |= here;
         lanes &= ~here;
     }
     return left;
@@ -85,7 +109,8 @@ INLINE void store_global_lanes(const Visit *visit, const Row *rows, uint32_t off
         lanes_scatter(visit, rows, offset, left);
 }
 
-INLINE uint32_t store_shared_lanes(const Visit *visit, const Row *rows, uint32_t offset, uint32_t lanes)
+INLINE uint32_t store_shared_lanes(const Visit *visit, const Row *rows, uint32_t offset,
+                                   uint32_t lanes)
 {
     Page *page = visit->page;
     page_need_cells(visit->sim, page, visit->op->site->element_bytes);

@@ -27,6 +27,7 @@ void order_start_block(Sim *sim, Dim3 index, Dim3 size)
     order->block_start = order_tick(order);
     *APPEND(order->blocks, order->block_count) = (BlockRecord){order->block_start, 0, index, size};
     order_sync_block(order);
+    strips_start_block(sim);
 }
 
 void order_free(Order *order)

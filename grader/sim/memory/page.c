@@ -123,10 +123,9 @@ void page_make_others(Sim *sim, Page *page, Cells *cells)
 void page_set_writers(Sim *sim, Page *page, uint32_t offset, uint32_t bytes, Stamp stamp)
 {
     page_need_cells(sim, page, offset | bytes);
-    for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift; cell++) {
-        Cells *cells = page_cells(sim, page, cell);
-        cells->writers[cell - cells->first] = stamp;
-    }
+    page->has_holes |= !stamp;
+    for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift; cell++)
+        *cells_stamp(page, page_cells(sim, page, cell), PLANE_WRITERS, cell) = stamp;
 }
 
 void page_make_doubts(Sim *sim, Page *page)
@@ -148,7 +147,7 @@ void page_forget_cells(Sim *sim, Page *page)
         free(page->cells);
     }
     page->cells = NULL;
-    page->has_others = false;
+    page->has_others = page->has_holes = false;
 }
 
 void page_forget_doubts(Sim *sim, Page *page)

@@ -52,7 +52,6 @@ typedef struct {
      * least likely to be ordered with the same threads as that. NULL until there is one. */
     Stamp *others[2];
     Stamp others_added_at;
-    uint32_t first; /* the number of the first cell in its page */
 } Cells;
 
 /* Stands for all that a kernel could learn from a page. See image.h. */
@@ -69,7 +68,7 @@ typedef struct {
     uint32_t *strips;
     Stamp background;
     uint32_t seen_in, read_in; /* the Heap's latest epoch with any access, and with a read */
-    uint32_t bytes;              /* a multiple of 16 */
+    uint32_t bytes;            /* a multiple of 16 */
     uint8_t shift; /* a cell has 1 << shift bytes: four, until a narrower access splits it */
     uint8_t fill;
     bool has_others;
@@ -78,6 +77,7 @@ typedef struct {
     Doubt *doubts; /* one for each word; NULL: none holds junk that a kernel stored */
     Fingerprint fingerprint;
     bool has_fingerprint;
+    bool has_holes; /* some cells were set back to unwritten */
     /* When it was last fetched from the host and touched, and the latest Touched. */
     uint32_t fetched_in, touched_in, latest_touch;
 } Page;

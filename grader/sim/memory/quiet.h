@@ -36,17 +36,25 @@ INLINE bool range_is_quiet(const Visit *visit, uint32_t low, uint32_t high)
            cells_between(page->cells->writers + first, count, visit->written, visit->recent);
 }
 
-INLINE bool lanes_are_quiet(const Visit *visit, uint32_t offset, uint32_t lanes)
+typedef Stamp StampPiece __attribute__((vector_size(4 * sizeof(Stamp))));
+
+/* Likewise for the lanes' own bytes. Inactive lanes have the first lane's address. */
+INLINE bool lanes_are_quiet(const Visit *visit, uint32_t offset)
 {
     const Page *page = visit->page;
     const Site *site = visit->op->site;
-    Stamp any = 0;
-    for (uint32_t at = 0; at < site->bytes; at += 1U << page->shift)
-        FOR_EACH_BIT (lane, lanes)
-            any |=
-                outside(page->cells->writers[(offset + site->shape.delta.lane[lane] + at) >> page->shift],
-                        visit->written, visit->recent);
-    return !(any >> 63);
+    Row cells;
+    FOR_ALL_LANES (i)
+        cells.lane[i] = (offset + site->shape.delta.lane[i]) >> page->shift;
+    StampPiece any = {0};
+    for (uint32_t at = 0; at << page->shift < site->bytes; at++) {
+        const Stamp *writers = page->cells->writers + at;
+        for (const uint32_t *cell = cells.lane; cell < cells.lane + WARP_LANES; cell += 4) {
+            StampPiece stamps = {writers[cell[0]], writers[cell[1]], writers[cell[2]], writers[cell[3]]};
+            any |= (stamps - visit->written) | (visit->recent - 1 - stamps);
+        }
+    }
+    return !((any[0] | any[1] | any[2] | any[3]) >> 63);
 }
 
 /* For 32 shared words in a row: whether no other thread has touched any of them lately. */
@@ -55,8 +63,9 @@ INLINE bool run_is_own(const Visit *visit, uint32_t offset)
     const Cells *cells = visit->page->cells;
     const Stamp *writers = cells->writers + offset / 4;
     Stamp any = 0;
-    FOR_ALL_LANES (i)
-        any |= contests(visit, writers[i], (unsigned)i) | writers[i];
+    if (!cells_between(writers, WARP_LANES, 0, visit->recent))
+        FOR_ALL_LANES (i)
+            any |= contests(visit, writers[i], (unsigned)i) | writers[i];
     for (int k = 0; cells->others_added_at >= visit->recent && k < 2; k++) {
         const Stamp *others = cells->others[k] + offset / 4;
         FOR_ALL_LANES (i)

@@ -70,11 +70,11 @@ static void report_race(const Visit *visit, Stamp earlier, Stamp later, uint32_t
                        stamp_thread(earlier ^ later) < WARP_LANES;
     if (is_librarys || sim_repeats(sim, id, stamp_line(blamed)))
         return;
-    sim_report(sim, id, stamp_line(blamed),
-               "%s %s %s on %s, and %s %s it on %s; %s", name_of_maker(sim, blamed).text, verb_of(blamed),
-               place_of(visit, offset).text, position_words(stamp_line(blamed)).text,
-               name_of_maker(sim, other).text, verb_of(other),
-               position_words(stamp_line(other)).text, reason_for_race(sim, earlier, later));
+    sim_report(sim, id, stamp_line(blamed), "%s %s %s on %s, and %s %s it on %s; %s",
+               name_of_maker(sim, blamed).text, verb_of(blamed), place_of(visit, offset).text,
+               position_words(stamp_line(blamed)).text, name_of_maker(sim, other).text,
+               verb_of(other), position_words(stamp_line(other)).text,
+               reason_for_race(sim, earlier, later));
     if (sim->is_recording && !order_is_anonymous(&sim->order, earlier))
         recorder_note_race(sim, id, stamp_line(blamed), (Stamp[]){earlier, later},
                            (visit->allocation ? visit->allocation->address : 0) +
@@ -115,16 +115,14 @@ INLINE bool races(const Visit *visit, Stamp earlier, Stamp later, bool keeps_val
            !order_holds(&visit->sim->order, earlier, later);
 }
 
-INLINE void check_cell(const Visit *visit, const Cells *cells, uint32_t cell, Stamp stamp, bool keeps_value)
+INLINE void check_cell(const Visit *visit, Cells *cells, uint32_t cell, Stamp stamp,
+                       bool keeps_value)
 {
-    uint32_t at = cell - cells->first, offset = cell << visit->page->shift;
-    if (races(visit, cells->writers[at], stamp, keeps_value)) {
-        report_race(visit, cells->writers[at], stamp, offset);
-        return;
-    }
-    for (int i = 0; cells->others_added_at >= visit->recent && i < 2; i++) {
-        if (races(visit, cells->others[i][at], stamp, keeps_value)) {
-            report_race(visit, cells->others[i][at], stamp, offset);
+    unsigned planes = cells->others_added_at >= visit->recent ? PLANE_COUNT : 1;
+    for (unsigned plane = 0; plane < PLANE_COUNT && plane < planes; plane++) {
+        Stamp earlier = *cells_stamp(visit->page, cells, plane, cell);
+        if (races(visit, earlier, stamp, keeps_value)) {
+            report_race(visit, earlier, stamp, cell << visit->page->shift);
             return;
         }
     }
@@ -145,7 +143,8 @@ INLINE void remember(Sim *sim, Page *page, Cells *cells, Stamp recent, uint32_t 
 {
     if (!cells->others[0])
         page_make_others(sim, page, cells);
-    Stamp *latest = &cells->others[0][cell - cells->first], *furthest = &cells->others[1][cell - cells->first];
+    Stamp *latest = cells_stamp(page, cells, PLANE_LATEST_OTHERS, cell);
+    Stamp *furthest = cells_stamp(page, cells, PLANE_FURTHEST_OTHERS, cell);
     int worth = worth_beside(&sim->order, recent, *latest, stamp);
     if (worth > 0 && worth >= worth_beside(&sim->order, recent, *furthest, stamp))
         *furthest = *latest;
@@ -169,7 +168,8 @@ static uint32_t unwritten_bytes(const Visit *visit, uint32_t offset, unsigned by
 {
     uint32_t unwritten = 0;
     for (unsigned i = 0; i < bytes; i++)
-        unwritten |= (uint32_t)(page_writer(visit->sim, visit->page, offset + i) < visit->written) << i;
+        unwritten |= (uint32_t)(page_writer(visit->sim, visit->page, offset + i) < visit->written)
+                     << i;
     return unwritten;
 }
 
@@ -211,9 +211,11 @@ void shadow_read(const Visit *visit, unsigned lane, unsigned element, uint32_t o
         page_need_cells(visit->sim, page, bytes);
         Stamp stamp = visit->stamp + lane;
         Cells *cells = page_cells(visit->sim, page, offset >> page->shift);
-        for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift; cell++) {
-            has_junk |= cells->writers[cell - cells->first] < visit->written;
-            if (cells->writers[cell - cells->first] >= visit->recent)
+        for (uint32_t cell = offset >> page->shift; cell < (offset + bytes) >> page->shift;
+             cell++) {
+            Stamp writer = *cells_stamp(page, cells, PLANE_WRITERS, cell);
+            has_junk |= writer < visit->written;
+            if (writer >= visit->recent)
                 check_cell(visit, cells, cell, stamp, false);
             if (visit->records_reads)
                 remember(visit->sim, page, cells, visit->recent, cell, stamp);
@@ -240,7 +242,7 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
     Cells *cells = page_cells(sim, page, offset >> page->shift);
     for (uint32_t at = 0; at < site->element_bytes; at += cell_bytes) {
         uint32_t cell = (offset + at) >> page->shift;
-        Stamp writer = cells->writers[cell - cells->first];
+        Stamp writer = *cells_stamp(page, cells, PLANE_WRITERS, cell);
         check_cell(visit, cells, cell, stamp, extend(change >> 8 * at, cell_bytes, false) == 0);
         /* A write that this one is exempt against, or hides behind an atomic, can still race. */
         if (writer >= visit->recent && writer < STAMP_PENDING &&
@@ -249,7 +251,7 @@ void shadow_write(const Visit *visit, unsigned lane, uint32_t offset, uint64_t v
             remember(sim, page, cells, visit->recent, cell, writer);
         if (!visit->allocation && writer < sim->order.block_start)
             sim->shared.touched_bytes += cell_bytes;
-        cells->writers[cell - cells->first] = stamp;
+        *cells_stamp(page, cells, PLANE_WRITERS, cell) = stamp;
     }
 }
 
@@ -280,7 +282,8 @@ void read_log_flush(Sim *sim)
                 uint32_t start = read->offset + shape->delta.lane[lane] + element * bytes;
                 for (uint32_t cell = start >> page->shift; cell < (start + bytes) >> page->shift;
                      cell++)
-                    remember(sim, page, page->cells, sim->order.last_barrier, cell, read->stamp + lane);
+                    remember(sim, page, page->cells, sim->order.last_barrier, cell,
+                             read->stamp + lane);
             }
         }
     }

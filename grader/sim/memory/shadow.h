@@ -101,6 +101,7 @@ void shadow_update(const Visit *visit, unsigned lane, unsigned element, uint32_t
 INLINE void shadow_expect_shared_write(Sim *sim, uint32_t low, uint32_t high)
 {
     SharedMemory *shared = &sim->shared;
+    shared->written_at = sim->order.now;
     read_log_settle(sim, shared->log, low, high);
     if (low < shared->quiet_high && high > shared->quiet_low)
         shared->quiet_low = shared->quiet_high = 0;

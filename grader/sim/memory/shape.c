@@ -1,5 +1,22 @@
 #include "sim/memory/shape.h"
 
+static uint32_t find_run_starts(const Row *deltas, uint32_t lanes, unsigned bytes)
+{
+    enum { LEAST_LANES_EACH = 4 };
+    uint32_t follow = 0;
+    for (int i = 1; i < WARP_LANES; i++)
+        follow |= all_ones_if(deltas->lane[i] == deltas->lane[i - 1] + bytes) & lane_bits.lane[i];
+    uint32_t starts = lanes & ~(follow & lanes << 1);
+    if (lane_count(starts) * LEAST_LANES_EACH > lane_count(lanes))
+        return 0;
+    FOR_EACH_BIT (start, starts & (starts - 1)) {
+        int before = 31 - __builtin_clz(lanes & ((1U << start) - 1));
+        if ((int32_t)deltas->lane[start] <= (int32_t)deltas->lane[before])
+            return 0;
+    }
+    return starts;
+}
+
 void shape_learn(Site *site, const Row *address, const Row *mask, uint32_t lanes, AccessKind kind)
 {
     uint32_t first = first_lane(lanes), base = address->lane[first], bits = 0, off_run = 0;
@@ -13,16 +30,20 @@ void shape_learn(Site *site, const Row *address, const Row *mask, uint32_t lanes
         bits |= (uint32_t)delta;
         off_run |= ((uint32_t)delta ^ site->bytes * ((uint32_t)i - first)) & mask->lane[i];
     }
-    bool is_dense = !off_run && !((lanes + (1U << first)) & lanes) &&
-                    lane_count(site->used_elements) * site->element_bytes == site->bytes;
+    bool is_whole = lane_count(site->used_elements) * site->element_bytes == site->bytes;
+    bool is_dense = is_whole && !off_run && !((lanes + (1U << first)) & lanes);
+    uint32_t run_starts = is_dense ? 1U << first : 0;
+    if (is_whole && !is_dense && kind != ACCESS_SHARED_LOAD && kind != ACCESS_SHARED_STORE)
+        run_starts = find_run_starts(&deltas, lanes, site->bytes);
     site->shape = (Shape){.delta = deltas,
                           .lanes = lanes,
                           .kind = kind,
                           .lowest = lowest,
                           .highest = highest,
                           .delta_bits = bits,
+                          .run_starts = run_starts,
                           .is_dense = is_dense,
-.is_word_run = is_dense && lanes == ALL_LANES &&
+                          .is_word_run = is_dense && lanes == ALL_LANES &&
                                          site->element_bytes == 4 && site->bytes == 4};
 }
 

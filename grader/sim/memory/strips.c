@@ -7,14 +7,14 @@
 
 enum {
     MOST_STROKES = sizeof(OpenStrip) / sizeof(Stroke), /* more would save nothing */
-    FEW_STROKES = 3,
     MOST_OPENINGS = 3,
     LEAST_BUDGET_BYTES = 48 << 20,
 };
 
 INLINE Stamp stamp_of(const Stroke *stroke, unsigned cell)
 {
-    return stroke->first + (Stamp)(stroke->step * (int64_t)lane_count(stroke->advances << (31 - cell)));
+    return stroke->first +
+           (Stamp)(stroke->step * (int64_t)lane_count(stroke->advances << (31 - cell)));
 }
 
 /* Cells that no stroke covers have this stamp. */
@@ -28,19 +28,10 @@ INLINE OpenStrip *open_strip_at(const Strips *strips, uint32_t entry)
     return strips->open[entry - STRIP_IS_OPEN];
 }
 
-INLINE void add_stroke(Strips *strips, uint32_t *entry, Stroke stroke)
+void strips_grow(Strips *strips)
 {
-    uint32_t index = strips->spare_stroke;
-    if (index) {
-        strips->spare_stroke = strips->strokes[index].next;
-    } else if ((index = ++strips->stroke_count) >= strips->stroke_capacity) {
-        strips->stroke_capacity = strips->stroke_capacity / 2 * 3 + 256;
-        strips->strokes = memory_resize(strips->strokes, strips->stroke_capacity, sizeof stroke);
-    }
-    stroke.next = *entry;
-    strips->strokes[index] = stroke;
-    strips->used_bytes += sizeof stroke;
-    *entry = index;
+    strips->stroke_capacity = strips->stroke_capacity / 2 * 3 + 256;
+    strips->strokes = memory_resize(strips->strokes, strips->stroke_capacity, sizeof(Stroke));
 }
 
 INLINE void drop_stroke(Strips *strips, uint32_t *link)
@@ -60,8 +51,9 @@ static void drop_strip(Strips *strips, uint32_t *entry)
         open->next_spare = strips->spare_open;
         strips->spare_open = *entry - STRIP_IS_OPEN;
         strips->used_bytes -= sizeof *open;
-        *entry = 0;
     }
+    if (*entry & (STRIP_IS_OPEN | STRIP_IS_SHARED))
+        *entry = 0;
     while (*entry)
         drop_stroke(strips, entry);
 }
@@ -80,7 +72,8 @@ static Stroke find_stroke(const Stamp *stamps, uint32_t cells)
         return (Stroke){.first = stamp, .cells = cells, .advances = cells - 1, .step = 1};
     FOR_EACH_BIT (cell, cells) {
         int64_t step = (int64_t)(stamps[cell] - stamp);
-        if (step && ((stamps[cell] ^ stamp) >> STAMP_LINE_SHIFT || (stroke.step && step != stroke.step)))
+        if (step &&
+            ((stamps[cell] ^ stamp) >> STAMP_LINE_SHIFT || (stroke.step && step != stroke.step)))
             continue;
         stroke.cells |= 1U << cell;
         stroke.advances |= (uint32_t)(step != 0) << cell;
@@ -95,8 +88,8 @@ static unsigned plane_count(const OpenStrip *open)
     return open->cells.others[0] ? PLANE_COUNT : 1;
 }
 
-/* False if that would take more than so many strokes. */
-static bool pack(Strips *strips, OpenStrip *open, unsigned most_strokes)
+/* It stays open if that is smaller. */
+static void pack(Strips *strips, OpenStrip *open)
 {
     Stroke strokes[MOST_STROKES];
     unsigned count = 0;
@@ -106,41 +99,23 @@ static bool pack(Strips *strips, OpenStrip *open, unsigned most_strokes)
         FOR_ALL_LANES (i)
             left |= all_ones_if(stamps[i] != ground) & lane_bits.lane[i];
         for (; left; left &= ~strokes[count++].cells) {
-            if (count == most_strokes)
-                return false;
+            if (count == MOST_STROKES)
+                return;
             strokes[count] = find_stroke(stamps, left);
             strokes[count].plane = (uint8_t)plane;
             strokes[count].openings = open->openings;
         }
     }
-    uint32_t *entry = &open->page->strips[open->cells.first / STRIP_CELLS];
+    uint32_t *entry = &open->page->strips[open->index];
     drop_strip(strips, entry);
     while (count > 0)
-        add_stroke(strips, entry, strokes[--count]);
-    return true;
+        strips_add_stroke(strips, entry, strokes[--count]);
 }
 
 static bool is_over_budget(const Sim *sim)
 {
     uint64_t bytes = sim->strips.used_bytes;
     return bytes > LEAST_BUDGET_BYTES && bytes > sim->heap.opened_bytes / 2;
-}
-
-static void close_strip(Sim *sim, OpenStrip *open)
-{
-    const Order *order = &sim->order;
-    bool is_tight = is_over_budget(sim);
-    if (!is_tight && open->openings >= MOST_OPENINGS)
-        return;
-    if (is_tight && sim->options.forgets_writers) {
-        if (pack(&sim->strips, open, FEW_STROKES))
-            return;
-        for (unsigned plane = 0; plane < plane_count(open); plane++)
-            for (Stamp *stamp = open->stamps[plane]; stamp < open->stamps[plane] + STRIP_CELLS; stamp++)
-                if (*stamp >= order->launch_start && *stamp < order->block_start)
-                    *stamp = order_anonymous(order, *stamp);
-    }
-    pack(&sim->strips, open, MOST_STROKES);
 }
 
 /* Opening */
@@ -192,14 +167,16 @@ Cells *strips_open(Sim *sim, Page *page, uint32_t index)
     uint32_t *slot = &strips->latest[++strips->turn % BRIEFLY_OPEN_STRIPS];
     OpenStrip *oldest = *slot ? strips->open[*slot] : NULL;
     if (oldest && oldest->page && oldest->turn == strips->turn - BRIEFLY_OPEN_STRIPS)
-        close_strip(sim, oldest);
+        if (oldest->openings < MOST_OPENINGS || is_over_budget(sim))
+            pack(strips, oldest);
     *slot = take_open_strip(strips);
     OpenStrip *open = strips->open[*slot];
-    open->cells = (Cells){open->stamps[PLANE_WRITERS], .first = index * STRIP_CELLS};
+    open->cells = (Cells){.writers = open->stamps[PLANE_WRITERS]};
+    open->index = index;
     open->page = page;
     open->turn = strips->turn;
     open->openings = 0;
-    unpack(strips, page->strips[index], open);
+    unpack(strips, page->strips[index] & ~STRIP_IS_SHARED, open);
     open->openings += open->openings < MOST_OPENINGS;
     open->cells.others_added_at = open->cells.others[0] ? sim->order.now : 0;
     drop_strip(strips, &page->strips[index]);
@@ -226,7 +203,8 @@ static bool may_paint(const Sim *sim, const Page *page, uint32_t entry, const St
         if (!common)
             continue;
         Stamp stamp = stamp_of(earlier, first_lane(common));
-        if (stamp >= sim->order.launch_start && !is_own(&sim->order, earlier, stroke, first_lane(common)))
+        if (stamp >= sim->order.launch_start &&
+            !is_own(&sim->order, earlier, stroke, first_lane(common)))
             return false;
         if (earlier->plane == PLANE_WRITERS)
             unwritten = blend(common, all_ones_if(!stamp), unwritten);
@@ -238,13 +216,15 @@ bool strips_paint(Sim *sim, Page *page, uint32_t index, Stroke stroke)
 {
     Strips *strips = &sim->strips;
     uint32_t *entry = &page->strips[index];
-    if (*entry & STRIP_IS_OPEN || !may_paint(sim, page, *entry, &stroke))
+    if (*entry & (STRIP_IS_OPEN | STRIP_IS_SHARED) || !may_paint(sim, page, *entry, &stroke))
         return false;
+    int line = stamp_line(stamp_of(&stroke, first_lane(stroke.cells)));
     for (uint32_t *link = entry; *link;) {
         Stroke *earlier = &strips->strokes[*link];
         if (earlier->plane == stroke.plane) {
             if (earlier->first == stroke.first && earlier->advances == stroke.advances &&
-                earlier->step == stroke.step)
+                earlier->step == stroke.step &&
+                stamp_line(stamp_of(earlier, first_lane(earlier->cells))) == line)
                 stroke.cells |= earlier->cells;
             earlier->cells &= ~stroke.cells;
         }
@@ -253,15 +233,115 @@ bool strips_paint(Sim *sim, Page *page, uint32_t index, Stroke stroke)
         else
             drop_stroke(strips, link);
     }
-    add_stroke(strips, entry, stroke);
+    strips_add_stroke(strips, entry, stroke);
     return true;
+}
+
+/* Sweeping */
+
+/* What came before the launch only says that the cell was written. */
+static Stamp swept(const Order *order, Stamp stamp)
+{
+    if (stamp >= order->launch_start)
+        return order_anonymous(order, stamp);
+    return stamp ? stamp_at(0, TOUCH_WRITE, HOST_LINE) : 0;
+}
+
+static bool are_alike(const Stroke *a, const Stroke *b)
+{
+    return a->first == b->first && a->plane == b->plane && !a->advances && !b->advances;
+}
+
+static bool lists_agree(const Strips *strips, uint32_t a, uint32_t b)
+{
+    const Stroke *strokes = strips->strokes;
+    for (; a && b; a = strokes[a].next, b = strokes[b].next)
+        if (!are_alike(&strokes[a], &strokes[b]) || strokes[a].cells != strokes[b].cells)
+            return false;
+    return a == b;
+}
+
+static void share(Strips *strips, uint32_t *entry)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = *entry; i; i = strips->strokes[i].next)
+        hash = (hash + strips->strokes[i].first + strips->strokes[i].cells) * 0x9e3779b97f4a7c15U;
+    uint32_t *shared = &strips->shared[(hash >> 48) % SHARED_LISTS];
+    if (!*shared)
+        *shared = *entry;
+    else if (lists_agree(strips, *shared, *entry))
+        drop_strip(strips, entry);
+    else
+        return;
+    *entry = STRIP_IS_SHARED | *shared;
+}
+
+static void sweep_strip(Sim *sim, uint32_t *entry)
+{
+    Strips *strips = &sim->strips;
+    for (uint32_t *link = entry; *link;) {
+        Stroke *stroke = &strips->strokes[*link], *alike = &strips->strokes[*entry];
+        Stamp stamp = stamp_of(stroke, first_lane(stroke->cells));
+        stroke->first = swept(&sim->order, stamp);
+        stroke->advances = 0;
+        stroke->step = 0;
+        while (!are_alike(alike, stroke))
+            alike = &strips->strokes[alike->next];
+        alike->cells |= stroke->cells;
+        if (alike == stroke)
+            link = &stroke->next;
+        else
+            drop_stroke(strips, link);
+    }
+    share(strips, entry);
+}
+
+static void sweep_page(Sim *sim, Page *page)
+{
+    for (uint32_t *entry = page->strips; entry < page->strips + strip_count(page); entry++) {
+        if (*entry & STRIP_IS_OPEN) {
+            OpenStrip *open = open_strip_at(&sim->strips, *entry);
+            for (unsigned plane = 0; plane < plane_count(open); plane++)
+                FOR_ALL_LANES (i)
+                    open->stamps[plane][i] = swept(&sim->order, open->stamps[plane][i]);
+            pack(&sim->strips, open);
+        }
+        if (*entry && !(*entry & (STRIP_IS_OPEN | STRIP_IS_SHARED)))
+            sweep_strip(sim, entry);
+    }
+}
+
+void strips_start_block(Sim *sim)
+{
+    Strips *strips = &sim->strips;
+    if (!is_over_budget(sim) || !sim->options.forgets_writers ||
+        strips->used_bytes < strips->swept_bytes / 4 * 5)
+        return;
+    for (size_t i = 0; i < sim->heap.count; i++) {
+        const Allocation *allocation = sim->heap.items[i];
+        for (size_t k = 0; k < allocation->opened_count; k++) {
+            Page *page = &allocation->pages[allocation->opened[k]];
+            if (page->strips && page->seen_in == sim->heap.epoch)
+                sweep_page(sim, page);
+        }
+    }
+    strips->swept_bytes = strips->used_bytes + 1;
+}
+
+void strips_end_launch(Strips *strips)
+{
+    for (size_t i = 0; strips->swept_bytes && i < SHARED_LISTS; i++)
+        drop_strip(strips, &strips->shared[i]);
+    strips->swept_bytes = 0;
+    if (strips->used_bytes == 0) /* so that the next strokes lie in order */
+        strips->stroke_count = strips->spare_stroke = 0;
 }
 
 /* Looking without opening */
 
 Stamp strips_writer(const Sim *sim, const Page *page, uint32_t cell)
 {
-    uint32_t entry = page->strips[cell / STRIP_CELLS];
+    uint32_t entry = page->strips[cell / STRIP_CELLS] & ~STRIP_IS_SHARED;
     if (entry & STRIP_IS_OPEN)
         return open_strip_at(&sim->strips, entry)->stamps[PLANE_WRITERS][cell % STRIP_CELLS];
     for (const Stroke *stroke; entry; entry = stroke->next) {
@@ -274,9 +354,10 @@ Stamp strips_writer(const Sim *sim, const Page *page, uint32_t cell)
 
 /* A bit for each cell whose writer is from `from` up to `until`. Those are times, or 1, so all the
  * stamps of a stroke lie on the same side of them. */
-INLINE uint32_t written_between(const Sim *sim, const Page *page, uint32_t index, Stamp from, Stamp until)
+INLINE uint32_t written_between(const Sim *sim, const Page *page, uint32_t index, Stamp from,
+                                Stamp until)
 {
-    uint32_t entry = page->strips[index], cells = 0;
+    uint32_t entry = page->strips[index] & ~STRIP_IS_SHARED, cells = 0;
     if (entry & STRIP_IS_OPEN) {
         const Stamp *writers = open_strip_at(&sim->strips, entry)->stamps[PLANE_WRITERS];
         FOR_ALL_LANES (i)
@@ -286,7 +367,8 @@ INLINE uint32_t written_between(const Sim *sim, const Page *page, uint32_t index
     cells = all_ones_if(page->background - from < until - from);
     for (const Stroke *stroke; entry; entry = stroke->next) {
         stroke = &sim->strips.strokes[entry];
-        /* `first` may belong to a cell before the stroke's, but differs from them below the time. */
+        /* `first` may belong to a cell before the stroke's, but differs from them below the time.
+         */
         if (stroke->plane == PLANE_WRITERS)
             cells = blend(stroke->cells, all_ones_if(stroke->first - from < until - from), cells);
     }
@@ -310,8 +392,6 @@ void strips_forget(Sim *sim, Page *page)
         drop_strip(strips, &page->strips[i]);
     free(page->strips);
     page->strips = NULL;
-    if (strips->used_bytes == 0) /* so that the next strokes lie in order */
-        strips->stroke_count = strips->spare_stroke = 0;
 }
 
 void strips_split(Sim *sim, Page *page, uint8_t shift)

@@ -11,18 +11,28 @@
  * out for shadow.h, and the strip is packed again once enough others have been opened. One that is
  * irregular, or is opened again and again, stays open.
  *
- * Random accesses leave nothing regular to pack. With forgets_writers, once the strips outgrow
- * their budget, stamps of finished blocks give up their block and thread (see order_anonymous).
- * Then they are all alike and pack well. The same races are found, on the same lines. */
+ * Random accesses leave nothing regular to pack, and with cells of one byte even two strokes
+ * outweigh the data. So with forgets_writers, strips that outgrow their budget are swept: the
+ * stamps of finished blocks give up their block and thread (see order_anonymous). Then few strokes
+ * will do, and strips that are alike share them. The same races are found, on the same lines. */
 #ifndef SIM_MEMORY_STRIPS_H
 #define SIM_MEMORY_STRIPS_H
 #include "sim/memory/page.h"
 
-enum { STRIP_CELLS = 32, MOST_STRIPS = PAGE_BYTES / STRIP_CELLS, BRIEFLY_OPEN_STRIPS = 1024 };
-enum { PLANE_WRITERS, PLANE_LATEST_OTHERS, PLANE_COUNT = 3 }; /* the arrays of Cells */
+enum { STRIP_CELLS = 32, MOST_STRIPS = PAGE_BYTES / STRIP_CELLS, BRIEFLY_OPEN_STRIPS = 128 };
+enum {
+    PLANE_WRITERS,
+    PLANE_LATEST_OTHERS,
+    PLANE_FURTHEST_OTHERS,
+    PLANE_COUNT
+}; /* the arrays of Cells */
 
-/* A page lists each strip as 0, as its first stroke's index, or as this plus an OpenStrip's. */
-#define STRIP_IS_OPEN (1U << 31)
+enum { SHARED_LISTS = 4096 };
+
+/* A page's entry for a strip is the index of its first stroke, or 0. Or it has one of these bits.
+ */
+#define STRIP_IS_OPEN (1U << 31)   /* the rest is an OpenStrip's index */
+#define STRIP_IS_SHARED (1U << 30) /* the strokes are not its own */
 
 /* A cell's stamp is `first`, plus a `step` for each bit of `advances` up to the cell's own. */
 typedef struct {
@@ -36,7 +46,7 @@ typedef struct {
 typedef struct {
     Cells cells;
     Page *page; /* NULL: it is spare */
-    uint32_t turn, next_spare;
+    uint32_t index, turn, next_spare;
     uint8_t openings;
     Stamp stamps[PLANE_COUNT][STRIP_CELLS];
 } OpenStrip;
@@ -49,12 +59,23 @@ typedef struct {
     size_t open_count;
     uint32_t spare_open;
     uint32_t latest[BRIEFLY_OPEN_STRIPS], turn; /* those opened last, in a ring */
-    uint64_t used_bytes;
+    uint32_t shared[SHARED_LISTS];              /* by their hash */
+    uint64_t used_bytes, swept_bytes;           /* now, and after the launch's latest sweep */
 } Strips;
 
 INLINE uint32_t strip_count(const Page *page)
 {
     return ((page->bytes >> page->shift) + STRIP_CELLS - 1) / STRIP_CELLS;
+}
+
+/* Where a cell's stamp lies in the result of page_cells. For a strip that is known without a look
+ * at it, which saves a wait for the host's memory. */
+INLINE Stamp *cells_stamp(const Page *page, Cells *cells, unsigned plane, uint32_t cell)
+{
+    if (page->strips)
+        return &((OpenStrip *)cells)->stamps[plane][cell % STRIP_CELLS];
+    return (plane == PLANE_WRITERS ? cells->writers : cells->others[plane - PLANE_LATEST_OTHERS]) +
+           cell;
 }
 
 Cells *strips_open(Sim *sim, Page *page, uint32_t index);
@@ -67,7 +88,24 @@ uint32_t strips_written_since(const Sim *sim, const Page *page, uint32_t index, 
 /* Whether all of the strip's cells were written, and before `recent`. */
 bool strips_are_quiet(const Sim *sim, const Page *page, uint32_t index, Stamp recent);
 void strips_split(Sim *sim, Page *page, uint8_t shift); /* into smaller cells */
+void strips_start_block(Sim *sim);      /* sweeps them, if they have grown too large */
+void strips_end_launch(Strips *strips); /* once its pages have forgotten their strips */
 void strips_forget(Sim *sim, Page *page);
 void strips_free(Strips *strips);
+void strips_grow(Strips *strips);
+
+/* It must not overlap the strip's other strokes of its plane. */
+INLINE void strips_add_stroke(Strips *strips, uint32_t *entry, Stroke stroke)
+{
+    uint32_t index = strips->spare_stroke;
+    if (index)
+        strips->spare_stroke = strips->strokes[index].next;
+    else if ((index = ++strips->stroke_count) >= strips->stroke_capacity)
+        strips_grow(strips);
+    stroke.next = *entry;
+    strips->strokes[index] = stroke;
+    strips->used_bytes += sizeof stroke;
+    *entry = index;
+}
 
 #endif

@@ -34,6 +34,7 @@ void run_async_store(Sim *sim, const Op *op, Row *rows)
 {
     Warp *warp = sim->warp;
     access_handler(op, PTX_SHARED)(sim, op, rows);
+    sim->shared.starts_as_junk = false;
     sim_reserve(sim, lane_count(sim->lanes) * sizeof(PendingCopy));
     FOR_EACH_BIT (lane, sim->lanes) {
         uint32_t offset = (uint32_t)shared_offset((uint32_t)access_address(op, rows, lane));

@@ -12,6 +12,7 @@
 #include "sim/run/run.h"
 
 enum { INSTRUCTIONS_PER_PAUSE = 1 << 20 };
+enum { CHEAP_SHARED_BYTES = 64 }; /* to fill, for each thread of a block */
 #define SECONDS_PER_PROGRESS 0.25
 
 void launch_pause(Sim *sim)
@@ -68,6 +69,7 @@ static void set_up_shared(Sim *sim)
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
     page_make_data(sim, &shared->page);
+    shared->starts_as_junk = shared->bytes <= CHEAP_SHARED_BYTES * volume(sim->launch.block);
     shared->taints =
         sim->options.trace_values ? memory_zeroed(shared->bytes, sizeof *shared->taints) : NULL;
     sim->spent += shared->bytes / 256;
@@ -191,6 +193,8 @@ static void run_block(Sim *sim, uint64_t number)
     order_start_block(sim, sim->block.index, sim->launch.block);
     read_log_clear(shared->log);
     shared->quiet_low = shared->quiet_high = shared->touched_bytes = 0;
+    if (shared->starts_as_junk)
+        memset(shared->page.data, JUNK_BYTE, shared->page.bytes);
     if (shared->taints) {
         memset(shared->taints, 0, shared->bytes * sizeof *shared->taints);
         sim->spent += shared->bytes / 1024;

@@ -10,6 +10,7 @@
 enum {
     MOST_MEMOS = 4096,
     MOST_MEMOS_OF_A_LAUNCH = 16,
+    LEAST_FREED_PAGES = 256,
     MOST_PRINTED_BYTES = 16 << 20,
     LEAST_ROOM_BYTES = 128 << 20, /* for memos and the device's data together */
     /* Later repeats count toward the instruction limit, so that an endless loop of them ends. */
@@ -72,7 +73,8 @@ static void memo_free(Sim *sim, Memo *memo)
 static Memo *take_out(Repeats *repeats, size_t index)
 {
     Memo *memo = repeats->memos[index];
-    memmove(&repeats->memos[index], &repeats->memos[index + 1], (--repeats->memo_count - index) * sizeof(Memo *));
+    memmove(&repeats->memos[index], &repeats->memos[index + 1],
+            (--repeats->memo_count - index) * sizeof(Memo *));
     repeats->bytes -= memo->bytes;
     return memo;
 }
@@ -94,8 +96,25 @@ void repeats_make_room(Sim *sim)
     Repeats *repeats = sim->repeats;
     uint64_t room = 2 * sim->heap.opened_bytes + sim->heap.opened_bytes / 32;
     while (repeats && repeats->memo_count > 0 && !repeats->is_comparing &&
-           (repeats->memo_count > MOST_MEMOS || (held_bytes(sim) > LEAST_ROOM_BYTES && held_bytes(sim) > room)))
+           (repeats->memo_count > MOST_MEMOS ||
+            (held_bytes(sim) > LEAST_ROOM_BYTES && held_bytes(sim) > room)))
         memo_free(sim, take_out(repeats, 0));
+}
+
+/* Memos that use it can never match again. Small ones are not worth the search. */
+void repeats_note_free(Sim *sim, const Allocation *allocation)
+{
+    Repeats *repeats = sim->repeats;
+    if (!repeats || allocation->opened_count < LEAST_FREED_PAGES)
+        return;
+    for (size_t i = repeats->memo_count; i-- > 0;) {
+        const Memo *memo = repeats->memos[i];
+        size_t use = 0;
+        while (use < memo->use_count && memo->uses[use].allocation_number != allocation->number)
+            use++;
+        if (use < memo->use_count)
+            memo_free(sim, take_out(repeats, i));
+    }
 }
 
 void repeats_forget(Sim *sim)
@@ -134,9 +153,14 @@ static Allocation *allocation_of(const Sim *sim, const PageUse *use, size_t *hin
 static Text key_of(const Sim *sim)
 {
     const Launch *launch = &sim->launch;
-    const uint32_t shape[] = {launch->grid.x,  launch->grid.y,  launch->grid.z,
-                              launch->block.x, launch->block.y, launch->block.z,
-                              launch->dynamic_shared_bytes, sim->notes_touches};
+    const uint32_t shape[] = {launch->grid.x,
+                              launch->grid.y,
+                              launch->grid.z,
+                              launch->block.x,
+                              launch->block.y,
+                              launch->block.z,
+                              launch->dynamic_shared_bytes,
+                              sim->notes_touches};
     Text key = {0};
     text_add_bytes(&key, launch->parameters, launch->parameter_bytes);
     text_add_bytes(&key, (const char *)shape, sizeof shape);
@@ -238,7 +262,8 @@ static void start_draft(Sim *sim, Memo *draft)
 {
     const FindingList *findings = sim->options.findings;
     for (size_t i = 0; i < findings->count; i++)
-        *APPEND(draft->tallies, draft->tally_count) = (Tally){findings->items[i].count, findings->items[i].severity};
+        *APPEND(draft->tallies, draft->tally_count) =
+            (Tally){findings->items[i].count, findings->items[i].severity};
     draft->spent = sim->spent;
     draft->heap_edition = heap_edition(&sim->heap);
     sim->is_unrepeatable = !sim->options.skips_repeats;
@@ -272,7 +297,8 @@ void repeats_note_page(Sim *sim, const Allocation *allocation, Page *page)
     uint64_t address = allocation->address + (uint64_t)(page - allocation->pages) * PAGE_BYTES;
     if (!page->has_fingerprint)
         page_settle(sim, page, bytes_within(allocation, address));
-    *APPEND(draft->uses, draft->use_count) = (PageUse){address, allocation->number, page->fingerprint, 0, NEEDS_SAME};
+    *APPEND(draft->uses, draft->use_count) =
+        (PageUse){address, allocation->number, page->fingerprint, 0, NEEDS_SAME};
 }
 
 void repeats_note_printed(Sim *sim, const Text *printed)
@@ -310,7 +336,9 @@ static void settle_pages(Sim *sim, Memo *draft, bool has_findings)
         uint32_t bytes = bytes_within(allocation, use->address);
         bool is_written = !page->has_fingerprint;
         if (is_written && page->read_in != sim->heap.epoch && !has_findings)
-            use->need = page_is_overwritten(sim, page, bytes, sim->repeats->started_after) ? NEEDS_NOTHING : NEEDS_SAME_OR_DONE;
+            use->need = page_settle_if_overwritten(sim, page, bytes, sim->repeats->started_after)
+                            ? NEEDS_NOTHING
+                            : NEEDS_SAME_OR_DONE;
         page_settle(sim, page, bytes);
         if (!is_written || sim->is_unrepeatable)
             continue;
@@ -337,8 +365,10 @@ void repeats_end_launch(Sim *sim, DeviceStatus status)
     if (!repeats)
         return;
     Memo *draft = repeats->draft;
-    sim->is_unrepeatable |= !repeats->is_running || status != DEVICE_OK || draft->heap_edition != heap_edition(&sim->heap);
+    sim->is_unrepeatable |= !repeats->is_running || status != DEVICE_OK ||
+                            draft->heap_edition != heap_edition(&sim->heap);
     settle_pages(sim, draft, tally_findings(sim, draft));
+    strips_end_launch(&sim->strips);
     repeats->is_running = repeats->is_comparing = false;
     repeats->draft = NULL;
     if (sim->is_unrepeatable) {

@@ -23,6 +23,7 @@ void repeats_end_launch(Sim *sim, DeviceStatus status); /* also after a halt */
 /* The running launch comes to this page for the first time. */
 void repeats_note_page(Sim *sim, const Allocation *allocation, Page *page);
 void repeats_note_printed(Sim *sim, const Text *printed);
+void repeats_note_free(Sim *sim, const Allocation *allocation);
 /* Drops the memos that were used longest ago, until they fit their share of memory. */
 void repeats_make_room(Sim *sim);
 /* Drops them all. Call it when something outside the heap changes that kernels can see. */
