@@ -20,7 +20,8 @@ bool options_parse(int count, char **words, const Option *table, int most_operan
                             NULL, FIRST_OPTION + i};
     *operands = (Operands){0};
     optind = opterr = 0;
-    for (int found, at = 0; (found = getopt_long(count + 1, words - 1, "-:h", known, NULL)) != -1; at = optind - 1) {
+    for (int found, at = 0; (found = getopt_long(count + 1, words - 1, "-:h", known, NULL)) != -1;
+         at = optind - 1) {
         if (found == 'h')
             operands->help = optarg ? optarg : "";
         else if (found == OPERAND && operands->count < most_operands)

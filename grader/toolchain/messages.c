@@ -12,18 +12,22 @@
 
 enum { MOST_MESSAGES = 10 };
 
-/* Better hints than the usual one, by a phrase of the compiler's. */
+/* Better hints than the usual one, by a phrase of the compiler's. The last that fits is taken. */
 static const struct {
     const char *phrase, *hint;
     bool only_in_labs;
 } hints[] = {
+    {": No such file or directory", "Where does that file lie? Name its folder with -I.", false},
     {": No such file or directory", HINT_INCLUDES, true},
     {": Permission denied", HINT_INCLUDES, true},
     {"file not found", HINT_INCLUDES, true},
     {"missing return statement", HINT_RETURN, false},
     {"=return-type]", HINT_RETURN, false},
-    {"undefined reference to", "It is declared and called. Is it defined, with the same types?",
+    {"undefined reference to",
+     "It is declared and called. Is it defined, with the same types, in a file that you named?",
      false},
+    {"undefined reference to", "It is declared and called. Is it defined, with the same types?",
+     true},
     {"uses too much shared data",
      "A kernel's __shared__ arrays may take 48 KB together. How much does one block need?", false},
     {"cannot overload functions distinguished by return type",

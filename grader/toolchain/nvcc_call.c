@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/unicode.h"
 
 enum { MOST_OPTION_FILES = 64 }; /* so that one which names itself comes to an end */
 
@@ -255,8 +256,10 @@ static Words *take_flag(NvccCall *call, Flag flag)
 
 static bool read_option_file(const char *path, Words *words, Error *error)
 {
-    Text text = {0};
-    bool is_read = file_read(path, 1 << 24, &text, error);
+    Text saved = {0}, text = {0};
+    bool is_read = file_read(path, 1 << 24, &saved, error);
+    unicode_normalise(&text, text_string(&saved), saved.length);
+    text_free(&saved);
     words_split_quoted(words, text_string(&text));
     text_free(&text);
     return is_read;
@@ -286,6 +289,10 @@ static bool read_words(NvccCall *call, Words *all, Error *error)
     bool is_shared = false;
     for (size_t at = 0; at < all->count;) {
         const char *word = all->items[at];
+        if (*word != '-') {
+            WORDS_ADD(&call->inputs, all->items[at++]);
+            continue;
+        }
         Flag flag = read_flag((int)(all->count - at), all->items + at);
         if (flag.takes_value && !flag.value)
             return FAIL(error, "%s needs a value", word);
@@ -302,7 +309,7 @@ static bool read_words(NvccCall *call, Words *all, Error *error)
             TEXT_SET(refused, "%s", word);
         is_shared |= flag.use == USE_SHARED;
         /* A flag that we do not know is for nvcc to refuse, or to hand to the host compiler. */
-        Words *list = *word == '-' ? take_flag(call, flag) : &call->inputs;
+        Words *list = take_flag(call, flag);
         for (size_t end = at + (flag.length ? (size_t)flag.length : 1); at < end; at++)
             if (list)
                 WORDS_ADD(list, all->items[at]);

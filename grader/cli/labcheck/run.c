@@ -120,7 +120,9 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
     };
     /* clang-format on */
     int device_index;
-    if (!options_parse(count, words, table, request->origin.is_built ? 0 : OPTIONS_MOST_OPERANDS - 1, &request->operands, error) ||
+    if (!options_parse(count, words, table,
+                       request->origin.is_built ? 0 : OPTIONS_MOST_OPERANDS - 1, &request->operands,
+                       error) ||
         !options_choice("--device", device, devices, &device_index, error))
         return false;
     request->wants_gpu = device_index == 1;
@@ -128,7 +130,8 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         options_print_help(request->operands.help, help, table, statuses);
     else if (!request->origin.is_built && request->operands.count == 0)
         return FAIL(error, "run needs a program: labcheck run PROGRAM.cu; --help says more");
-    else if (!request->origin.is_built && !origin_take_files(&request->origin, &request->operands, error))
+    else if (!request->origin.is_built &&
+             !origin_take_files(&request->origin, &request->operands, error))
         return false;
     request->trace.surveys = request->html_path != NULL;
     if (request->card_name && request->wants_gpu)
@@ -210,7 +213,8 @@ static bool write_files(const RunRequest *request, const RunResult *result, Erro
     return is_written;
 }
 
-/* A build may run a program of its own to ask about the device, and take all it prints as the answer.
+/* A build may run a program of its own to ask about the device, and take all it prints as the
+ * answer.
  */
 static bool has_something_to_say(const RunRequest *request, const RunResult *result)
 {
@@ -239,8 +243,8 @@ static int report(const RunRequest *request, RunResult *result)
     if (result->status == RUN_NOT_RUN)
         options_complain(EXIT_NOT_GRADED, &result->reason);
     /* A project's scripts may tell one status of its program from another. */
-    if (is_saved && request->origin.is_built && result->status == RUN_FAILED && result->has_exited &&
-        !findings_have_error(&result->findings))
+    if (is_saved && request->origin.is_built && result->status == RUN_FAILED &&
+        result->has_exited && !findings_have_error(&result->findings))
         return result->exit_status;
     return is_saved ? (int)exit_statuses[result->status]
                     : options_complain(EXIT_NOT_GRADED, &error);
