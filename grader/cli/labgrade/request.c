@@ -8,12 +8,13 @@ enum { MOST_JOBS = 1000, USUAL_ARRAY_SIZE = 100 };
 static const char usage[] =
     "Usage: labgrade LAB [SUBMISSIONS] --out DIR [OPTION...] [-- SBATCH_OPTION...]\n"
     "       labgrade term FOLDER... --out DIR [--gradebook FILE] [OPTION...]\n"
-    "       labgrade exam ROSTER --out DIR [OPTION...]; `labgrade exam --help` says more\n"
+    "       labgrade exam ROSTER --out DIR [OPTION...]\n"
     "\n"
     "Grades a class. SUBMISSIONS is the zip from Canvas, Moodle, Blackboard or Gradescope, or a\n"
     "folder or tar with a file, directory or repository for each student. Start at DIR/index.html\n"
     "afterwards. Run it again at any time: it grades only what changed, and applies your edits.\n"
     "`term` joins the labs' folders, or those that lie in FOLDER, into one table and one upload.\n"
+    "`exam` prints a different paper for each student, and has a help of its own.\n"
     "\n";
 static const char statuses[] =
     "\n"
