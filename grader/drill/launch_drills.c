@@ -110,10 +110,10 @@ static int measure_warps(Draft *draft, const Sighting *seen)
     draft->expected = blocks_on_paper(rooms) * threads / DRAFT_LANES;
     Text shared = {0};
     if (draft->dynamic_bytes)
-        text_addf(
-            &shared,
-            " It has %d bytes of shared memory, and each block takes %d more than it asks for.",
-            sm->shared_bytes_per_sm, sm->shared_bytes_reserved);
+        text_addf(&shared, " It has %d bytes of shared memory.", sm->shared_bytes_per_sm);
+    if (draft->dynamic_bytes && sm->shared_bytes_reserved)
+        text_addf(&shared, " Each block takes %d more than it asks for.",
+                  sm->shared_bytes_reserved);
     TEXT_SET(draft->question,
              "ptxas gives k %d registers a thread, which the card rounds up to a multiple of 8. An "
              "SM has room for %d threads, %d blocks and %d registers.%s How many warps of k can "

@@ -35,7 +35,7 @@ static void make_bare_path(void)
 {
     expect_success(
         "mkdir $SCRATCH/bin && for tool in make cc gcc g++ c++ as ld ar sh base64 cat cp "
-        "cut env find grep mkdir mktemp od realpath rm sed sha256sum sort tr "
+        "cut env find grep ln mkdir mktemp od realpath rm sed sha256sum sort tr "
         "$(seq -f g++-%%g 7 30); do "
         "path=$(command -v $tool) && ln -s $path $SCRATCH/bin/; done; "
         "test -e $SCRATCH/bin/make");
