@@ -6,6 +6,13 @@
 /* Full marks go to a time within this many times the model answer's, and none to twice that. */
 #define CALIBRATION_SLACK 1.2
 
+/* The share of the speed points: all of them at the target's speed, and none at half of it. */
+static inline double calibration_points(double speed, double target_speed)
+{
+    double share = 2 * speed / target_speed - 1;
+    return share < 0 ? 0 : share > 1 ? 1 : share;
+}
+
 typedef enum { SHARE_OF_MODEL, SHARE_OF_BEST } ShareKind;
 
 typedef struct {

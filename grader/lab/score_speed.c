@@ -114,7 +114,7 @@ static void measure(Marking *marking, Trial *timed, TimingResult *timing)
     timing->milliseconds = 1e3 * measured.seconds;
     timing->copy_milliseconds = 1e3 * measured.copy_seconds;
     timing->share = measured.copy_seconds / measured.seconds;
-    marking_award(marking, 2 * timing->share / timing->target_share - 1,
+    marking_award(marking, calibration_points(timing->share, timing->target_share),
                   "%.1f%% of a copy's speed (goal: %.1f%%)", 100 * timing->share,
                   100 * timing->target_share);
     if (marking->mark->status != CHECK_PASSED)

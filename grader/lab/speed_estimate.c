@@ -1,5 +1,4 @@
 /* speed_estimate.c: estimates a timed case from a sample of its blocks, beside the lab's ladder. */
-#include <math.h>
 #include <string.h>
 
 #include "analysis/estimates.h"
@@ -86,7 +85,7 @@ const EstimatedTiming *speed_estimate(const Marking *marking, const Trial *timed
                                  : timing->estimate.copy_seconds / target_share;
     if (timing->estimate.seconds > 0)
         timing->share_of_points =
-            fmin(fmax(2 * timing->target_seconds / timing->estimate.seconds - 1, 0), 1);
+            calibration_points(timing->target_seconds / timing->estimate.seconds, 1);
     return timing;
 }
 

@@ -6,7 +6,7 @@
 //
 // Step 1. Get both right with the smallest change. Threads meet at one address, and the outputs
 //         start as junk.
-// Step 2. Read the counts and the estimated times. How many atomics queue for one address?
+// Step 2. Read the counts and the estimated times. How long is the queue at one address?
 // Step 3. In total, let each block add up its own values, as a tree or by shuffles.
 // Step 4. In count_bytes, let each block count in bins of its own.
 // Step 5. Read the counts again. Does a block do enough work to pay for what it hands on?
