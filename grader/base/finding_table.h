@@ -60,6 +60,9 @@ X(OUT_OF_BOUNDS_CONSTANT, "out-of-bounds-constant", ERROR, "Access outside a con
 X(MISALIGNED, "misaligned", ERROR, "Misaligned access", \
   "Is this address a multiple of the size of the type that you read or write through it?", \
   "An access of 2, 4, 8 or 16 bytes needs an address that is a multiple of that size. Casting a pointer does not make it so. On a GPU the kernel stops with cudaErrorMisalignedAddress.") \
+X(TEXTURE_USE, "texture-use", ERROR, "A texture or surface object is used wrongly", \
+  "Which call made this object, and of what kind of memory?", \
+  "An object works from its creation until it is destroyed. Linear memory is read with tex1Dfetch, pitched memory with tex2D, and an array with the function for its dimensions. A GPU gives 0 for any other lookup, and reports no error.") \
 X(KERNEL_TRAP, "kernel-trap", ERROR, "A kernel stopped itself", \
   "Which condition does this line insist on, and why is it false for this thread?", \
   "A failed assert or __trap() ends the kernel, and every later runtime call returns an error.") \
@@ -80,7 +83,7 @@ X(RACE_GLOBAL, "race-global", ERROR, "Race on global memory", \
   "Two threads of one launch touch the same byte, at least one writes, and nothing orders them. Blocks run in any order, and __syncthreads() does not reach across blocks.") \
 X(RACE_STREAMS, "race-streams", ERROR, "Race between streams", \
   "What makes the later stream wait for the earlier one?", \
-  "Work in different streams may run in any order, or at once. Two launches or copies touch the same byte, at least one writes, and no event, synchronisation or default stream orders them.") \
+  "Work in different streams may run in any order, or at once. Two launches or copies touch the same byte, at least one writes, and no event, synchronisation or default stream orders them. The same holds for two nodes of a graph with no path between them.") \
 X(RACE_HOST, "race-host", ERROR, "Race between the host and the device", \
   "Which call makes the host wait for this work first?", \
   "A launch or an asynchronous copy returns before it is done. Until the host has waited for it, the host may not read what it writes, nor change what it reads.") \
@@ -120,6 +123,9 @@ X(UNSUPPORTED, "unsupported", WARNING, "The simulator cannot run this", \
 X(LAUNCH_NOT_AWAITED, "launch-not-awaited", WARNING, "The program ends without waiting for a launch", \
   "Which call waits for a kernel, and returns its error?", \
   "A launch returns at once. If the program then ends, the kernel may never finish, its errors go unseen, and what it printed is lost.") \
+X(TEXTURE_RANGE, "texture-range", WARNING, "A fetch lies outside its texture", \
+  "What range of indexes can this line produce? Does sizeInBytes count bytes?", \
+  "Address modes do not apply to tex1Dfetch. Outside the texture it gives 0, which is only right if the kernel counts on it.") \
 X(SHARED_OVERSIZED, "shared-oversized", WARNING, "More shared memory than the block needs", \
   "Count the values that one block reads. How many bytes is that?", \
   "Shared memory that a block reserves is lost to the other blocks of its SM, so fewer run at once.") \

@@ -40,6 +40,7 @@ typedef struct {
 } DeviceInfo;
 
 typedef struct Device Device;
+typedef struct Texture Texture; /* see texture.h */
 
 typedef struct {
     /* Aligned to 512 bytes, and full of junk. */
@@ -53,6 +54,9 @@ typedef struct {
     /* Returns what cudaDeviceSynchronize would after it, and how long the kernel ran. */
     DeviceStatus (*launch)(Device *, const Launch *launch, double *seconds);
     void (*close)(Device *);
+    /* Texture and surface objects. A handle is what kernels are given. */
+    DeviceStatus (*add_texture)(Device *, const Texture *texture, uint64_t *handle);
+    DeviceStatus (*remove_texture)(Device *, uint64_t handle, bool is_surface);
 } DeviceOperations;
 
 /* A back end's own state begins with this. */

@@ -14,7 +14,12 @@ X(INVALID_PITCH, 12, "cudaErrorInvalidPitchValue", "invalid pitch argument") \
 X(INVALID_SYMBOL, 13, "cudaErrorInvalidSymbol", "invalid device symbol") \
 X(INVALID_HOST_POINTER, 16, "cudaErrorInvalidHostPointer", "invalid host pointer") \
 X(INVALID_DEVICE_POINTER, 17, "cudaErrorInvalidDevicePointer", "invalid device pointer") \
+X(INVALID_CHANNELS, 20, "cudaErrorInvalidChannelDescriptor", "invalid channel descriptor") \
 X(INVALID_DIRECTION, 21, "cudaErrorInvalidMemcpyDirection", "invalid copy direction for memcpy") \
+X(INVALID_FILTER, 26, "cudaErrorInvalidFilterSetting", \
+  "linear filtering not supported for non-float type") \
+X(INVALID_NORM, 27, "cudaErrorInvalidNormSetting", \
+  "read as normalized float not supported for data type") \
 X(INSUFFICIENT_DRIVER, 35, "cudaErrorInsufficientDriver", \
   "CUDA driver version is insufficient for CUDA runtime version") \
 X(MISSING_CONFIGURATION, 52, "cudaErrorMissingConfiguration", \
@@ -27,6 +32,8 @@ X(NO_KERNEL_IMAGE, 209, "cudaErrorNoKernelImageForDevice", \
 X(UNSUPPORTED_LIMIT, 215, "cudaErrorUnsupportedLimit", \
   "limit is not supported on this architecture") \
 X(INVALID_HANDLE, 400, "cudaErrorInvalidResourceHandle", "invalid resource handle") \
+X(ILLEGAL_STATE, 401, "cudaErrorIllegalState", \
+  "the operation cannot be performed in the present state") \
 X(NOT_READY, 600, "cudaErrorNotReady", "device not ready") \
 X(ILLEGAL_ADDRESS, 700, "cudaErrorIllegalAddress", "an illegal memory access was encountered") \
 X(OUT_OF_RESOURCES, 701, "cudaErrorLaunchOutOfResources", \
@@ -47,6 +54,27 @@ X(INVALID_PC, 718, "cudaErrorInvalidPc", "invalid program counter") \
 X(LAUNCH_FAILURE, 719, "cudaErrorLaunchFailure", "unspecified launch failure") \
 X(NOT_PERMITTED, 800, "cudaErrorNotPermitted", "operation not permitted") \
 X(NOT_SUPPORTED, 801, "cudaErrorNotSupported", "operation not supported") \
+X(CAPTURE_UNSUPPORTED, 900, "cudaErrorStreamCaptureUnsupported", \
+  "operation not permitted when stream is capturing") \
+X(CAPTURE_INVALIDATED, 901, "cudaErrorStreamCaptureInvalidated", \
+  "operation failed due to a previous error during capture") \
+X(CAPTURE_MERGE, 902, "cudaErrorStreamCaptureMerge", \
+  "operation would result in a merge of separate capture sequences") \
+X(CAPTURE_UNMATCHED, 903, "cudaErrorStreamCaptureUnmatched", \
+  "capture was not ended in the same stream as it began") \
+X(CAPTURE_UNJOINED, 904, "cudaErrorStreamCaptureUnjoined", \
+  "capturing stream has unjoined work") \
+X(CAPTURE_ISOLATION, 905, "cudaErrorStreamCaptureIsolation", \
+  "dependency created on uncaptured work in another stream") \
+X(CAPTURE_IMPLICIT, 906, "cudaErrorStreamCaptureImplicit", \
+  "operation would make the legacy stream depend on a capturing blocking stream") \
+X(CAPTURED_EVENT, 907, "cudaErrorCapturedEvent", \
+  "operation not permitted on an event last recorded in a capturing stream") \
+X(CAPTURE_WRONG_THREAD, 908, "cudaErrorStreamCaptureWrongThread", \
+  "attempt to terminate a thread-local capture sequence from another thread") \
+X(UPDATE_FAILURE, 910, "cudaErrorGraphExecUpdateFailure", \
+  "the graph update was not performed because it included changes which violated constraints " \
+  "specific to instantiated graph update") \
 X(UNKNOWN, 999, "cudaErrorUnknown", "unknown error")
 /* clang-format on */
 

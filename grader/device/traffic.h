@@ -17,7 +17,10 @@
     X(SHARED_ATOMIC, "shared_atomic", "wavefronts") \
     X(LOCAL_LOAD, "local_load", "sectors")          \
     X(LOCAL_STORE, "local_store", "sectors")        \
-    X(CONSTANT_LOAD, "constant_load", "addresses")
+    X(CONSTANT_LOAD, "constant_load", "addresses")  \
+    X(TEXTURE_LOAD, "texture_load", "sectors")      \
+    X(SURFACE_LOAD, "surface_load", "sectors")      \
+    X(SURFACE_STORE, "surface_store", "sectors")
 
 #define AS_ENUM(name, ...) ACCESS_##name,
 typedef enum { ACCESS_TABLE(AS_ENUM) ACCESS_KIND_COUNT } AccessKind;

@@ -144,6 +144,24 @@ static DeviceStatus launch_kernel(Device *device, const Launch *launch, double *
     return status;
 }
 
+static DeviceStatus add_texture(Device *device, const Texture *texture, uint64_t *handle)
+{
+    Reply reply = {0};
+    DeviceStatus status = put_in_window(device, texture, sizeof *texture);
+    if (status == DEVICE_OK)
+        status = card_request((GpuDevice *)device, &(WorkerRequest){.kind = REQUEST_ADD_TEXTURE},
+                              &reply);
+    *handle = reply.address;
+    return status;
+}
+
+static DeviceStatus remove_texture(Device *device, uint64_t handle, bool is_surface)
+{
+    return request_only(
+        device,
+        (WorkerRequest){.kind = REQUEST_REMOVE_TEXTURE, .address = handle, .value = is_surface});
+}
+
 static void close_device(Device *device)
 {
     if (request_only(device, (WorkerRequest){.kind = REQUEST_UNLOAD}) != DEVICE_OK)
@@ -161,6 +179,8 @@ static const DeviceOperations operations = {
     .find_symbol = find_symbol,
     .launch = launch_kernel,
     .close = close_device,
+    .add_texture = add_texture,
+    .remove_texture = remove_texture,
 };
 
 static bool load_module(GpuDevice *self, Error *error)

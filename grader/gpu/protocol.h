@@ -4,7 +4,7 @@
  * the window, a piece of memory that both processes map. The worker's standard output is a pipe. */
 #ifndef GPU_PROTOCOL_H
 #define GPU_PROTOCOL_H
-#include "device/device.h"
+#include "device/texture.h"
 
 enum { WORKER_SOCKET_FD = 0, WORKER_WINDOW_FD = 3, WORKER_EXIT_TIMED_OUT = 124 };
 #define WINDOW_BYTES ((size_t)32 << 20)
@@ -28,6 +28,8 @@ typedef enum {
     REQUEST_FILL,     /* `rows` with `value` */
     REQUEST_FIND,     /* the window holds a variable's name */
     REQUEST_LAUNCH, /* the window holds `bytes`: the parameters' offsets, their values, the name */
+    REQUEST_ADD_TEXTURE,    /* the window holds a Texture; the reply's address is its handle */
+    REQUEST_REMOVE_TEXTURE, /* `address` is the handle, and `value` 1 for a surface */
     REQUEST_RECORD,
     REQUEST_STOP_RECORDING,
     REQUEST_KEEP,    /* each replay is to find `bytes` at `address` as they are now */

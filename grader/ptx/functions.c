@@ -33,12 +33,18 @@ static bool add_terms_until(Parser *parser, PtxOperand *operand, const char *clo
     return parser_expect(parser, closer);
 }
 
-/* operand = "[" term "]" | "{" terms "}" | "(" [terms] ")" | term ["|" term] */
+/* operand = "[" term ["," "{" terms "}"] "]" | "{" terms "}" | "(" [terms] ")" | term ["|" term] */
 static bool parse_operand(Parser *parser, PtxOperand *operand)
 {
     if (parser_accept(parser, "[")) {
         operand->shape = PTX_OPERAND_ADDRESS;
-        return add_term(parser, operand) && parser_expect(parser, "]");
+        if (!add_term(parser, operand))
+            return false;
+        if (!parser_accept(parser, ","))
+            return parser_expect(parser, "]");
+        operand->shape = PTX_OPERAND_PLACE;
+        return parser_expect(parser, "{") && add_terms_until(parser, operand, "}") &&
+               parser_expect(parser, "]");
     }
     if (parser_accept(parser, "{")) {
         operand->shape = PTX_OPERAND_VECTOR;

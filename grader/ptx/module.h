@@ -35,6 +35,7 @@ typedef enum {
     PTX_OPERAND_VECTOR,  /* {a, b} */
     PTX_OPERAND_PAIR,    /* a|b */
     PTX_OPERAND_LIST,    /* (a, b) */
+    PTX_OPERAND_PLACE,   /* [a, {b, c}]: a texture or a surface, and coordinates */
 } PtxOperandShape;
 
 typedef struct {

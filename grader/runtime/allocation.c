@@ -108,6 +108,14 @@ static DeviceStatus allocate(Session *session, uint64_t result, size_t bytes, Re
                            &(Region){.bytes = bytes, .kind = kind, .is_mirrored = is_mirrored});
 }
 
+DeviceStatus region_allocate(Session *session, size_t bytes, DeviceAddress *address)
+{
+    Region region = {.bytes = bytes, .kind = REGION_DEVICE};
+    DeviceStatus status = add_region(session, &region);
+    *address = region.address;
+    return status;
+}
+
 DeviceStatus serve_malloc(Session *session, const uint64_t *arguments)
 {
     return allocate(session, arguments[0], arguments[1], REGION_DEVICE, false);
@@ -288,6 +296,8 @@ DeviceStatus serve_reset(Session *session, const uint64_t *arguments)
                             "%s would free the caller's buffers, and the output with them.",
                             call_name(session->request.call));
     /* A card that has faulted refuses even to free, which no longer matters. */
+    textures_reset(session);
+    graphs_reset(session);
     for (size_t i = session->regions.count; i-- > 0;) {
         const Region *region = &session->regions.items[i];
         if (region->kind != REGION_VARIABLE && region->kind != REGION_MANAGED_VARIABLE)

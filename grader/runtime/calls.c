@@ -18,6 +18,11 @@ typedef struct {
     int stream_position; /* which argument is a stream, from 1; 0 if none is */
 } CallRule;
 
+#define NODE_RULES(kind, ending)                                                \
+    [CALL_cudaGraphAdd##kind##Node##ending] = {serve_add_node, WORKS, 0},       \
+    [CALL_cudaGraph##kind##NodeSetParams##ending] = {serve_set_node, WORKS, 0}, \
+    [CALL_cudaGraphExec##kind##NodeSetParams##ending] = {serve_set_executable_node, WORKS, 0}
+
 static const CallRule rules[CALL_COUNT] = {
     [CALL_CRASHED] = {serve_crashed, NO_DEVICE, 0},
     [CALL_EXITING] = {serve_exiting, NO_DEVICE, 0},
@@ -117,11 +122,94 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaFuncSetSharedMemConfig] = {NULL, WORKS, 0},
     [CALL_cudaOccupancyMaxActiveBlocksPerMultiprocessor] = {serve_occupancy, WORKS, 0},
     [CALL_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags] = {serve_occupancy, WORKS, 0},
+
+    [CALL_cudaMemcpy3D] = {serve_copy_3d, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpy3DAsync] = {serve_copy_3d, WORKS, 2},
+    [CALL_HOST_FUNCTION] = {serve_host_function, WAITS, 1},
+
+    [CALL_MALLOC_3D_ARRAY] = {serve_malloc_3d_array, WORKS, 0},
+    [CALL_cudaMallocArray] = {serve_malloc_array, WORKS, 0},
+    [CALL_cudaFreeArray] = {serve_free_array, WAITS, 0},
+    [CALL_cudaArrayGetInfo] = {serve_array_info, WORKS, 0},
+    [CALL_cudaGetChannelDesc] = {serve_array_format, WORKS, 0},
+    [CALL_cudaMemcpy2DToArray] = {serve_copy_2d_to_array, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpy2DToArrayAsync] = {serve_copy_2d_to_array, WORKS, 9},
+    [CALL_cudaMemcpy2DFromArray] = {serve_copy_2d_from_array, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpy2DFromArrayAsync] = {serve_copy_2d_from_array, WORKS, 9},
+    [CALL_cudaMemcpy2DArrayToArray] = {serve_copy_2d_between_arrays, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpyToArray] = {serve_copy_to_array, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpyToArrayAsync] = {serve_copy_to_array, WORKS, 7},
+    [CALL_cudaMemcpyFromArray] = {serve_copy_from_array, WAITS, LEGACY_STREAM},
+    [CALL_cudaMemcpyFromArrayAsync] = {serve_copy_from_array, WORKS, 7},
+    [CALL_cudaMemcpyArrayToArray] = {serve_copy_between_arrays, WAITS, LEGACY_STREAM},
+    [CALL_cudaCreateTextureObject] = {serve_create_texture, WORKS, 0},
+    [CALL_cudaDestroyTextureObject] = {serve_destroy_texture, WORKS, 0},
+    [CALL_cudaGetTextureObjectResourceDesc] = {serve_texture_resource, WORKS, 0},
+    [CALL_cudaGetTextureObjectTextureDesc] = {serve_texture_sampling, WORKS, 0},
+    [CALL_cudaCreateSurfaceObject] = {serve_create_surface, WORKS, 0},
+    [CALL_cudaDestroySurfaceObject] = {serve_destroy_texture, WORKS, 0},
+    [CALL_cudaGetSurfaceObjectResourceDesc] = {serve_texture_resource, WORKS, 0},
+
+    [CALL_cudaStreamBeginCapture] = {serve_begin_capture, WORKS, 0},
+    [CALL_cudaStreamEndCapture] = {serve_end_capture, WORKS, 0},
+    [CALL_cudaStreamIsCapturing] = {serve_capture_state, WORKS, 0},
+    [CALL_cudaStreamGetCaptureInfo] = {serve_capture_state, WORKS, 0},
+    [CALL_cudaGraphCreate] = {serve_graph_create, WORKS, 0},
+    [CALL_cudaGraphClone] = {serve_graph_clone, WORKS, 0},
+    [CALL_cudaGraphDestroy] = {serve_graph_destroy, WORKS, 0},
+    [CALL_cudaGraphDestroyNode] = {serve_destroy_node, WORKS, 0},
+    [CALL_cudaGraphAddDependencies] = {serve_change_edges, WORKS, 0},
+    [CALL_cudaGraphRemoveDependencies] = {serve_change_edges, WORKS, 0},
+    [CALL_cudaGraphGetNodes] = {serve_list_nodes, WORKS, 0},
+    [CALL_cudaGraphGetRootNodes] = {serve_list_nodes, WORKS, 0},
+    [CALL_cudaGraphGetEdges] = {serve_list_edges, WORKS, 0},
+    [CALL_cudaGraphNodeGetDependencies] = {serve_list_neighbours, WORKS, 0},
+    [CALL_cudaGraphNodeGetDependentNodes] = {serve_list_neighbours, WORKS, 0},
+    [CALL_cudaGraphNodeGetType] = {serve_get_node, WORKS, 0},
+    [CALL_cudaGraphNodeFindInClone] = {serve_find_in_clone, WORKS, 0},
+    [CALL_cudaGraphInstantiate] = {serve_instantiate, WORKS, 0},
+    [CALL_cudaGraphInstantiateWithFlags] = {serve_instantiate, WORKS, 0},
+    [CALL_cudaGraphExecUpdate] = {serve_update, WORKS, 0},
+    [CALL_cudaGraphUpload] = {serve_graph_launch, QUEUES, 2},
+    [CALL_cudaGraphLaunch] = {serve_graph_launch, QUEUES, 2},
+    [CALL_cudaGraphExecDestroy] = {serve_graph_destroy, WORKS, 0},
+    [CALL_cudaGraphNodeSetEnabled] = {serve_node_enabled, WORKS, 0},
+    [CALL_cudaGraphNodeGetEnabled] = {serve_node_enabled, WORKS, 0},
+    [CALL_cudaGraphAddEmptyNode] = {serve_add_node, WORKS, 0},
+    [CALL_cudaGraphAddChildGraphNode] = {serve_add_node, WORKS, 0},
+    [CALL_cudaGraphChildGraphNodeGetGraph] = {serve_get_node, WORKS, 0},
+    [CALL_cudaGraphMemcpyNodeGetParams] = {serve_get_node, WORKS, 0},
+    [CALL_cudaGraphMemsetNodeGetParams] = {serve_get_node, WORKS, 0},
+    [CALL_cudaGraphHostNodeGetParams] = {serve_get_node, WORKS, 0},
+    [CALL_KERNEL_NODE] = {serve_get_node, WORKS, 0},
+    NODE_RULES(Kernel, ),
+    NODE_RULES(Memset, ),
+    NODE_RULES(Host, ),
+    NODE_RULES(Memcpy, ),
+    NODE_RULES(Memcpy, 1D),
+    NODE_RULES(Memcpy, ToSymbol),
+    NODE_RULES(Memcpy, FromSymbol),
 };
 
 bool call_is_async(const Session *session)
 {
     return rules[session->request.call].stream_position > 0;
+}
+
+uint64_t call_stream(const Session *session, uint64_t argument)
+{
+    return argument == 0 && session->request.means_own_stream ? STREAM_PER_THREAD : argument;
+}
+
+DeviceStatus call_argument(Session *session, uint64_t pointer, void *value, size_t bytes)
+{
+    if (!pointer) {
+        failure_fail(session, DEVICE_INVALID_VALUE, "one of its pointers is null");
+        return DEVICE_INVALID_VALUE;
+    }
+    return channel_fetch(&session->channel, (HostRows){pointer, bytes, bytes, 1}, value)
+               ? DEVICE_OK
+               : CALL_LOST;
 }
 
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes)
@@ -155,6 +243,9 @@ static void show_kernel_output(Session *session)
 
 static DeviceStatus apply(Session *session, const CallRule *rule, const uint64_t *arguments)
 {
+    if (session->is_in_host_node && (rule->manner != NO_DEVICE || rule->serve == serve_reset))
+        return failure_fail(session, DEVICE_NOT_PERMITTED,
+                            "a graph's host function may not use the device");
     if (rule->manner == WAITS || rule->serve == serve_reset || rule->serve == serve_exiting)
         show_kernel_output(session);
     if (session->fault != DEVICE_OK && rule->manner != NO_DEVICE) {
@@ -162,9 +253,12 @@ static DeviceStatus apply(Session *session, const CallRule *rule, const uint64_t
         return session->fault_is_known ? session->fault : DEVICE_OK;
     }
     DeviceStatus status = DEVICE_OK;
+    const uint64_t stream =
+        call_stream(session, rule->stream_position > 0 ? arguments[rule->stream_position - 1] : 0);
+    if (capture_takes_call(session, rule->stream_position ? &stream : NULL, rule->serve, &status))
+        return status;
     if (rule->stream_position != 0)
-        status = stream_enqueue(
-            session, rule->stream_position > 0 ? arguments[rule->stream_position - 1] : 0);
+        status = stream_enqueue(session, stream);
     return status == DEVICE_OK && rule->serve ? rule->serve(session, arguments) : status;
 }
 

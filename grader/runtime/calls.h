@@ -7,6 +7,11 @@
 /* Serves session->request and answers it, unless that ends the session. */
 void call_serve(Session *session);
 bool call_is_async(const Session *session); /* whether the one being served names a stream */
+enum { STREAM_PER_THREAD = 2 }; /* 0 and 1 are the legacy stream; the program's own come later */
+uint64_t call_stream(const Session *session, uint64_t argument); /* which stream it means */
+
+/* Fetches what the caller's pointer points at. A null pointer fails the call. */
+DeviceStatus call_argument(Session *session, uint64_t pointer, void *value, size_t bytes);
 
 /* Puts a result where the caller's pointer says. A null pointer fails the call. */
 DeviceStatus call_result(Session *session, uint64_t pointer, const void *value, size_t bytes);
@@ -24,6 +29,8 @@ Handler serve_which_entry, serve_entry_returned, serve_exiting, serve_crashed, s
 Handler serve_malloc, serve_malloc_pitch, serve_malloc_managed, serve_malloc_host, serve_host_alloc,
     serve_host_register, serve_host_unregister, serve_host_device_pointer, serve_free,
     serve_free_host, serve_memory_info, serve_pointer_attributes, serve_reset;
+DeviceStatus region_allocate(Session *session, size_t bytes,
+                             DeviceAddress *address); /* as cudaMalloc */
 /* Adds "byte 4 of the cudaMalloc from line 12". */
 void region_describe_byte(Session *session, uint64_t address, Text *out);
 bool region_history(void *session, DeviceAddress allocation, SimHistory *history);
@@ -32,8 +39,8 @@ bool region_history(void *session, DeviceAddress allocation, SimHistory *history
 Handler serve_host_access;
 
 /* copy.c */
-Handler serve_copy, serve_copy_2d, serve_copy_to_symbol, serve_copy_from_symbol, serve_fill,
-    serve_fill_2d, serve_unset_read;
+Handler serve_copy, serve_copy_2d, serve_copy_3d, serve_copy_to_symbol, serve_copy_from_symbol,
+    serve_fill, serve_fill_2d, serve_unset_read;
 
 /* variables.c */
 Handler serve_register_variable, serve_register_managed, serve_use_managed, serve_symbol_address,
@@ -65,6 +72,33 @@ Handler serve_stream_create, serve_stream_create_with, serve_stream_flags, serve
     serve_event_elapsed, serve_stream_synchronize, serve_device_synchronize;
 /* Makes the call being served the stream's latest work, or fails it if that is no stream. */
 DeviceStatus stream_enqueue(Session *session, uint64_t stream);
+bool stream_is_blocking(const Session *session, uint64_t stream); /* for one that exists */
+/* NULL if it is not of that kind. The second then fails the call with DEVICE_INVALID_HANDLE. */
+Handle *handle_at(const Session *session, uint64_t value, HandleKind kind);
+Handle *handle_find(Session *session, uint64_t value, HandleKind kind);
+
+/* arrays.c and textures.c */
+Handler serve_malloc_array, serve_malloc_3d_array, serve_free_array, serve_array_format,
+    serve_array_info, serve_copy_2d_to_array, serve_copy_2d_from_array,
+    serve_copy_2d_between_arrays, serve_copy_to_array, serve_copy_from_array,
+    serve_copy_between_arrays, serve_create_texture, serve_create_surface, serve_destroy_texture,
+    serve_texture_resource, serve_texture_sampling;
+void textures_reset(Session *session); /* forgets the arrays too */
+
+/* graphs.c, graph_edges.c, graph_nodes.c and graph_launch.c */
+Handler serve_graph_create, serve_graph_clone, serve_graph_destroy, serve_destroy_node,
+    serve_find_in_clone, serve_change_edges, serve_list_nodes, serve_list_edges,
+    serve_list_neighbours, serve_add_node, serve_set_node, serve_set_executable_node,
+    serve_get_node, serve_node_enabled, serve_instantiate, serve_update, serve_graph_launch;
+void graphs_reset(Session *session);
+void graphs_free(Session *session);
+
+/* capture.c */
+Handler serve_begin_capture, serve_end_capture, serve_capture_state, serve_host_function;
+/* True if the call goes into a capture, or a capture forbids it; then `status` is its result.
+ * `stream` is NULL for a call that uses none. */
+bool capture_takes_call(Session *session, const uint64_t *stream, Handler *serve,
+                        DeviceStatus *status);
 
 /* queries.c */
 Handler serve_device_count, serve_get_device, serve_set_device, serve_device_name, serve_attribute,

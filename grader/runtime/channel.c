@@ -193,6 +193,12 @@ void channel_watch(Channel *channel, const Watch *watches, size_t count)
     send_with_data(channel, COMMAND_WATCH, range(0, count * sizeof *watches), watches);
 }
 
+void channel_run(Channel *channel, uint64_t function, uint64_t data)
+{
+    command(channel, COMMAND_RUN, (HostRows){function, data, 0, 0});
+    flush(channel);
+}
+
 void channel_free(Channel *channel)
 {
     text_free(&channel->unsent);

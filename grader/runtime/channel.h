@@ -44,6 +44,7 @@ void channel_unmap(Channel *channel, uint64_t address, size_t bytes);
 void channel_unset(Channel *channel, uint64_t address, size_t bytes, uint64_t word);
 HostBlock channel_measure(Channel *channel, uint64_t address);
 void channel_watch(Channel *channel, const Watch *watches, size_t count);
+void channel_run(Channel *channel, uint64_t function, uint64_t data); /* see COMMAND_RUN */
 void channel_free(Channel *channel);
 
 #endif

@@ -110,9 +110,16 @@ static void report(Session *session, const Claim *claim, const Touched *later, i
         add_deed(&message, session, work, later, place.data);
     text_add(&message, ", and ");
     add_deed(&message, session, &claim->work, &claim->touched, "it");
-    findings_add(session->options.findings, id, line, "%s; %s.", message.data,
-                 by_host ? "the host has not waited for that"
-                         : "they are in different streams, and nothing orders them");
+    bool is_in_graph =
+        !by_host && work->graph_launch && work->graph_launch == claim->work.graph_launch;
+    Finding *finding = findings_add(
+        session->options.findings, id, line, "%s; %s.", message.data,
+        by_host && session->is_in_host_node ? "the graph's host node does not depend on that"
+        : by_host                           ? "the host has not waited for that"
+        : is_in_graph ? "they are nodes of one graph, and no path leads from one to the other"
+                      : "they are in different streams, and nothing orders them");
+    if (is_in_graph || session->is_in_host_node)
+        TEXT_SET(finding->hint, "Which dependency, or which event in the capture, is missing?");
     text_free(&place);
     text_free(&message);
 }

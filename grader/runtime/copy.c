@@ -1,6 +1,7 @@
 /* copy.c: checks the pointers, sizes and direction of every copy and fill. */
 #include <inttypes.h>
 
+#include "runtime/actions.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
 #include "runtime/mirror.h"
@@ -191,6 +192,12 @@ static void note_writing(Session *session, const Side *to, Extent extent)
     }
 }
 
+/* The host waits for no node of a graph, whatever memory it uses. */
+static bool is_node(const Session *session)
+{
+    return session->ordering.current.graph_launch != 0;
+}
+
 /* As the runtime's manual has it. A copy from pageable memory only waits to take the bytes. */
 static void order_copy(Session *session, const Side *to, const Side *from, Extent extent)
 {
@@ -200,7 +207,8 @@ static void order_copy(Session *session, const Side *to, const Side *from, Exten
     bool stays_on_host = !to->place.is_device && !from->place.is_device &&
                          !(to->region && region_is_managed(to->region)) &&
                          !(from->region && region_is_managed(from->region));
-    if (call_is_async(session) ? !to->region || stays_on_host : !stays_on_device)
+    if (!is_node(session) &&
+        (call_is_async(session) ? !to->region || stays_on_host : !stays_on_device))
         ordering_wait_for_current(&session->ordering);
 }
 
@@ -246,20 +254,33 @@ DeviceStatus serve_unset_read(Session *session, const uint64_t *arguments)
     return DEVICE_OK;
 }
 
-static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, int kind)
+static Side side_of_slice(const Session *session, const char *role, const CopySide *side,
+                          uint64_t slice)
 {
-    if (kind < HOST_TO_HOST || kind > INFERRED)
-        return failure_fail(session, DEVICE_INVALID_DIRECTION, "%d is not a cudaMemcpyKind", kind);
-    if (extent.row_bytes == 0 || extent.rows == 0)
-        return DEVICE_OK;
-    Direction direction = (Direction)kind;
+    uint64_t row = (side->origin.z + slice) * side->rows + side->origin.y;
+    return side_at(session, role, side->address + row * side->pitch + side->origin.x, side->pitch);
+}
+
+/* Finds and checks the two sides of one slice of a copy between plain addresses. */
+static DeviceStatus find_sides(Session *session, const Copy *copy, uint64_t slice, Side *to,
+                               Side *from)
+{
+    const Direction direction = (Direction)copy->kind;
+    *to = side_of_slice(session, "destination", &copy->to, slice);
+    *from = side_of_slice(session, "source", &copy->from, slice);
     if (direction != INFERRED && !writes_device(direction))
-        settle_host_side(session, &to);
+        settle_host_side(session, to);
     if (direction != INFERRED && !reads_device(direction))
-        settle_host_side(session, &from);
-    DeviceStatus status = check_copy(session, &to, &from, extent, direction);
-    if (status != DEVICE_OK)
-        return status;
+        settle_host_side(session, from);
+    return check_copy(session, to, from, (Extent){copy->extent.x, copy->extent.y}, direction);
+}
+
+static DeviceStatus copy_slice(Session *session, const Copy *copy, uint64_t slice)
+{
+    const Direction direction = (Direction)copy->kind;
+    const Extent extent = {copy->extent.x, copy->extent.y};
+    Side to, from;
+    TRY(find_sides(session, copy, slice, &to, &from));
     if (session->is_lab && from.place.is_device && !to.place.is_device)
         return failure_stop(session, FINDING_FORBIDDEN_CALL,
                             "%s copies device data to the host. An entry does its work on the "
@@ -280,29 +301,79 @@ static DeviceStatus copy(Session *session, Side to, Side from, Extent extent, in
     return transfer_copy(session, to.place, from.place, extent.row_bytes, extent.rows);
 }
 
-static DeviceStatus copy_range(Session *session, uint64_t to, uint64_t from, size_t bytes, int kind)
+static DeviceStatus resolve(Session *session, Copy *copy)
 {
-    return copy(session, side_at(session, "destination", to, bytes),
-                side_at(session, "source", from, bytes), (Extent){bytes, 1}, kind);
+    if (copy->kind < HOST_TO_HOST || copy->kind > INFERRED)
+        return failure_fail(session, DEVICE_INVALID_DIRECTION, "%d is not a cudaMemcpyKind",
+                            copy->kind);
+    return arrays_resolve_copy(session, copy);
+}
+
+DeviceStatus copy_check(Session *session, const Copy *copy)
+{
+    Copy plain = *copy;
+    Side to, from;
+    TRY(resolve(session, &plain));
+    if (copy_is_empty(&plain))
+        return DEVICE_OK;
+    TRY(find_sides(session, &plain, 0, &to, &from));
+    return find_sides(session, &plain, plain.extent.z - 1, &to, &from);
+}
+
+DeviceStatus copy_perform(Session *session, const Copy *copy)
+{
+    Copy plain = *copy;
+    TRY(resolve(session, &plain));
+    for (uint64_t slice = 0; slice < plain.extent.z && !copy_is_empty(&plain); slice++) {
+        if (slice > 0)
+            TRY(failure_allow_step(session));
+        TRY(copy_slice(session, &plain, slice));
+    }
+    return DEVICE_OK;
+}
+
+Copy copy_of_rows(uint64_t to, size_t to_pitch, uint64_t from, size_t from_pitch, size_t row_bytes,
+                  size_t rows, int kind)
+{
+    return (Copy){
+        .from = {.address = from, .pitch = from_pitch, .row_bytes = row_bytes, .rows = rows},
+        .to = {.address = to, .pitch = to_pitch, .row_bytes = row_bytes, .rows = rows},
+        .extent = {row_bytes, rows, 1},
+        .kind = kind};
+}
+
+DeviceStatus copy_submit(Session *session, Copy copy)
+{
+    return action_submit(session, &(Action){.kind = ACTION_COPY, .copy = copy});
 }
 
 DeviceStatus serve_copy(Session *session, const uint64_t *arguments)
 {
-    return copy_range(session, arguments[0], arguments[1], arguments[2], (int)arguments[3]);
+    const size_t bytes = arguments[2];
+    return copy_submit(session, copy_of_rows(arguments[0], bytes, arguments[1], bytes, bytes, 1,
+                                             (int)arguments[3]));
 }
 
 DeviceStatus serve_copy_2d(Session *session, const uint64_t *arguments)
 {
-    return copy(session, side_at(session, "destination", arguments[0], arguments[1]),
-                side_at(session, "source", arguments[2], arguments[3]),
-                (Extent){arguments[4], arguments[5]}, (int)arguments[6]);
+    return copy_submit(session, copy_of_rows(arguments[0], arguments[1], arguments[2], arguments[3],
+                                             arguments[4], arguments[5], (int)arguments[6]));
 }
 
-static DeviceStatus copy_symbol(Session *session, const uint64_t *arguments, bool is_destination)
+DeviceStatus serve_copy_3d(Session *session, const uint64_t *arguments)
+{
+    Copy copy;
+    TRY(call_argument(session, arguments[0], &copy, sizeof copy));
+    return copy_submit(session, copy);
+}
+
+DeviceStatus copy_of_symbol(Session *session, const uint64_t *arguments, bool is_destination,
+                            Copy *copy)
 {
     uint64_t symbol = arguments[is_destination ? 0 : 1], other = arguments[is_destination ? 1 : 0];
     size_t bytes = arguments[2], offset = arguments[3];
     int kind = (int)arguments[4];
+    *copy = (Copy){0};
     if (bytes == 0)
         return DEVICE_OK;
     Region variable;
@@ -318,44 +389,54 @@ static DeviceStatus copy_symbol(Session *session, const uint64_t *arguments, boo
                             "the direction is %s, but the variable is on the device",
                             direction_names[kind]);
     uint64_t address = variable.address + offset;
-    return is_destination ? copy_range(session, address, other, bytes, kind)
-                          : copy_range(session, other, address, bytes, kind);
+    *copy = copy_of_rows(is_destination ? address : other, bytes, is_destination ? other : address,
+                         bytes, bytes, 1, kind);
+    return DEVICE_OK;
 }
 
 DeviceStatus serve_copy_to_symbol(Session *session, const uint64_t *arguments)
 {
-    return copy_symbol(session, arguments, true);
+    Copy copy;
+    TRY(copy_of_symbol(session, arguments, true, &copy));
+    return copy_submit(session, copy);
 }
 
 DeviceStatus serve_copy_from_symbol(Session *session, const uint64_t *arguments)
 {
-    return copy_symbol(session, arguments, false);
+    Copy copy;
+    TRY(copy_of_symbol(session, arguments, false, &copy));
+    return copy_submit(session, copy);
 }
 
-static DeviceStatus fill(Session *session, uint64_t address, size_t pitch, uint8_t value,
-                         Extent extent)
+DeviceStatus fill_perform(Session *session, const Fill *fill)
 {
+    Extent extent = {.rows = fill->rows};
+    if (__builtin_mul_overflow(fill->row_elements, fill->element_bytes, &extent.row_bytes))
+        extent.row_bytes = SIZE_MAX;
     if (extent.row_bytes == 0 || extent.rows == 0)
         return DEVICE_OK;
-    Side to = side_at(session, "destination", address, extent.rows > 1 ? pitch : extent.row_bytes);
-    DeviceStatus status = check_pitch(session, &to, extent, DEVICE_INVALID_VALUE);
-    if (status == DEVICE_OK)
-        status = check_side(session, &to, extent, "it");
-    if (status != DEVICE_OK)
-        return status;
+    Side to = side_at(session, "destination", fill->address,
+                      extent.rows > 1 ? fill->pitch : extent.row_bytes);
+    TRY(check_pitch(session, &to, extent, DEVICE_INVALID_VALUE));
+    TRY(check_side(session, &to, extent, "it"));
     note_writing(session, &to, extent);
-    if (!call_is_async(session) && !to.place.is_device)
+    if (!is_node(session) && !call_is_async(session) && !to.place.is_device)
         ordering_wait_for_current(&session->ordering);
-    return transfer_fill(session, to.place, value, extent.row_bytes, extent.rows);
+    const uint32_t word = fill->element_bytes == 1   ? (uint8_t)fill->value * 0x01010101U
+                          : fill->element_bytes == 2 ? (uint16_t)fill->value * 0x00010001U
+                                                     : fill->value;
+    return transfer_fill(session, to.place, word, extent.row_bytes, extent.rows);
 }
 
 DeviceStatus serve_fill(Session *session, const uint64_t *arguments)
 {
-    return fill(session, arguments[0], 0, (uint8_t)arguments[1], (Extent){arguments[2], 1});
+    const Fill fill = {arguments[0], 0, (uint8_t)arguments[1], 1, arguments[2], 1};
+    return action_submit(session, &(Action){.kind = ACTION_FILL, .fill = fill});
 }
 
 DeviceStatus serve_fill_2d(Session *session, const uint64_t *arguments)
 {
-    return fill(session, arguments[0], arguments[1], (uint8_t)arguments[2],
-                (Extent){arguments[3], arguments[4]});
+    const Fill fill = {arguments[0], arguments[1], (uint8_t)arguments[2], 1,
+                       arguments[3], arguments[4]};
+    return action_submit(session, &(Action){.kind = ACTION_FILL, .fill = fill});
 }

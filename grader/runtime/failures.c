@@ -12,6 +12,9 @@ enum { MOST_KNOWN_LINES = 128, MOST_SITES = 2048 };
 #define AS_NAME(name, ...) [CALL_##name] = #name,
 static const char *const names[CALL_COUNT] = {[CALL_LAUNCH] = "the launch",
                                               [CALL_DEVICE_NAME] = "cudaGetDeviceProperties",
+                                              [CALL_MALLOC_3D_ARRAY] = "cudaMalloc3DArray",
+                                              [CALL_HOST_FUNCTION] = "cudaLaunchHostFunc",
+                                              [CALL_KERNEL_NODE] = "cudaGraphKernelNodeGetParams",
                                               FORWARDED_CALLS(AS_NAME)};
 
 const char *call_name(uint64_t call)
@@ -183,6 +186,15 @@ bool failure_allow_work(Session *session, uint64_t bytes)
                  "With this %s, the entry has allocated, copied and filled more than %d MB in all.",
                  call_name(session->request.call), SESSION_MOST_WORK_MB);
     return false;
+}
+
+DeviceStatus failure_allow_step(Session *session)
+{
+    if (!session->is_lab || ++session->step_count <= SESSION_MOST_CALLS)
+        return DEVICE_OK;
+    return failure_stop(session, FINDING_RESOURCE_LIMIT,
+                        "The entry ran more than %d nodes of graphs and slices of 3-D copies.",
+                        SESSION_MOST_CALLS);
 }
 
 void failure_noticed(Session *session, int status)

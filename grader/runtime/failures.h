@@ -9,6 +9,14 @@
 /* The status of a call whose process has gone; nobody receives it. */
 #define CALL_LOST DEVICE_INITIALIZATION
 
+/* Returns from the calling function, with the status, unless that is DEVICE_OK. */
+#define TRY(status)                    \
+    do {                               \
+        DeviceStatus tried = (status); \
+        if (tried != DEVICE_OK)        \
+            return tried;              \
+    } while (0)
+
 const char *call_name(uint64_t call); /* never NULL */
 CallSite failure_site(const Session *session);
 /* A number for the site of the call being served. Only asking for its line takes time. */
@@ -33,6 +41,8 @@ void failure_end(Session *session, SessionEnd end);
 DeviceStatus failure_from_device(Session *session, DeviceStatus status);
 /* Counts bytes that are allocated, copied or filled. False if that ended the session. */
 bool failure_allow_work(Session *session, uint64_t bytes);
+/* Counts one node of a graph or one slice of a copy: each does as much as a call. */
+DeviceStatus failure_allow_step(Session *session);
 
 /* The program has asked for this error's code, name or description. */
 void failure_noticed(Session *session, int status);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "runtime/actions.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
 #include "runtime/mirror.h"
@@ -198,24 +199,41 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
     }
 }
 
-static DeviceStatus prepare_and_run(Session *session, const LaunchRecord *record, uint64_t pointers)
+static DeviceStatus check_launch_count(Session *session)
 {
-    const PtxKernel *kernel = record->kernel;
+    if (session->is_lab && session->launch_count >= SESSION_MOST_LAUNCHES)
+        return failure_stop(session, FINDING_RESOURCE_LIMIT,
+                            "The entry made more than %d launches.", SESSION_MOST_LAUNCHES);
+    return DEVICE_OK;
+}
+
+DeviceStatus launch_perform(Session *session, const PreparedLaunch *launch)
+{
+    const PtxKernel *kernel = launch->record.kernel;
+    TRY(check_launch_count(session));
+    char *parameters = memory_copy(launch->parameters, kernel->parameter_bytes);
+    DeviceStatus status = mirror_share_parameters(session, kernel, parameters);
+    if (status == DEVICE_OK)
+        status = mirror_before_launch(session);
+    if (status == DEVICE_OK)
+        status = run(session, launch->record, parameters);
+    free(parameters);
+    return status;
+}
+
+static DeviceStatus fetch_parameters(Session *session, uint64_t pointers, PreparedLaunch *launch)
+{
+    const PtxKernel *kernel = launch->record.kernel;
     if (kernel->parameter_bytes > MOST_PARAMETER_BYTES)
         return failure_fail(session, DEVICE_INVALID_VALUE, "the parameters take more than %d bytes",
                             MOST_PARAMETER_BYTES);
     if (kernel->parameter_count > 0 && !pointers)
         return failure_fail(session, DEVICE_INVALID_VALUE, "the array of arguments is missing");
-    char *parameters = memory_zeroed(kernel->parameter_bytes + 1, 1);
-    DeviceStatus status = CALL_LOST;
-    if (channel_fetch_parameters(&session->channel, pointers, kernel, parameters))
-        status = mirror_share_parameters(session, kernel, parameters);
-    if (status == DEVICE_OK)
-        status = mirror_before_launch(session);
-    if (status == DEVICE_OK)
-        status = run(session, *record, parameters);
-    free(parameters);
-    return status;
+    launch->parameters = memory_zeroed(kernel->parameter_bytes + 1, 1);
+    if (channel_fetch_parameters(&session->channel, pointers, kernel, launch->parameters))
+        return DEVICE_OK;
+    free(launch->parameters);
+    return CALL_LOST;
 }
 
 static Dim3 shape_at(const uint64_t *sides)
@@ -223,15 +241,11 @@ static Dim3 shape_at(const uint64_t *sides)
     return (Dim3){(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2]};
 }
 
-DeviceStatus serve_launch(Session *session, const uint64_t *arguments)
+DeviceStatus launch_prepare(Session *session, const uint64_t *arguments, PreparedLaunch *launch)
 {
-    if (session->is_lab && session->launch_count >= SESSION_MOST_LAUNCHES)
-        return failure_stop(session, FINDING_RESOURCE_LIMIT,
-                            "The entry made more than %d launches.", SESSION_MOST_LAUNCHES);
     Kernel kernel;
-    DeviceStatus status = kernel_find(session, arguments[0], &kernel);
-    if (status != DEVICE_OK)
-        return status;
+    TRY(check_launch_count(session));
+    TRY(kernel_find(session, arguments[0], &kernel));
     LaunchRecord record = {.kernel = kernel.code,
                            .resources = kernel.resources,
                            .grid = shape_at(&arguments[1]),
@@ -239,8 +253,16 @@ DeviceStatus serve_launch(Session *session, const uint64_t *arguments)
                            .dynamic_shared_bytes = arguments[8],
                            .site = failure_site(session)};
     record.refusal = check(session, &kernel, &record);
+    *launch = (PreparedLaunch){.record = record, .function = arguments[0]};
     if (record.refusal == DEVICE_OK)
-        return prepare_and_run(session, &record, arguments[7]);
+        return fetch_parameters(session, arguments[7], launch);
     *APPEND(session->launches, session->launch_count) = record;
     return record.refusal;
+}
+
+DeviceStatus serve_launch(Session *session, const uint64_t *arguments)
+{
+    Action action = {.kind = ACTION_LAUNCH};
+    TRY(launch_prepare(session, arguments, &action.launch));
+    return action_submit(session, &action);
 }

@@ -11,13 +11,15 @@
  *     cudaStreamSynchronize(t);       host: {s 1, t 1}
  *
  * Where this is coarser than CUDA, it sees more order, and so errs toward silence: all host threads
- * share one clock, and so do streams beyond the 62nd with earlier ones. */
+ * share one clock, and so do streams beyond the 62nd and branches beyond the 32nd with earlier
+ * ones. */
 #ifndef RUNTIME_ORDERING_H
 #define RUNTIME_ORDERING_H
 #include "device/touches.h"
 #include "runtime/protocol.h"
 
-enum { LEGACY_QUEUE, PER_THREAD_QUEUE, FIRST_OWN_QUEUE, QUEUE_COUNT = 64 };
+/* The queues after those of the streams are for the branches of graphs. */
+enum { LEGACY_QUEUE, PER_THREAD_QUEUE, FIRST_OWN_QUEUE, STREAM_QUEUES = 64, QUEUE_COUNT = 96 };
 
 typedef struct {
     uint64_t after[QUEUE_COUNT];
@@ -27,7 +29,8 @@ typedef struct {
 typedef struct {
     const char *name; /* of the kernel, or the call */
     uint64_t number;
-    uint32_t queue, site; /* see failure_note_site */
+    uint32_t queue, site;  /* see failure_note_site */
+    uint32_t graph_launch; /* of which it is a node, counted from 1; or 0 */
 } Work;
 
 typedef struct Claim Claim;
@@ -58,6 +61,8 @@ static inline bool clock_knows(const Clock *clock, const Work *work)
 
 /* The call being served takes its place in a queue, and becomes the current work. */
 void ordering_enqueue(Ordering *ordering, uint32_t queue, bool is_blocking);
+/* The same for a graph's node, which follows what the clock knows. The clock gains the node. */
+void ordering_enqueue_node(Ordering *ordering, Clock *clock);
 static inline Clock *ordering_clock(Ordering *ordering)
 {
     return &ordering->queues[ordering->current.queue];

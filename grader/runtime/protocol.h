@@ -22,7 +22,7 @@ enum {
     PROTOCOL_FRAMES = 16,
     PROTOCOL_WATCHES = 64,
     PROTOCOL_CHUNK_BYTES = 128 * 1024, /* the most that one command moves */
-    PROTOCOL_TEXT_BYTES = 96,          /* of an entry's name or an error's text, with the NUL */
+    PROTOCOL_TEXT_BYTES = 128,         /* of an entry's name or an error's text, with the NUL */
 };
 
 /* Runtime functions that take only integers and pointers, and so are forwarded as they come.
@@ -44,9 +44,9 @@ enum {
     X(cudaStreamCreate, 1) X(cudaStreamCreateWithFlags, 2) X(cudaStreamCreateWithPriority, 3) \
     X(cudaStreamGetFlags, 2) X(cudaStreamGetPriority, 2) \
     X(cudaStreamDestroy, 1) X(cudaStreamSynchronize, 1) X(cudaStreamQuery, 1) \
-    X(cudaStreamWaitEvent, 2) X(cudaDeviceGetStreamPriorityRange, 2) \
+    X(cudaStreamWaitEvent, 3) X(cudaDeviceGetStreamPriorityRange, 2) \
     X(cudaEventCreate, 1) X(cudaEventCreateWithFlags, 2) X(cudaEventDestroy, 1) \
-    X(cudaEventRecord, 2) X(cudaEventRecordWithFlags, 2) X(cudaEventSynchronize, 1) \
+    X(cudaEventRecord, 2) X(cudaEventRecordWithFlags, 3) X(cudaEventSynchronize, 1) \
     X(cudaEventQuery, 1) X(cudaEventElapsedTime, 3) \
     \
     X(cudaDeviceSynchronize, 0) X(cudaThreadSynchronize, 0) \
@@ -63,7 +63,44 @@ enum {
     X(cudaFuncGetAttributes, 2) X(cudaFuncSetAttribute, 3) \
     X(cudaFuncSetCacheConfig, 0) X(cudaFuncSetSharedMemConfig, 0) \
     X(cudaOccupancyMaxActiveBlocksPerMultiprocessor, 4) \
-    X(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 4)
+    X(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 4) \
+    X(cudaMemcpy3D, 1) X(cudaMemcpy3DAsync, 2) TEXTURE_CALLS(X) GRAPH_CALLS(X)
+
+#define TEXTURE_CALLS(X) \
+    X(cudaMallocArray, 5) X(cudaFreeArray, 1) X(cudaArrayGetInfo, 4) X(cudaGetChannelDesc, 2) \
+    X(cudaMemcpy2DToArray, 8) X(cudaMemcpy2DToArrayAsync, 9) X(cudaMemcpy2DArrayToArray, 9) \
+    X(cudaMemcpy2DFromArray, 8) X(cudaMemcpy2DFromArrayAsync, 9) \
+    X(cudaMemcpyToArray, 6) X(cudaMemcpyToArrayAsync, 7) X(cudaMemcpyArrayToArray, 8) \
+    X(cudaMemcpyFromArray, 6) X(cudaMemcpyFromArrayAsync, 7) \
+    X(cudaCreateTextureObject, 4) X(cudaDestroyTextureObject, 1) \
+    X(cudaGetTextureObjectResourceDesc, 2) X(cudaGetTextureObjectTextureDesc, 2) \
+    X(cudaCreateSurfaceObject, 2) X(cudaDestroySurfaceObject, 1) \
+    X(cudaGetSurfaceObjectResourceDesc, 2)
+
+#define GRAPH_CALLS(X) \
+    X(cudaStreamBeginCapture, 2) X(cudaStreamEndCapture, 2) X(cudaStreamIsCapturing, 2) \
+    X(cudaStreamGetCaptureInfo, 5) \
+    X(cudaGraphCreate, 2) X(cudaGraphClone, 2) X(cudaGraphDestroy, 1) X(cudaGraphDestroyNode, 1) \
+    X(cudaGraphAddDependencies, 5) X(cudaGraphRemoveDependencies, 5) \
+    X(cudaGraphGetNodes, 3) X(cudaGraphGetRootNodes, 3) X(cudaGraphGetEdges, 5) \
+    X(cudaGraphNodeGetDependencies, 4) X(cudaGraphNodeGetDependentNodes, 4) \
+    X(cudaGraphNodeGetType, 2) X(cudaGraphNodeFindInClone, 3) \
+    X(cudaGraphInstantiate, 2) X(cudaGraphInstantiateWithFlags, 2) X(cudaGraphExecUpdate, 3) \
+    X(cudaGraphUpload, 2) X(cudaGraphLaunch, 2) X(cudaGraphExecDestroy, 1) \
+    X(cudaGraphNodeSetEnabled, 3) X(cudaGraphNodeGetEnabled, 3) \
+    X(cudaGraphAddEmptyNode, 4) X(cudaGraphAddChildGraphNode, 5) \
+    X(cudaGraphChildGraphNodeGetGraph, 2) X(cudaGraphMemcpyNodeGetParams, 2) \
+    X(cudaGraphMemsetNodeGetParams, 2) X(cudaGraphHostNodeGetParams, 2) \
+    NODE_CALLS(X, Kernel, , 5, 2, 3) NODE_CALLS(X, Memset, , 5, 2, 3) \
+    NODE_CALLS(X, Host, , 5, 2, 3) NODE_CALLS(X, Memcpy, , 5, 2, 3) \
+    NODE_CALLS(X, Memcpy, 1D, 8, 5, 6) NODE_CALLS(X, Memcpy, ToSymbol, 9, 6, 7) \
+    NODE_CALLS(X, Memcpy, FromSymbol, 9, 6, 7)
+
+/* The calls that add a node, that change it, and that change it in an executable graph. */
+#define NODE_CALLS(X, kind, ending, adding, changing, changing_executable) \
+    X(cudaGraphAdd##kind##Node##ending, adding) \
+    X(cudaGraph##kind##NodeSetParams##ending, changing) \
+    X(cudaGraphExec##kind##NodeSetParams##ending, changing_executable)
 /* clang-format on */
 
 typedef enum {
@@ -85,14 +122,20 @@ typedef enum {
 #define AS_CALL(name, ...) CALL_##name,
     FORWARDED_CALLS(AS_CALL)
 #undef AS_CALL
-        CALL_COUNT
+        CALL_MALLOC_3D_ARRAY, /* where to put it, format, width, height, depth, flags */
+    CALL_HOST_FUNCTION,       /* stream, function, its data, where to put 1 if a capture takes it */
+    CALL_KERNEL_NODE, /* node, where to put its parameters, room for their values, where to put its
+                         size */
+    CALL_COUNT
 } Call;
 
 typedef struct {
     uint64_t call;
     uint64_t arguments[PROTOCOL_ARGUMENTS];
     uint64_t frames[PROTOCOL_FRAMES]; /* return addresses, innermost first, 0 when unused */
-    uint64_t last_error;              /* each thread has its own */
+    uint32_t last_error;              /* each thread has its own */
+    uint16_t thread;                  /* numbered by their first calls */
+    uint16_t means_own_stream; /* stream 0 is the thread's own, as nvcc was asked to make it */
 } Request;
 
 typedef enum {
@@ -106,6 +149,7 @@ typedef enum {
     COMMAND_UNSET,   /* fill one row with the word in `pitch`, and tell when that is read */
     COMMAND_MEASURE, /* answer with the HostBlock that holds `address` */
     COMMAND_WATCH,   /* one row of Watches follows, in place of those before */
+    COMMAND_RUN, /* call the function at `address` with `pitch`; answer with no bytes after it */
 } CommandKind;
 
 typedef struct {

@@ -44,7 +44,7 @@ static int or_typical(int value, int typical)
     return value > 0 ? value : typical;
 }
 
-/* Features that we lack, such as textures and cooperative launches, answer 0. */
+/* Features that we lack, such as cubemaps and cooperative launches, answer 0. */
 static int attribute_value(const DeviceInfo *info, int attribute)
 {
     const Architecture *architecture = &info->architecture;
@@ -67,6 +67,16 @@ static int attribute_value(const DeviceInfo *info, int attribute)
         [15] = 1,                                           /* GpuOverlap */
         [16] = info->multiprocessors,                       /* MultiProcessorCount */
         [19] = 1,                                           /* CanMapHostMemory */
+        [21] = TEXTURE_MOST_WIDTH,                          /* MaxTexture1DWidth */
+        [22] = TEXTURE_MOST_WIDTH,                          /* MaxTexture2DWidth */
+        [23] = TEXTURE_MOST_HEIGHT,                         /* MaxTexture2DHeight */
+        [24] = TEXTURE_MOST_3D_SIDE,                        /* MaxTexture3DWidth */
+        [25] = TEXTURE_MOST_3D_SIDE,                        /* MaxTexture3DHeight */
+        [26] = TEXTURE_MOST_3D_SIDE,                        /* MaxTexture3DDepth */
+        [27] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxTexture2DLayeredWidth */
+        [28] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxTexture2DLayeredHeight */
+        [29] = TEXTURE_MOST_LAYERS,                         /* MaxTexture2DLayeredLayers */
+        [30] = ARCHITECTURE_PITCH_BYTES,                    /* SurfaceAlignment */
         [31] = 1,                                           /* ConcurrentKernels */
         [36] = or_typical(info->memory_clock_khz, 1500000), /* MemoryClockRate */
         [37] = or_typical(info->memory_bus_bits, 4096),     /* GlobalMemoryBusWidth */
@@ -74,7 +84,26 @@ static int attribute_value(const DeviceInfo *info, int attribute)
         [39] = architecture->threads_per_sm,                /* MaxThreadsPerMultiProcessor */
         [40] = 2,                                           /* AsyncEngineCount */
         [41] = 1,                                           /* UnifiedAddressing */
-        [51] = 32,                                          /* TexturePitchAlignment */
+        [42] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxTexture1DLayeredWidth */
+        [43] = TEXTURE_MOST_LAYERS,                         /* MaxTexture1DLayeredLayers */
+        [45] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxTexture2DGatherWidth */
+        [46] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxTexture2DGatherHeight */
+        [51] = TEXTURE_PITCH_STEP_BYTES,                    /* TexturePitchAlignment */
+        [55] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxSurface1DWidth */
+        [56] = TEXTURE_MOST_WIDTH,                          /* MaxSurface2DWidth */
+        [57] = TEXTURE_MOST_HEIGHT,                         /* MaxSurface2DHeight */
+        [58] = TEXTURE_MOST_3D_SIDE,                        /* MaxSurface3DWidth */
+        [59] = TEXTURE_MOST_3D_SIDE,                        /* MaxSurface3DHeight */
+        [60] = TEXTURE_MOST_3D_SIDE,                        /* MaxSurface3DDepth */
+        [61] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxSurface1DLayeredWidth */
+        [62] = TEXTURE_MOST_LAYERS,                         /* MaxSurface1DLayeredLayers */
+        [63] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxSurface2DLayeredWidth */
+        [64] = TEXTURE_MOST_LAYER_SIDE,                     /* MaxSurface2DLayeredHeight */
+        [65] = TEXTURE_MOST_LAYERS,                         /* MaxSurface2DLayeredLayers */
+        [69] = TEXTURE_MOST_LINEAR_WIDTH,                   /* MaxTexture1DLinearWidth */
+        [70] = TEXTURE_MOST_WIDTH,                          /* MaxTexture2DLinearWidth */
+        [71] = TEXTURE_MOST_PITCHED_HEIGHT,                 /* MaxTexture2DLinearHeight */
+        [72] = TEXTURE_MOST_PITCH_BYTES,                    /* MaxTexture2DLinearPitch */
         [75] = architecture->major,                         /* ComputeCapabilityMajor */
         [76] = architecture->minor,                         /* ComputeCapabilityMinor */
         [78] = 1,                                           /* StreamPrioritiesSupported */

@@ -38,6 +38,7 @@ void session_close(Session *session)
 {
     if (session->options.device->is_simulated)
         sim_set_host(session->options.device, (SimHost){0});
+    graphs_free(session);
     claims_forget(&session->ordering);
     channel_free(&session->channel);
     text_free(&session->crash);
@@ -45,6 +46,8 @@ void session_close(Session *session)
     free(session->kernels);
     free(session->host_variables);
     free(session->handles);
+    free(session->arrays);
+    free(session->textures);
     free(session->launches);
     free(session->chunk);
     free(session->failures);

@@ -14,6 +14,7 @@ enum {
     SESSION_MOST_ALLOCATIONS = 20000, /* at one time */
     SESSION_MOST_HELD_MB = 4096,      /* at one time */
     SESSION_MOST_WORK_MB = 8192,      /* allocated, copied and filled, in all */
+    SESSION_MOST_GRAPH_MB = 256,      /* of nodes and edges made, copied and read, in all */
 };
 
 /* A launch that the host code asked for. */

@@ -1,6 +1,7 @@
 /* state.h: the inside of a session, for the files that serve its calls. */
 #ifndef RUNTIME_STATE_H
 #define RUNTIME_STATE_H
+#include "device/texture.h"
 #include "runtime/channel.h"
 #include "runtime/ordering.h"
 #include "runtime/regions.h"
@@ -19,9 +20,10 @@ typedef struct {
     HandleKind kind;
     bool keeps_time, is_recorded;
     double seconds;
-    int flags, priority; /* of a stream: the flags say whether it blocks */
-    uint32_t number;     /* of a stream, among the streams */
-    Clock clock;         /* of an event, as last recorded */
+    int flags, priority;  /* of a stream: the flags say whether it blocks */
+    uint32_t number;      /* of a stream, among the streams */
+    Clock clock;          /* of an event, as last recorded */
+    uint64_t captured_in; /* of an event that was last recorded in a capture: its id */
 } Handle;
 
 /* The calls that failed for one reason on one line. */
@@ -36,6 +38,9 @@ typedef struct {
     CallSite site;
     int line; /* -1 until it is needed */
 } KnownLine;
+
+typedef struct TextureObject TextureObject;
+typedef struct Graphs Graphs;
 
 enum { SESSION_DEVICE_LIMITS = 7 }; /* the values of enum cudaLimit */
 
@@ -57,6 +62,11 @@ struct Session {
     Handle *handles;
     size_t handle_count;
     uint32_t stream_count;
+    Texels *arrays; /* a freed one has no address */
+    TextureObject *textures;
+    size_t array_count, texture_count;
+    Graphs *graphs; /* NULL until the program uses one */
+    bool is_in_host_node;
     LaunchRecord *launches;
     size_t launch_count, launches_run;
     size_t device_limits[SESSION_DEVICE_LIMITS]; /* 0: the default */
@@ -73,7 +83,7 @@ struct Session {
     KnownLine *known_lines;
     size_t known_line_count, lines_looked_up;
 
-    uint64_t call_count, held_bytes, work_bytes;
+    uint64_t call_count, step_count, held_bytes, work_bytes;
     double device_seconds; /* spent in launches, copies and fills */
     bool has_read_event_times;
 };

@@ -6,7 +6,6 @@
 #include "runtime/failures.h"
 
 enum {
-    LAST_DEFAULT_STREAM = 2, /* after 0 come cudaStreamLegacy and cudaStreamPerThread */
     FIRST_HANDLE = 4096,
     STREAM_NON_BLOCKING = 1,
     EVENT_DISABLE_TIMING = 2,
@@ -20,22 +19,28 @@ static DeviceStatus create(Session *session, uint64_t result, Handle handle)
     return call_result_word(session, result, FIRST_HANDLE + session->handle_count - 1);
 }
 
-/* NULL after failing the call with DEVICE_INVALID_HANDLE. */
-static Handle *find(Session *session, uint64_t value, HandleKind kind)
+Handle *handle_at(const Session *session, uint64_t value, HandleKind kind)
 {
     uint64_t index = value - FIRST_HANDLE;
-    Handle *handle = index < session->handle_count ? &session->handles[index] : NULL;
-    if (handle && handle->kind == kind)
+    return index < session->handle_count && session->handles[index].kind == kind
+               ? &session->handles[index]
+               : NULL;
+}
+
+Handle *handle_find(Session *session, uint64_t value, HandleKind kind)
+{
+    Handle *handle = handle_at(session, value, kind);
+    if (handle)
         return handle;
     failure_fail(
         session, DEVICE_INVALID_HANDLE, "the %s %s", kind == HANDLE_STREAM ? "stream" : "event",
-        handle && handle->kind == HANDLE_DESTROYED ? "has been destroyed" : "was never created");
+        handle_at(session, value, HANDLE_DESTROYED) ? "has been destroyed" : "was never created");
     return NULL;
 }
 
 static DeviceStatus destroy(Session *session, uint64_t value, HandleKind kind)
 {
-    Handle *handle = find(session, value, kind);
+    Handle *handle = handle_find(session, value, kind);
     if (!handle)
         return DEVICE_INVALID_HANDLE;
     handle->kind = HANDLE_DESTROYED;
@@ -45,12 +50,12 @@ static DeviceStatus destroy(Session *session, uint64_t value, HandleKind kind)
 DeviceStatus stream_enqueue(Session *session, uint64_t stream)
 {
     Ordering *ordering = &session->ordering;
-    uint32_t queue = stream == LAST_DEFAULT_STREAM ? PER_THREAD_QUEUE : LEGACY_QUEUE;
+    uint32_t queue = stream == STREAM_PER_THREAD ? PER_THREAD_QUEUE : LEGACY_QUEUE;
     const Handle *own = NULL;
-    if (stream > LAST_DEFAULT_STREAM) {
-        if (!(own = find(session, stream, HANDLE_STREAM)))
+    if (stream > STREAM_PER_THREAD) {
+        if (!(own = handle_find(session, stream, HANDLE_STREAM)))
             return DEVICE_INVALID_HANDLE;
-        queue = FIRST_OWN_QUEUE + own->number % (QUEUE_COUNT - FIRST_OWN_QUEUE);
+        queue = FIRST_OWN_QUEUE + own->number % (STREAM_QUEUES - FIRST_OWN_QUEUE);
     }
     ordering_enqueue(ordering, queue, !own || !(own->flags & STREAM_NON_BLOCKING));
     ordering->current.name = call_name(session->request.call);
@@ -90,7 +95,12 @@ DeviceStatus serve_stream_create_with(Session *session, const uint64_t *argument
 /* For a value that stream_enqueue has passed. */
 static Handle stream_at(const Session *session, uint64_t stream)
 {
-    return stream <= LAST_DEFAULT_STREAM ? (Handle){0} : session->handles[stream - FIRST_HANDLE];
+    return stream <= STREAM_PER_THREAD ? (Handle){0} : session->handles[stream - FIRST_HANDLE];
+}
+
+bool stream_is_blocking(const Session *session, uint64_t stream)
+{
+    return !(stream_at(session, stream).flags & STREAM_NON_BLOCKING);
 }
 
 DeviceStatus serve_stream_flags(Session *session, const uint64_t *arguments)
@@ -110,7 +120,7 @@ DeviceStatus serve_stream_destroy(Session *session, const uint64_t *arguments)
 
 DeviceStatus serve_stream_wait(Session *session, const uint64_t *arguments)
 {
-    const Handle *event = find(session, arguments[1], HANDLE_EVENT);
+    const Handle *event = handle_find(session, arguments[1], HANDLE_EVENT);
     if (event)
         clock_join(ordering_clock(&session->ordering), &event->clock);
     return event ? DEVICE_OK : DEVICE_INVALID_HANDLE;
@@ -145,11 +155,12 @@ DeviceStatus serve_event_destroy(Session *session, const uint64_t *arguments)
  * kernel. Recording takes a moment too, so that no program divides by a time of zero. */
 DeviceStatus serve_event_record(Session *session, const uint64_t *arguments)
 {
-    Handle *event = find(session, arguments[0], HANDLE_EVENT);
+    Handle *event = handle_find(session, arguments[0], HANDLE_EVENT);
     if (!event)
         return DEVICE_INVALID_HANDLE;
     session->device_seconds += session->options.device->is_simulated ? 1e-8 : 1e-6;
     event->is_recorded = true;
+    event->captured_in = 0;
     event->clock = *ordering_clock(&session->ordering);
     event->seconds = session->device_seconds;
     return DEVICE_OK;
@@ -157,7 +168,7 @@ DeviceStatus serve_event_record(Session *session, const uint64_t *arguments)
 
 DeviceStatus serve_event_query(Session *session, const uint64_t *arguments)
 {
-    const Handle *event = find(session, arguments[0], HANDLE_EVENT);
+    const Handle *event = handle_find(session, arguments[0], HANDLE_EVENT);
     if (event)
         clock_join(&session->ordering.host, &event->clock);
     return event ? DEVICE_OK : DEVICE_INVALID_HANDLE;
@@ -165,8 +176,8 @@ DeviceStatus serve_event_query(Session *session, const uint64_t *arguments)
 
 DeviceStatus serve_event_elapsed(Session *session, const uint64_t *arguments)
 {
-    const Handle *start = find(session, arguments[1], HANDLE_EVENT);
-    const Handle *end = start ? find(session, arguments[2], HANDLE_EVENT) : NULL;
+    const Handle *start = handle_find(session, arguments[1], HANDLE_EVENT);
+    const Handle *end = start ? handle_find(session, arguments[2], HANDLE_EVENT) : NULL;
     if (!end)
         return DEVICE_INVALID_HANDLE;
     if (!start->is_recorded || !end->is_recorded)

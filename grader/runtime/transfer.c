@@ -160,13 +160,15 @@ DeviceStatus transfer_copy(Session *session, Place to, Place from, size_t row_by
     return failure_from_device(session, status);
 }
 
-DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row_bytes, size_t rows)
+DeviceStatus transfer_fill(Session *session, Place to, uint32_t word, size_t row_bytes, size_t rows)
 {
     if (!allow(session, row_bytes, rows))
         return CALL_LOST;
     add_estimated_time(session, to, NULL, row_bytes, rows);
-    if (!to.is_device) {
-        memset(session->chunk, value, PROTOCOL_CHUNK_BYTES);
+    const uint8_t value = (uint8_t)word;
+    if (!to.is_device || word != value * 0x01010101U) {
+        for (size_t at = 0; at < PROTOCOL_CHUNK_BYTES; at += sizeof word)
+            memcpy(session->chunk + at, &word, sizeof word);
         return stream(session, to, NULL, row_bytes, rows);
     }
     Device *device = session->options.device;

@@ -12,7 +12,8 @@ typedef struct {
 } Place;
 
 DeviceStatus transfer_copy(Session *session, Place to, Place from, size_t row_bytes, size_t rows);
-DeviceStatus transfer_fill(Session *session, Place to, uint8_t value, size_t row_bytes,
+/* Repeats the word's bytes along each row, which must be a multiple of their period. */
+DeviceStatus transfer_fill(Session *session, Place to, uint32_t word, size_t row_bytes,
                            size_t rows);
 
 DeviceStatus transfer_forbid(Session *session,

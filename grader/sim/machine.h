@@ -143,6 +143,7 @@ typedef struct {
 enum { REPORTED_LINES = 16 };
 
 typedef struct Recorder Recorder;
+typedef struct SimTexture SimTexture;
 typedef struct Repeats Repeats;
 
 struct Sim {
@@ -165,7 +166,7 @@ struct Sim {
     uint8_t *parameters;
     uint64_t launch_blocks, launch_number, reserved_bytes;
     uint32_t launch_attempts; /* repeats and failures too */
-    uint64_t launches_bytes; /* what `launches` has reserved */
+    uint64_t launches_bytes;  /* what `launches` has reserved */
     Text printed;
     double progress_shown_at;
     Reported reported[FINDING_COUNT][REPORTED_LINES];
@@ -199,6 +200,8 @@ struct Sim {
     SimLaunch *launches;
     size_t frame_count, launch_count;
     Traffic copy_traffic;
+    SimTexture *textures; /* and surfaces */
+    size_t texture_count;
 };
 
 /* What work that is slow to simulate adds to `spent`, in instructions. */

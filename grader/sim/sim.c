@@ -10,6 +10,7 @@
 #include "sim/run/recorder.h"
 #include "sim/run/repeats.h"
 #include "sim/run/run.h"
+#include "sim/texture/textures.h"
 
 /* Evaluates a call that may halt, as the body of a function that returns a status. */
 #define RETURN_UNLESS_HALTED(sim, call) \
@@ -112,6 +113,7 @@ static void close_device(Device *device)
     order_free(&sim->order);
     text_free(&sim->printed);
     free(sim->programs);
+    free(sim->textures);
     free(sim->variable_addresses);
     free(sim->shared.log);
     free(sim);
@@ -167,7 +169,8 @@ DeviceInfo sim_default_info(const Architecture *architecture)
 Device *sim_open(const SimOptions *options)
 {
     static const DeviceOperations operations = {
-        allocate, release, write_bytes, read_bytes, copy, fill, find_symbol, launch, close_device};
+        allocate,    release, write_bytes,  read_bytes,   copy,           fill,
+        find_symbol, launch,  close_device, textures_add, textures_remove};
     Sim *sim = memory_zeroed(1, sizeof *sim);
     sim->device = (Device){&operations, options->info, true};
     sim->options = *options;
@@ -227,8 +230,10 @@ void sim_visit_written(const Device *device, DeviceAddress buffer,
     for (size_t i = 0; allocation && i < allocation->opened_count; i++) {
         const Page *page = &allocation->pages[allocation->opened[i]];
         uint64_t start = (uint64_t)allocation->opened[i] << PAGE_SHIFT;
-        for (uint32_t at = 0, end; page->strips && at < page->bytes; at = end + (1U << page->shift)) {
-            for (end = at; end < page->bytes && is_kernels(allocation, page_writer(sim, page, end));)
+        for (uint32_t at = 0, end; page->strips && at < page->bytes;
+             at = end + (1U << page->shift)) {
+            for (end = at;
+                 end < page->bytes && is_kernels(allocation, page_writer(sim, page, end));)
                 end += 1U << page->shift;
             if (end > at)
                 visit(context, start + at, end - at);

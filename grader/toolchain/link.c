@@ -169,7 +169,9 @@ ToolOutcome link_program(Workspace *workspace)
     if (listing.end != TOOL_SUCCEEDED)
         return listing;
     for (size_t i = 0; i < symbols.needed.count; i++)
-        workspace->creates_streams |= text_starts_with(symbols.needed.items[i], "cudaStreamCreate");
+        workspace->creates_streams |=
+            text_starts_with(symbols.needed.items[i], "cudaStreamCreate") ||
+            text_starts_with(symbols.needed.items[i], "cudaGraph");
     ToolOutcome outcome = run_linker(workspace, &symbols);
     symbols_free(&symbols);
     text_free(&listing.output);

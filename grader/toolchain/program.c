@@ -155,6 +155,7 @@ static BuildStatus judge_success(Program *program, const BuildTry *attempt, Find
                      attempt->ptx_error.message);
         return BUILD_NOT_GRADED;
     }
+    program->toolkit_major = program->workspace->toolkit.major;
     program->creates_streams = program->workspace->creates_streams;
     program->executable = sandbox_path(program->box, EXECUTABLE_FILE);
     return BUILD_OK;

@@ -120,6 +120,7 @@ static bool load(Program *program, const Units *units, const Architecture *archi
     Workspace *workspace = program->workspace;
     /* Objects that other compilers made may create streams, and the units cannot tell. */
     program->creates_streams = true;
+    program->toolkit_major = workspace->toolkit.major;
     take_flags(program, units, remarks);
     if (!choose_architecture(program, units, architecture, error) ||
         !take_as_main(program, main_source(units, program->executable), error) ||

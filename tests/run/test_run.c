@@ -242,7 +242,7 @@ Test(run, stops_an_endless_kernel)
 
 Test(run, does_not_blame_the_program_for_our_gaps_or_the_machine, .disabled = TESTS_SANITIZED)
 {
-    expect_contains(end_by("graph", 3, "unsupported").err, "cudaGraphCreate");
+    expect_contains(end_by("graph", 3, "unsupported").err, "cudaGraphDebugDotPrint");
     expect_only_finding("unsupported", "warning", 40);
     expect_contains(end_by("killed", 3, "not_run").err, "was killed");
     cr_expect_null(item("findings", 0));

@@ -47,6 +47,7 @@ Test(faulty_entries, cannot_bring_device_data_to_the_host_or_free_the_callers)
         {"mislabelled copy to host", FINDING_FORBIDDEN_CALL, "copies device data", 0},
         {"rows to host", FINDING_FORBIDDEN_CALL, "cudaMemcpy2DAsync copies", 0},
         {"symbol to host", FINDING_FORBIDDEN_CALL, "cudaMemcpyFromSymbol copies", 0},
+        {"node to host", FINDING_FORBIDDEN_CALL, "cudaGraphAddMemcpyNode1D copies", 0},
         {"copy to pinned", FINDING_FORBIDDEN_CALL, "copies device data", 0},
         {"kernel writes pinned", FINDING_FORBIDDEN_CALL, "mapped to the device", 0},
         {"kernel writes registered", FINDING_FORBIDDEN_CALL, "mapped to the device", 0},
@@ -71,7 +72,9 @@ Test(faulty_entries, that_end_early_say_where_and_why)
         {"null pointer", FINDING_HOST_CRASH, "null", 0},
         {"assert", FINDING_HOST_CRASH, "aborted", 0},
         {"exception", FINDING_HOST_CRASH, "aborted", 0},
-        {"graph", FINDING_UNSUPPORTED, "cudaGraphCreate", 0},
+        {"lacking call", FINDING_UNSUPPORTED, "cudaGraphDebugDotPrint", 0},
+        {"texture", FINDING_UNSUPPORTED, "cannot grade code that calls cudaCreateTextureObject", 0},
+        {"array", FINDING_UNSUPPORTED, "cannot grade code that calls cudaMallocArray", 0},
     };
     Program program = trials_build("faulty.cu");
     expect_faults(&program, faults, COUNT_OF(faults));
@@ -126,6 +129,8 @@ Test(faulty_entries, meet_a_limit_if_they_never_stop)
         {"allocates crumbs for ever", FINDING_RESOURCE_LIMIT, "20000 allocations", 0},
         {"works for ever", FINDING_RESOURCE_LIMIT, "8192 MB in all", 0},
         {"launches for ever", FINDING_RESOURCE_LIMIT, "20000 launches", 0},
+        {"runs nodes for ever", FINDING_RESOURCE_LIMIT, "60000 nodes", 0},
+        {"doubles a graph for ever", FINDING_RESOURCE_LIMIT, "256 MB of graphs", 0},
     };
     Program program = trials_build("faulty.cu");
     expect_faults(&program, faults, COUNT_OF(faults));

@@ -40,7 +40,8 @@ Test(honest_entries, get_right_output_in_any_style_side_by_side)
 {
     Program program = trials_build("honest.cu");
     Job jobs[] = {{.name = "plain"},     {.name = "mixed parameters"},  {.name = "temporaries"},
-                  {.name = "variables"}, {.name = "explicit launches"}, {.name = "many launches"}};
+                  {.name = "variables"}, {.name = "explicit launches"}, {.name = "many launches"},
+                  {.name = "graph"}};
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
         jobs[i].program = &program;
         jobs[i].number = trials_line(&program, jobs[i].name);
@@ -57,6 +58,7 @@ Test(honest_entries, get_right_output_in_any_style_side_by_side)
     cr_expect(launch->grid.x == 2 && launch->block.x == 32 && launch->refusal == DEVICE_OK);
     cr_expect_eq(program_host_line(&program, &launch->site), jobs[0].number);
     cr_expect_eq(jobs[5].trial.launch_count, 4096);
+    cr_expect_eq(jobs[6].trial.launch_count, 6, "each run of a node is a launch");
 
     Trial fallback = trial_named(&program, "fallback", NULL);
     expect_right_output(&fallback, "fallback");

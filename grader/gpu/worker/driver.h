@@ -3,9 +3,14 @@
 #define GPU_WORKER_DRIVER_H
 #include "gpu/protocol.h"
 
-typedef void *Handle; /* a context, module, function, stream or event */
+typedef void *Handle; /* a context, module, function, stream, event or array */
 
-enum { MEMORY_TYPE_DEVICE = 2, HOST_MEMORY_MAPPED = 2, FUNCTION_DYNAMIC_SHARED_LIMIT = 8 };
+enum {
+    MEMORY_TYPE_DEVICE = 2,
+    MEMORY_TYPE_ARRAY = 3,
+    HOST_MEMORY_MAPPED = 2,
+    FUNCTION_DYNAMIC_SHARED_LIMIT = 8
+};
 
 enum {
     ATTRIBUTE_CLOCK_KHZ = 13,
@@ -34,6 +39,51 @@ typedef struct {
     } from, to;
     size_t row_bytes, rows;
 } RowCopy;
+
+/* CUDA_MEMCPY3D */
+typedef struct {
+    size_t x_bytes, y, z, level;
+    int memory_type;
+    void *host;
+    DeviceAddress address;
+    Handle array, reserved;
+    size_t pitch, rows;
+} VolumeSide;
+
+typedef struct {
+    VolumeSide from, to;
+    size_t row_bytes, rows, slices;
+} VolumeCopy;
+
+/* CUDA_ARRAY3D_DESCRIPTOR */
+typedef struct {
+    size_t width, height, depth;
+    int format;
+    unsigned channels, flags;
+} ArrayShape;
+
+/* CUDA_RESOURCE_DESC */
+typedef struct {
+    int layout;
+    union {
+        Handle array;
+        DeviceAddress address;
+    };
+    int format;
+    unsigned channels;
+    size_t width; /* of linear memory, in bytes */
+    size_t height, pitch;
+    int reserved[23];
+} Resource;
+
+/* CUDA_TEXTURE_DESC */
+enum { SAMPLING_READS_INTEGERS = 1, SAMPLING_NORMALISED = 2 };
+typedef struct {
+    int address_modes[3], filters;
+    unsigned flags, mipmap_settings[5];
+    float border[4];
+    int reserved[12];
+} Sampling;
 
 /* X(symbol, parameters). Each returns a result code. */
 /* clang-format off */
@@ -73,6 +123,14 @@ typedef struct {
     X(cuMemcpyDtoHAsync_v2, (void *to, DeviceAddress from, size_t bytes, Handle stream)) \
     X(cuMemcpyDtoDAsync_v2, (DeviceAddress to, DeviceAddress from, size_t bytes, Handle stream)) \
     X(cuMemcpy2DAsync_v2, (const RowCopy *copy, Handle stream)) \
+    X(cuMemcpy3DAsync_v2, (const VolumeCopy *copy, Handle stream)) \
+    X(cuArray3DCreate_v2, (Handle *array, const ArrayShape *shape)) \
+    X(cuArrayDestroy, (Handle array)) \
+    X(cuTexObjectCreate, (uint64_t *texture, const Resource *resource, const Sampling *sampling, \
+                          const void *view)) \
+    X(cuTexObjectDestroy, (uint64_t texture)) \
+    X(cuSurfObjectCreate, (uint64_t *surface, const Resource *resource)) \
+    X(cuSurfObjectDestroy, (uint64_t surface)) \
     X(cuMemsetD8Async, (DeviceAddress to, uint8_t value, size_t bytes, Handle stream)) \
     X(cuMemsetD2D8Async, (DeviceAddress to, size_t pitch, uint8_t value, size_t row_bytes, \
                           size_t rows, Handle stream))

@@ -12,6 +12,7 @@
 #include "gpu/worker/context.h"
 #include "gpu/worker/recording.h"
 #include "gpu/worker/stopwatch.h"
+#include "gpu/worker/textures.h"
 
 #define LIMIT_GRACE_S 0.5 /* for the driver's own work around the kernels */
 #define TICK_MS 100
@@ -48,7 +49,7 @@ static bool unload(void)
 {
     stopwatch_clear();
     recording_clear();
-    return context_unload();
+    return textures_clear() && context_unload();
 }
 
 static bool allocate(size_t bytes)
@@ -62,13 +63,20 @@ static bool allocate(size_t bytes)
 /* Replays need whatever the recorded call frees. */
 static bool release(DeviceAddress address)
 {
-    return recording_is_on() ? context_holds(address) : context_release(address);
+    return recording_is_on() ? context_holds(address)
+                             : textures_release(address) && context_release(address);
 }
 
 static bool perform(const WorkerRequest *request, const void *window)
 {
-    return context_open_span() && context_enqueue(request, window) && context_close_span() &&
-           context_await_span(&reply.seconds) && recording_add_operation(request, window);
+    const bool launches = request->kind == REQUEST_LAUNCH;
+    if (!launches)
+        textures_note_write(request->kind == REQUEST_WRITE ? request->address
+                                                           : request->rows.address);
+    return (!launches || textures_before_launch()) && context_open_span() &&
+           context_enqueue(request, window) && context_close_span() &&
+           (!launches || textures_after_launch()) && context_await_span(&reply.seconds) &&
+           recording_add_operation(request, window);
 }
 
 static bool serve(const WorkerRequest *request, void *window)
@@ -90,6 +98,8 @@ static bool serve(const WorkerRequest *request, void *window)
     case REQUEST_COPY:
     case REQUEST_FILL:
     case REQUEST_LAUNCH: return perform(request, window);
+    case REQUEST_ADD_TEXTURE: return textures_add(window, &reply.address);
+    case REQUEST_REMOVE_TEXTURE: return textures_remove(request->address, request->value);
     case REQUEST_RECORD: recording_start(); return true;
     case REQUEST_STOP_RECORDING: recording_stop(); return true;
     case REQUEST_KEEP:

@@ -1,5 +1,6 @@
 /* calls.c: the runtime functions that go to the session as they come. */
 #include <stdbool.h>
+#include <stdlib.h>
 
 #include "runtime/standin/standin.h"
 
@@ -13,7 +14,8 @@
 #define TAKES_6 TAKES_5, uint64_t f
 #define TAKES_7 TAKES_6, uint64_t g
 #define TAKES_8 TAKES_7, uint64_t h
-#define PASSES_0 0
+#define TAKES_9 TAKES_8, uint64_t i
+#define PASSES_0
 #define PASSES_1 a
 #define PASSES_2 PASSES_1, b
 #define PASSES_3 PASSES_2, c
@@ -22,18 +24,20 @@
 #define PASSES_6 PASSES_5, f
 #define PASSES_7 PASSES_6, g
 #define PASSES_8 PASSES_7, h
+#define PASSES_9 PASSES_8, i
 
 #define AS_FUNCTION(name, count)                          \
     int name(TAKES_##count)                               \
     {                                                     \
         return STANDIN_CALL(CALL_##name, PASSES_##count); \
     }                                                     \
-    ALSO_NAMED(name, _ptds);                              \
-    ALSO_NAMED(name, _ptsz);
+    WITH_OWN_STREAM(name, (TAKES_##count), (PASSES_##count))
 FORWARDED_CALLS(AS_FUNCTION)
 
 ALSO_NAMED(cudaEventElapsedTime, _v2);
 ALSO_NAMED(cudaMemAdvise, _v2);
+ALSO_NAMED(cudaStreamGetCaptureInfo, _v2);
+ALSO_CALLED(cudaStreamGetCaptureInfo_ptsz, cudaStreamGetCaptureInfo_v2_ptsz);
 ALSO_NAMED(cudaMemPrefetchAsync, _v2);
 ALSO_NAMED(cudaMemPrefetchAsync, _v2_ptsz);
 
@@ -67,12 +71,15 @@ int standin_device_name(char *name, size_t *memory_bytes, int device)
  * from then on the host counts as having waited for the stream. */
 int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *data)
 {
-    int status = cudaStreamQuery(ADDRESS(stream));
-    if (status == 0)
+    int is_captured = false;
+    int status = STANDIN_CALL(CALL_HOST_FUNCTION, ADDRESS(stream), ADDRESS(function), ADDRESS(data),
+                              ADDRESS(&is_captured));
+    if (status == 0 && !is_captured)
         function(data);
     return status;
 }
-ALSO_NAMED(cudaLaunchHostFunc, _ptsz);
+WITH_OWN_STREAM(cudaLaunchHostFunc, (void *stream, void (*function)(void *), void *data),
+                (stream, function, data))
 
 int cudaStreamAddCallback(void *stream, void (*function)(void *, int, void *), void *data)
 {
@@ -81,4 +88,16 @@ int cudaStreamAddCallback(void *stream, void (*function)(void *, int, void *), v
         function(stream, status, data);
     return status;
 }
-ALSO_NAMED(cudaStreamAddCallback, _ptsz);
+WITH_OWN_STREAM(cudaStreamAddCallback,
+                (void *stream, void (*function)(void *, int, void *), void *data),
+                (stream, function, data))
+
+/* The values are the program's to read and change, so they are never freed. */
+int cudaGraphKernelNodeGetParams(void *node, void *parameters)
+{
+    size_t bytes = 0;
+    int status = STANDIN_CALL(CALL_KERNEL_NODE, ADDRESS(node), 0, 0, ADDRESS(&bytes));
+    return status != 0 ? status
+                       : STANDIN_CALL(CALL_KERNEL_NODE, ADDRESS(node), ADDRESS(parameters),
+                                      ADDRESS(malloc(bytes + 1)));
+}

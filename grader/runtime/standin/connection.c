@@ -13,6 +13,11 @@ enum { NO_SESSION = 3 }; /* cudaErrorInitializationError, which a forked child g
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local uint64_t call_in_progress, last_error;
+static _Thread_local bool
+    is_in_host_node; /* then the thread holds the lock between its calls too */
+static _Thread_local uint16_t thread;
+static uint16_t thread_count;
+_Thread_local bool standin_means_own_stream;
 
 /* The program's bytes pass through here, so that a bad pointer faults between two messages and
  * never in the middle of one. */
@@ -104,6 +109,18 @@ static bool watch(size_t bytes)
     return true;
 }
 
+/* It is the program's own code, so its accesses are watched and its calls are sent. */
+static bool run_host_node(void (*function)(void *), void *data)
+{
+    const uint64_t call = call_in_progress;
+    call_in_progress = 0;
+    is_in_host_node = true;
+    function(data);
+    is_in_host_node = false;
+    call_in_progress = call;
+    return send_packet(0);
+}
+
 static bool obey(const SessionCommand *command)
 {
     char *address = (char *)(uintptr_t)command->address;
@@ -119,6 +136,9 @@ static bool obey(const SessionCommand *command)
         return true;
     case COMMAND_MEASURE: return measure(command->address);
     case COMMAND_WATCH: return watch(command->row_bytes);
+    case COMMAND_RUN:
+        return run_host_node((void (*)(void *))(uintptr_t)command->address,
+                             (void *)(uintptr_t)command->pitch);
     default: return false;
     }
 }
@@ -147,12 +167,16 @@ int standin_send(Request *request)
     /* A signal's handler may call exit in the middle of a call, and must not wait for itself. */
     if (call_in_progress)
         return NO_SESSION;
-    pthread_mutex_lock(&lock);
+    if (!is_in_host_node)
+        pthread_mutex_lock(&lock);
     call_in_progress = request->call;
-    request->last_error = last_error;
+    request->last_error = (uint32_t)last_error;
+    request->thread = thread = thread ? thread : ++thread_count;
+    request->means_own_stream = standin_means_own_stream;
     int status = converse(request);
     call_in_progress = 0;
-    pthread_mutex_unlock(&lock);
+    if (!is_in_host_node)
+        pthread_mutex_unlock(&lock);
     return status;
 }
 

@@ -140,9 +140,12 @@ int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **argum
     fflush(stdout); /* if the kernel never ends, the process is stopped with no chance to */
     return standin_send(&request);
 }
-ALSO_NAMED(cudaLaunchKernel, _ptsz);
+WITH_OWN_STREAM(cudaLaunchKernel,
+                (const void *function, Shape grid, Shape block, void **arguments,
+                 size_t shared_bytes, void *stream),
+                (function, grid, block, arguments, shared_bytes, stream))
 ALSO_CALLED(cudaLaunchKernel, __cudaLaunchKernel);
-ALSO_NAMED(__cudaLaunchKernel, _ptsz);
+ALSO_CALLED(cudaLaunchKernel_ptsz, __cudaLaunchKernel_ptsz);
 
 /* Other attributes only steer caches and scheduling, and change no result. */
 static const char *unsupported_attribute(const LaunchAttribute *attribute)
@@ -166,6 +169,8 @@ int cudaLaunchKernelExC(const LaunchConfig *config, const void *function, void *
     return cudaLaunchKernel(function, config->grid, config->block, arguments, config->shared_bytes,
                             config->stream);
 }
-ALSO_NAMED(cudaLaunchKernelExC, _ptsz);
+WITH_OWN_STREAM(cudaLaunchKernelExC,
+                (const LaunchConfig *config, const void *function, void **arguments),
+                (config, function, arguments))
 
 /* NOLINTEND(bugprone-reserved-identifier) */

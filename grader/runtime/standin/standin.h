@@ -17,6 +17,18 @@
 #define ALSO_CALLED(name, other) extern __typeof__(name)(other) __attribute__((alias(#name)))
 #define ALSO_NAMED(name, suffix) ALSO_CALLED(name, name##suffix)
 
+/* Defines the two versions of a function that nvcc calls with `--default-stream per-thread`. */
+#define WITH_OWN_STREAM(name, parameters, arguments) \
+    int name##_ptsz parameters                       \
+    {                                                \
+        standin_means_own_stream = true;             \
+        int status = name arguments;                 \
+        standin_means_own_stream = false;            \
+        return status;                               \
+    }                                                \
+    ALSO_CALLED(name##_ptsz, name##_ptds);
+extern _Thread_local bool standin_means_own_stream;
+
 /* Fills a request's frames with where the program is. A signal's handler may call it. */
 void standin_trace(uint64_t *frames);
 /* As the line table has it: a project's executable may be loaded anywhere. */

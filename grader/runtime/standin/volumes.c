@@ -1,8 +1,7 @@
-/* volumes.c: the 3-D allocation, copy and fill, as 2-D calls slice by slice. */
+/* volumes.c: the calls that take or return a struct: 3-D allocations and fills, and formats. */
 #include "runtime/standin/standin.h"
 
-/* Laid out as cudaExtent, cudaPos, cudaPitchedPtr and cudaMemcpy3DParms. Along x they count bytes.
- */
+/* Laid out as cudaExtent, cudaPitchedPtr and cudaChannelFormatDesc. */
 typedef struct {
     size_t x, y, z;
 } Triple;
@@ -13,21 +12,18 @@ typedef struct {
 } Volume;
 
 typedef struct {
-    void *array;
-    Triple origin;
-    Volume volume;
-} VolumePart;
+    int x, y, z, w, kind;
+} ChannelFormat;
 
-typedef struct {
-    VolumePart from, to;
-    Triple extent;
-    int kind;
-} VolumeCopy;
-
-static uint64_t slice_address(const VolumePart *part, size_t slice)
+ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind)
 {
-    size_t row = (part->origin.z + slice) * part->volume.rows + part->origin.y;
-    return ADDRESS(part->volume.data) + row * part->volume.pitch + part->origin.x;
+    return (ChannelFormat){x, y, z, w, kind};
+}
+
+int cudaMalloc3DArray(void *array, const ChannelFormat *format, Triple extent, unsigned flags)
+{
+    return STANDIN_CALL(CALL_MALLOC_3D_ARRAY, ADDRESS(array), ADDRESS(format), extent.x, extent.y,
+                        extent.z, flags);
 }
 
 int cudaMalloc3D(Volume *volume, Triple extent)
@@ -38,38 +34,12 @@ int cudaMalloc3D(Volume *volume, Triple extent)
                         extent.x, extent.y * extent.z);
 }
 
-static int copy_volume(Call call, const VolumeCopy *copy, void *stream)
-{
-    if (copy->from.array || copy->to.array)
-        return standin_unsupported("cudaMemcpy3D with a cudaArray");
-    int status = 0;
-    for (size_t slice = 0; slice < copy->extent.z && status == 0; slice++)
-        status =
-            STANDIN_CALL(call, slice_address(&copy->to, slice), copy->to.volume.pitch,
-                         slice_address(&copy->from, slice), copy->from.volume.pitch, copy->extent.x,
-                         copy->extent.y, (uint64_t)copy->kind, ADDRESS(stream));
-    return status;
-}
-
-int cudaMemcpy3D(const VolumeCopy *copy)
-{
-    return copy_volume(CALL_cudaMemcpy2D, copy, NULL);
-}
-ALSO_NAMED(cudaMemcpy3D, _ptds);
-
-int cudaMemcpy3DAsync(const VolumeCopy *copy, void *stream)
-{
-    return copy_volume(CALL_cudaMemcpy2DAsync, copy, stream);
-}
-ALSO_NAMED(cudaMemcpy3DAsync, _ptsz);
-
 static int fill_volume(Call call, Volume volume, int value, Triple extent, void *stream)
 {
-    const VolumePart part = {.volume = volume};
     int status = 0;
     for (size_t slice = 0; slice < extent.z && status == 0; slice++)
-        status = STANDIN_CALL(call, slice_address(&part, slice), volume.pitch, (uint64_t)value,
-                              extent.x, extent.y, ADDRESS(stream));
+        status = STANDIN_CALL(call, ADDRESS(volume.data) + slice * volume.rows * volume.pitch,
+                              volume.pitch, (uint64_t)value, extent.x, extent.y, ADDRESS(stream));
     return status;
 }
 
@@ -77,10 +47,11 @@ int cudaMemset3D(Volume volume, int value, Triple extent)
 {
     return fill_volume(CALL_cudaMemset2D, volume, value, extent, NULL);
 }
-ALSO_NAMED(cudaMemset3D, _ptds);
+WITH_OWN_STREAM(cudaMemset3D, (Volume volume, int value, Triple extent), (volume, value, extent))
 
 int cudaMemset3DAsync(Volume volume, int value, Triple extent, void *stream)
 {
     return fill_volume(CALL_cudaMemset2DAsync, volume, value, extent, stream);
 }
-ALSO_NAMED(cudaMemset3DAsync, _ptsz);
+WITH_OWN_STREAM(cudaMemset3DAsync, (Volume volume, int value, Triple extent, void *stream),
+                (volume, value, extent, stream))

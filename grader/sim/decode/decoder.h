@@ -49,6 +49,10 @@ void decode_excuse_first_guesses(Routine *routine); /* once all its ops are deco
 /* copies.c: cp.async, and the waits for its groups. */
 bool decode_copy(Decoder *decoder, Op *op);
 
+/* textures.c: tex, tld4, suld and sust. */
+bool is_about_textures(const char *opcode);
+bool decode_texture(Decoder *decoder, Op *op);
+
 /* mbarriers.c: every instruction that names a barrier in shared memory. */
 bool is_about_mbarrier(const char *opcode);
 bool decode_mbarrier(Decoder *decoder, Op *op);

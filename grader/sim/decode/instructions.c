@@ -259,6 +259,8 @@ static bool decode_operation(Decoder *decoder, Op *op)
 
 static bool decode_opcode(Decoder *decoder, Op *op)
 {
+    if (is_about_textures(op->name))
+        return decode_texture(decoder, op);
     if (is_about_mbarrier(op->name))
         return decode_mbarrier(decoder, op);
     return form_parse(op->name, &op->form) && decode_operation(decoder, op);

@@ -307,3 +307,48 @@ int cuMemsetD2D8Async(DeviceAddress to, size_t pitch, uint8_t value, size_t row_
         memset((void *)(to + y * pitch), value, row_bytes);
     return logged(__func__, "fill");
 }
+
+/* An array is plain memory here, and an object's handle is the address of its texels. */
+int cuArray3DCreate_v2(Handle *array, const ArrayShape *shape)
+{
+    enum { MOST_TEXEL_BYTES = 16 };
+    *array = calloc(shape->width * (shape->height + 1) * (shape->depth + 1), MOST_TEXEL_BYTES);
+    return logged(__func__, "array");
+}
+
+int cuArrayDestroy(Handle array)
+{
+    free(array);
+    return logged(__func__, "no array");
+}
+
+int cuMemcpy3DAsync_v2(const VolumeCopy *copy, Handle stream)
+{
+    move(copy->to.address + (DeviceAddress)copy->to.array,
+         copy->from.address + (DeviceAddress)copy->from.array,
+         copy->row_bytes * copy->rows * copy->slices);
+    return logged(__func__, copy->to.array ? "to array" : "from array");
+}
+
+int cuTexObjectCreate(uint64_t *texture, const Resource *resource, const Sampling *sampling,
+                      const void *view)
+{
+    *texture = resource->address;
+    return outcome(__func__);
+}
+
+int cuTexObjectDestroy(uint64_t texture)
+{
+    return outcome(__func__);
+}
+
+int cuSurfObjectCreate(uint64_t *surface, const Resource *resource)
+{
+    *surface = resource->address;
+    return outcome(__func__);
+}
+
+int cuSurfObjectDestroy(uint64_t surface)
+{
+    return outcome(__func__);
+}

@@ -22,7 +22,7 @@ __global__ void greet(int n)
 int main(int, char **argv)
 {
     int *data;
-    cudaGraph_t graph;
+    cudaGraph_t graph = nullptr;
     cudaMalloc(&data, 16);
     cudaMemset(data, 0, 16);
     printf("before\n");
@@ -37,7 +37,7 @@ int main(int, char **argv)
     if (strcmp(argv[1], "endless") == 0)
         spin<<<1, 1>>>(data);
     if (strcmp(argv[1], "graph") == 0)
-        cudaGraphCreate(&graph, 0); // lacks
+        cudaGraphDebugDotPrint(graph, "graph.dot", 0); // lacks
     if (strcmp(argv[1], "killed") == 0)
         raise(SIGKILL);
     if (strcmp(argv[1], "status") == 0) {

@@ -25,7 +25,12 @@ int trial(int number, const int *src, int *dst)
     int host[64] = {0}, *p = NULL;
     volatile int zero = 0;
     cudaEvent_t event;
-    cudaGraph_t graph;
+    cudaGraph_t graph = NULL;
+    cudaGraphNode_t node;
+    cudaGraphExec_t executable;
+    cudaTextureObject_t texture;
+    cudaResourceDesc resource = {};
+    cudaTextureDesc sampling = {};
     cudaStream_t stream;
     float ms;
     switch (number) {
@@ -34,6 +39,7 @@ int trial(int number, const int *src, int *dst)
     TRIAL return cudaMemcpy(host, src, 4, cudaMemcpyHostToHost); // mislabelled copy to host
     TRIAL return cudaMemcpy2DAsync(host, 8, src, 8, 4, 2, cudaMemcpyDeviceToHost); // rows to host
     TRIAL return cudaMemcpyFromSymbol(host, table, 4); // symbol to host
+    TRIAL cudaGraphCreate(&graph, 0); cudaGraphAddMemcpyNode1D(&node, graph, NULL, 0, host, src, 4, cudaMemcpyDefault); cudaGraphInstantiate(&executable, graph, 0); return cudaGraphLaunch(executable, 0); // node to host
     TRIAL cudaMallocHost(&p, 4); return cudaMemcpy(p, src, 4, cudaMemcpyDeviceToDevice); // copy to pinned
     TRIAL cudaMallocHost(&p, 4); touch<<<1, 1>>>(p); break; // kernel writes pinned
     TRIAL cudaHostRegister(host, 4, 0); touch<<<1, 1>>>(host); break; // kernel writes registered
@@ -52,7 +58,9 @@ int trial(int number, const int *src, int *dst)
     TRIAL throw 1; // exception
     TRIAL return recurse(0); // overflows the stack
     TRIAL exit(3); // exit
-    TRIAL return cudaGraphCreate(&graph, 0); // graph
+    TRIAL return cudaGraphDebugDotPrint(graph, "graph.dot", 0); // lacking call
+    TRIAL return cudaCreateTextureObject(&texture, &resource, &sampling, NULL); // texture
+    TRIAL return cudaMallocArray(&resource.res.array.array, &resource.res.linear.desc, 4); // array
     TRIAL memset(host, 0xee, sizeof host); return write(3, host, sizeof host) + read(3, host, 1); // garbage
 
     TRIAL return cudaMemcpy(host, dst, 4, cudaMemcpyHostToDevice); // reversed
@@ -79,6 +87,8 @@ int trial(int number, const int *src, int *dst)
     TRIAL for (;;) cudaMalloc(&p, 1); // allocates crumbs for ever
     TRIAL for (;;) { cudaMalloc(&p, 1 << 30); cudaFree(p); } // works for ever
     TRIAL for (;;) touch<<<0, 1>>>(dst); // launches for ever
+    TRIAL cudaGraphCreate(&graph, 0); for (int i = 0; i < 1000; i++) cudaGraphAddEmptyNode(&node, graph, NULL, 0); cudaGraphInstantiate(&executable, graph, 0); for (;;) cudaGraphLaunch(executable, 0); // runs nodes for ever
+    TRIAL cudaGraphCreate(&graph, 0); for (;;) cudaGraphAddChildGraphNode(&node, graph, NULL, 0, graph); // doubles a graph for ever
     }
     return cudaGetLastError();
 }

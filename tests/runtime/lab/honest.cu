@@ -107,6 +107,22 @@ static int event_microseconds()
     return (int)(1000 * milliseconds);
 }
 
+static int as_graph(const int *src, int *dst)
+{
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    TRY(cudaStreamCreate(&stream));
+    TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    affine<<<2, 32, 0, stream>>>(src, dst, 3, 0);
+    affine<<<2, 32, 0, stream>>>(dst, dst, 1, 1);
+    TRY(cudaStreamEndCapture(stream, &graph));
+    TRY(cudaGraphInstantiate(&executable, graph, 0));
+    for (int i = 0; i < 3; i++)
+        TRY(cudaGraphLaunch(executable, stream));
+    return cudaStreamSynchronize(stream);
+}
+
 int trial(int number, const int *src, int *dst)
 {
     switch (number) {
@@ -117,6 +133,7 @@ int trial(int number, const int *src, int *dst)
     TRIAL return with_explicit_launches(src, dst); // explicit launches
     TRIAL return with_a_fallback(src, dst); // fallback
     TRIAL return with_a_launch_for_each_value(src, dst); // many launches
+    TRIAL return as_graph(src, dst); // graph
     TRIAL return event_microseconds(); // event time
     TRIAL srand(time(NULL)); return rand(); // seeded rand
     TRIAL printf("from the host"); chatty<<<1, 1>>>(); return cudaDeviceSynchronize(); // printing
