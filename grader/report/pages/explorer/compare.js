@@ -12,6 +12,7 @@ const KINDS = [
     ["global_load", "sectors"], ["global_store", "sectors"], ["global_atomic", "sectors"],
     ["shared_load", "wavefronts"], ["shared_store", "wavefronts"], ["shared_atomic", "wavefronts"],
     ["local_load", "sectors"], ["local_store", "sectors"], ["constant_load", "addresses"],
+    ["texture_load", "sectors"], ["surface_load", "sectors"], ["surface_store", "sectors"],
 ];
 const CONTEXT_LINES = 2;
 
