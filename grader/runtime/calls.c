@@ -54,6 +54,8 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_cudaMemGetInfo] = {serve_memory_info, WORKS, 0},
     [CALL_cudaPointerGetAttributes] = {serve_pointer_attributes, WORKS, 0},
     [CALL_cudaMemPrefetchAsync] = {NULL, QUEUES, 0},
+    [CALL_cudaStreamSetAttribute] = {NULL, WORKS, 1},
+    [CALL_cudaCtxResetPersistingL2Cache] = {NULL, WORKS, 0},
     [CALL_cudaMemAdvise] = {NULL, WORKS, 0},
     [CALL_cudaStreamAttachMemAsync] = {NULL, QUEUES, 1},
 

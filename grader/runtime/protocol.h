@@ -34,6 +34,7 @@ enum {
     X(cudaHostGetDevicePointer, 2) X(cudaFree, 1) X(cudaFreeAsync, 2) X(cudaFreeHost, 1) \
     X(cudaMemGetInfo, 2) X(cudaPointerGetAttributes, 2) \
     X(cudaMemPrefetchAsync, 0) X(cudaMemAdvise, 0) X(cudaStreamAttachMemAsync, 1) \
+    X(cudaStreamSetAttribute, 1) X(cudaCtxResetPersistingL2Cache, 0) \
     \
     X(cudaMemcpy, 4) X(cudaMemcpyAsync, 5) X(cudaMemcpy2D, 7) X(cudaMemcpy2DAsync, 8) \
     X(cudaMemcpyToSymbol, 5) X(cudaMemcpyToSymbolAsync, 6) \

@@ -48,6 +48,7 @@ static int or_typical(int value, int typical)
 static int attribute_value(const DeviceInfo *info, int attribute)
 {
     const Architecture *architecture = &info->architecture;
+    const bool has_l2_hints = architecture->major >= 8; /* their sizes are those of an H100 */
     /* By the values of enum cudaDeviceAttr. */
     const int values[] = {
         [1] = ARCHITECTURE_BLOCK_THREADS,                   /* MaxThreadsPerBlock */
@@ -116,8 +117,10 @@ static int attribute_value(const DeviceInfo *info, int attribute)
         [97] = architecture->shared_bytes_opt_in,           /* MaxSharedMemoryPerBlockOptin */
         [99] = 1,                                           /* HostRegisterSupported */
         [106] = architecture->blocks_per_sm,                /* MaxBlocksPerMultiprocessor */
-        [111] = architecture->shared_bytes_reserved,        /* ReservedSharedMemoryPerBlock */
-        [115] = 1,                                          /* MemoryPoolsSupported */
+        [108] = has_l2_hints ? (int)(info->l2_bytes / 8 * 5) : 0, /* MaxPersistingL2CacheSize */
+        [109] = has_l2_hints ? 128 << 20 : 0,                     /* MaxAccessPolicyWindowSize */
+        [111] = architecture->shared_bytes_reserved,              /* ReservedSharedMemoryPerBlock */
+        [115] = 1,                                                /* MemoryPoolsSupported */
     };
     return (size_t)attribute < COUNT_OF(values) ? values[attribute] : 0;
 }

@@ -37,6 +37,8 @@ static const struct {
     FIELD(reservedSharedMemPerBlock, ReservedSharedMemoryPerBlock),
     FIELD(totalConstMem, TotalConstantMemory),
     FIELD(l2CacheSize, L2CacheSize),
+    FIELD(persistingL2CacheMaxSize, MaxPersistingL2CacheSize),
+    FIELD(accessPolicyMaxWindowSize, MaxAccessPolicyWindowSize),
     FIELD(memPitch, MaxPitch),
     FIELD(memoryBusWidth, GlobalMemoryBusWidth),
     FIELD(textureAlignment, TextureAlignment),

@@ -88,7 +88,10 @@ void run_unsupported(Sim *sim, const Op *op, Row *rows)
 {
     (void)rows;
     char what[120];
-    TEXT_SET(what, "`%s`", op->name);
+    if (text_starts_with(op->name, "__cudaCDP"))
+        TEXT_SET(what, "launches and runtime calls from a kernel (`%s`)", op->name);
+    else
+        TEXT_SET(what, "`%s`", op->name);
     sim->op = op;
     sim_unsupported(sim, what);
 }

@@ -141,6 +141,9 @@ void settings()
     OK(cudaStreamGetFlags(stream, &flags));
     OK(cudaStreamGetPriority(stream, &priority));
     OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
+    cudaStreamAttrValue window = {};
+    OK(cudaStreamSetAttribute(0, cudaStreamAttributeAccessPolicyWindow, &window));
+    OK(cudaCtxResetPersistingL2Cache());
     OK(cudaDeviceGetCacheConfig(&cache));
     OK(cudaSetDeviceFlags(cudaDeviceScheduleYield));
     OK(cudaGetDeviceFlags(&device_flags));
