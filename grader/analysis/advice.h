@@ -26,8 +26,13 @@ void advice_fit_hint(Finding *finding, const Culprit *culprit);
 /* The same for a finding about a kernel's spills. */
 void advice_fit_spill_hint(Finding *finding, const PtxModule *module, const PtxKernel *kernel);
 
+/* Whether every 2nd, then every 4th and every 8th lane ran the line, as under t % (2 * s) == 0. */
+bool advice_is_divergent_tree(const Traffic *line);
+
 /* Remarks on scattered accesses, bank conflicts, spills and arrays in local memory, for the rows of
- * kernels_list that were launched. It leaves out what the findings have for that line already. */
+ * kernels_list that were launched. Where a row has groups of launches, it judges each by itself,
+ * and also remarks on a single thread, a divergent reduction and atomics that queue. It leaves out
+ * what the findings have for that line already. */
 void advice_add(FindingList *findings, Severity severity, const PtxModule *module,
                 const KernelResult *rows, size_t count);
 

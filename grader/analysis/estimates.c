@@ -149,9 +149,8 @@ void estimates_explain(const Estimate *estimate, Text *out)
         text_add(out, " The kernel spills, and how often is only a guess.");
 }
 
-void estimates_advise(FindingList *advice, const KernelResult *kernel)
+void estimates_advise(FindingList *advice, const KernelResult *kernel, const Estimate *estimate)
 {
-    const Estimate *estimate = &kernel->estimate;
     bool wastes_lanes = estimate->threads < WARP_THREADS && estimate->blocks > estimate->sms;
     bool waits_for_starts = estimate->limit == LIMIT_BLOCKS &&
                             estimate->threads < 4 * WARP_THREADS &&

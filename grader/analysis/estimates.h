@@ -18,6 +18,6 @@ void estimates_name_card(const EstimateCard *card, Text *out);
 /* Adds the limit, the line that pays most, what would help, and the next limit. */
 void estimates_explain(const Estimate *estimate, Text *out);
 /* Warns of blocks so small that starting them, or their idle lanes, is what takes the time. */
-void estimates_advise(FindingList *advice, const KernelResult *kernel);
+void estimates_advise(FindingList *advice, const KernelResult *kernel, const Estimate *estimate);
 
 #endif

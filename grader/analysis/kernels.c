@@ -128,3 +128,12 @@ void kernels_add_counts(KernelResult *rows, const Execution *execution)
         traffic_add_lines(&row->lines, &kernel->lines);
     }
 }
+
+void kernels_take_groups(KernelResult *rows, Execution *execution)
+{
+    for (size_t i = 0; i < execution->kernel_count; i++) {
+        ExecutedKernel *kernel = &execution->kernels[i];
+        rows[kernels_row_of(execution->options.program, kernel->code)].groups = kernel->groups;
+        kernel->groups = (LaunchGroups){0};
+    }
+}

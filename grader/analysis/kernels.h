@@ -11,6 +11,8 @@ void kernels_add_blocks(KernelResult *rows, const Execution *execution,
                         const Architecture *architecture);
 /* Adds the execution's launches and lines to the rows. */
 void kernels_add_counts(KernelResult *rows, const Execution *execution);
+/* Moves its groups of launches to the rows. */
+void kernels_take_groups(KernelResult *rows, Execution *execution);
 size_t kernels_row_of(const Program *program, const PtxKernel *kernel);
 
 #endif

@@ -126,6 +126,12 @@ X(LAUNCH_NOT_AWAITED, "launch-not-awaited", WARNING, "The program ends without w
 X(TEXTURE_RANGE, "texture-range", WARNING, "A fetch lies outside its texture", \
   "What range of indexes can this line produce? Does sizeInBytes count bytes?", \
   "Address modes do not apply to tex1Dfetch. Outside the texture it gives 0, which is only right if the kernel counts on it.") \
+X(NOT_FINITE, "not-finite", WARNING, "A NaN or an infinity is made", \
+  "Work out this line's operands for that thread. Which one is zero, negative or very large?", \
+  "Floating-point arithmetic never stops. It gives an infinity for 1 / 0 or an overflow, and a NaN for 0 / 0 or the root of a negative number, and later results inherit them. Nothing is said of a value that is thrown away, or of an infinity that the program wrote itself.") \
+X(SINGLE_THREAD, "single-thread", WARNING, "One thread does all the work", \
+  "Which rounds of its loop could other threads take, and how many blocks would they fill?", \
+  "A launch of <<<1, 1>>> uses one lane of one warp on one SM. A GPU's thread is slower than a CPU's core, and the card is only fast with many thousands of them at once.") \
 X(SHARED_OVERSIZED, "shared-oversized", WARNING, "More shared memory than the block needs", \
   "Count the values that one block reads. How many bytes is that?", \
   "Shared memory that a block reserves is lost to the other blocks of its SM, so fewer run at once.") \
@@ -153,6 +159,9 @@ X(SERIAL_LOAD, "serial-load", WARNING, "A few lanes load while the rest wait", \
 X(BANK_CONFLICT, "bank-conflict", WARNING, "Shared-memory bank conflict", \
   "Take each lane's word address modulo 32. Which lanes land in one bank?", \
   "Shared memory has 32 banks of 4-byte words. Different words in one bank are served one after another, in wavefronts; lanes that read the same word share one.") \
+X(DIVERGENT_REDUCTION, "divergent-reduction", WARNING, "The reduction diverges", \
+  "Which threads work in the second step? What if as many threads worked, but neighbouring ones?", \
+  "With a test such as t % (2 * s) == 0, every warp keeps a few working lanes and has to run each step. If the working threads are neighbours, whole warps have nothing to do and cost nothing.") \
 X(LOCAL_MEMORY, "local-memory", WARNING, "An array lives in local memory", \
   "Which index is unknown until the kernel runs? A loop that is not unrolled has one too.", \
   "Registers have no addresses. An array that is indexed at run time goes to the thread's stack frame, which lies in device memory.") \

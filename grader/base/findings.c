@@ -62,6 +62,12 @@ Finding *findings_find(const FindingList *list, FindingId id, int line)
     return NULL;
 }
 
+void findings_remove(FindingList *list, size_t index)
+{
+    list->count--;
+    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(Finding));
+}
+
 bool findings_have_error(const FindingList *list)
 {
     for (size_t i = 0; i < list->count; i++)

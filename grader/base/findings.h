@@ -43,6 +43,7 @@ Finding *findings_add(FindingList *list, FindingId id, int line, const char *for
 Finding *findings_add_copy(FindingList *list, const Finding *finding);
 /* The first with this id and line, or NULL. A line of -1 matches any. */
 Finding *findings_find(const FindingList *list, FindingId id, int line);
+void findings_remove(FindingList *list, size_t index);
 bool findings_have_error(const FindingList *list);
 void findings_free(FindingList *list);
 

@@ -1,5 +1,6 @@
 #include "device/traffic.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -14,6 +15,7 @@ void traffic_add(Traffic *sum, const Traffic *more)
     sum->warp_instructions += more->warp_instructions;
     sum->lane_instructions += more->lane_instructions;
     sum->matrix_instructions += more->matrix_instructions;
+    sum->lane_spacings |= more->lane_spacings;
     for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         AccessCounts *to = &sum->access[kind];
         const AccessCounts *from = &more->access[kind];
@@ -24,6 +26,7 @@ void traffic_add(Traffic *sum, const Traffic *more)
         to->ideal += from->ideal;
         to->leaps += from->leaps;
         to->pairing_cost += from->pairing_cost;
+        to->turns += from->turns;
         to->caches.l2_sectors += from->caches.l2_sectors;
         to->caches.dram_read_bytes += from->caches.dram_read_bytes;
         to->caches.dram_write_bytes += from->caches.dram_write_bytes;
@@ -31,6 +34,18 @@ void traffic_add(Traffic *sum, const Traffic *more)
         to->caches.sector_words += from->caches.sector_words;
         to->caches.used_words += from->caches.used_words;
     }
+}
+
+void traffic_weigh_since(Traffic *traffic, const Traffic *before, double weight)
+{
+    uint64_t now[sizeof(Traffic) / sizeof(uint64_t)], then[COUNT_OF(now)];
+    uint64_t spacings = traffic->lane_spacings; /* the one member that is no count */
+    memcpy(now, traffic, sizeof now);
+    memcpy(then, before, sizeof then);
+    for (size_t i = 0; i < COUNT_OF(now); i++)
+        now[i] = then[i] + (uint64_t)fmin((double)(now[i] - then[i]) * weight + 0.5, 1e18);
+    memcpy(traffic, now, sizeof now);
+    traffic->lane_spacings = spacings;
 }
 
 void traffic_add_line(LineTable *table, Position line, const Traffic *more)

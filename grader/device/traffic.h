@@ -50,6 +50,7 @@ typedef struct {
     /* Shared: the cost above the ideal that half- or quarter-warps would have had in any case. It
      * arises where the card takes a wide load's lanes together, because half of them are idle. */
     uint64_t pairing_cost;
+    uint64_t turns; /* Atomics: the most lanes at one address, summed over the requests. */
     CacheCounts caches;
 } AccessCounts;
 
@@ -57,6 +58,8 @@ typedef struct {
     uint64_t warp_instructions, lane_instructions;
     uint64_t matrix_instructions; /* those of the warp instructions that multiply on tensor cores */
     AccessCounts access[ACCESS_KIND_COUNT];
+    /* Has the bit of value 2, 4 or 8 if just every 2nd, 4th or 8th lane took part in an access. */
+    uint64_t lane_spacings;
 } Traffic;
 
 typedef struct {
@@ -93,6 +96,8 @@ static inline bool bank_access_is_worse(const BankAccess *access, const BankAcce
 }
 
 void traffic_add(Traffic *sum, const Traffic *more);
+/* Multiplies by `weight` all that was counted since the traffic was as `before`. */
+void traffic_weigh_since(Traffic *traffic, const Traffic *before, double weight);
 void traffic_add_line(LineTable *table, Position line, const Traffic *more);
 const Traffic *traffic_find_line(const LineTable *table, Position line); /* or NULL */
 void traffic_add_lines(LineTable *table, const LineTable *more);

@@ -59,24 +59,57 @@ static Traffic add_counts(Execution *execution, ExecutedKernel *kernel, const Si
     return as_assembled(counts->traffic, resources);
 }
 
+static CountBasis basis_of(const LaunchRecord *launch, const SimLaunch *counts)
+{
+    if (launch->fault != DEVICE_OK || counts->is_given_up)
+        return BASIS_UNFINISHED;
+    return counts->has_guessed_addresses ? BASIS_GUESS
+           : counts->is_sampled          ? BASIS_SAMPLE
+                                         : BASIS_WHOLE;
+}
+
+static void add_to_group(ExecutedKernel *kernel, size_t number, const LaunchRecord *launch,
+                         const SimLaunch *counts)
+{
+    LaunchShape shape = {launch->grid, launch->block, launch->dynamic_shared_bytes};
+    LaunchGroup group = {.least = shape,
+                         .most = shape,
+                         .basis = basis_of(launch, counts),
+                         .warp_instructions = counts->traffic.warp_instructions,
+                         .seconds = launch->seconds,
+                         .estimated_seconds = counts->estimate.seconds,
+                         .longest = counts->estimate};
+    *APPEND(group.launches, group.launch_count) = number;
+    for (size_t i = 0; i < counts->lines.count; i++) {
+        Traffic traffic = as_assembled(counts->lines.items[i].traffic, launch->resources);
+        traffic_add_line(&group.lines, counts->lines.items[i].line, &traffic);
+    }
+    launch_groups_add(&kernel->groups, group);
+}
+
 /* The counts are taken launch by launch, so that a long run does not pile them up. */
 static void record(Execution *execution, const LaunchRecord *launch)
 {
+    static const SimLaunch uncounted;
     Device *device = execution->options.device;
     ExecutedKernel *kernel = kernel_of(execution, launch->kernel);
-    size_t index = execution->launches_run;
-    Estimate *estimate = APPEND(execution->launch_estimates, index);
-    Traffic *traffic = APPEND(execution->launch_traffic, execution->launches_run);
-    note_launch(kernel, launch);
     size_t count = 0;
     const SimLaunch *counts = device->is_simulated ? sim_launches(device, &count) : NULL;
-    if (count == 0)
-        return;
-    *traffic = add_counts(execution, kernel, counts, launch->resources);
-    traffic_add(&execution->traffic, traffic);
-    *estimate = counts->estimate;
-    estimate_add(&kernel->estimate, &kernel->longest_estimate, estimate);
-    sim_forget_launches(device);
+    counts = count > 0 ? counts : &uncounted;
+    note_launch(kernel, launch);
+    Traffic traffic = add_counts(execution, kernel, counts, launch->resources);
+    traffic_add(&execution->traffic, &traffic);
+    estimate_add(&kernel->estimate, &kernel->longest_estimate, &counts->estimate);
+
+    size_t estimates = execution->launches_run, coverages = estimates;
+    *APPEND(execution->launch_estimates, estimates) = counts->estimate;
+    *APPEND(execution->launch_coverage, coverages) =
+        (LaunchCoverage){basis_of(launch, counts), counts->blocks_run};
+    *APPEND(execution->launch_traffic, execution->launches_run) = traffic;
+    if (execution->wants_groups)
+        add_to_group(kernel, execution->launches_run, launch, counts);
+    if (count > 0)
+        sim_forget_launches(device);
 }
 
 /* CUB and Thrust order their blocks in ways that the rule for races does not know. */
@@ -140,11 +173,14 @@ void execution_finish(Execution *execution, const Session *session)
 
 void execution_free(Execution *execution)
 {
-    for (size_t i = 0; i < execution->kernel_count; i++)
+    for (size_t i = 0; i < execution->kernel_count; i++) {
         free(execution->kernels[i].lines.items);
+        launch_groups_free(&execution->kernels[i].groups);
+    }
     free(execution->kernels);
     free(execution->launches);
     free(execution->launch_traffic);
+    free(execution->launch_coverage);
     free(execution->launch_estimates);
     free(execution->lines.items);
     *execution = (Execution){0};

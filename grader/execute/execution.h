@@ -10,6 +10,7 @@
 #ifndef EXECUTE_EXECUTION_H
 #define EXECUTE_EXECUTION_H
 #include "device/estimate.h"
+#include "execute/launch_groups.h"
 #include "runtime/session.h"
 
 /* The sums over one kernel's launches. */
@@ -20,17 +21,26 @@ typedef struct {
     LineTable lines;
     Estimate estimate; /* see estimate_add */
     double longest_estimate;
+    LaunchGroups groups; /* empty unless the execution wants them */
     /* Of the first launch with its largest block. */
     int threads, dynamic_shared_bytes;
 } ExecutedKernel;
 
+/* How much of a launch ran. */
+typedef struct {
+    CountBasis basis;
+    uint64_t blocks_run; /* to their ends; 0 on a GPU */
+} LaunchCoverage;
+
 /* A macro, because a lab's Trial has the same members under the same names. */
 #define EXECUTION_MEMBERS                                                            \
     SessionOptions options;                                                          \
+    bool wants_groups; /* set it before the start */                                 \
     size_t findings_before_launch;                                                   \
-    /* In order, refused ones too; The next two have an item for each that ran. */   \
+    /* In order, refused ones too; the next three have an item for each that ran. */ \
     LaunchRecord *launches;                                                          \
     Estimate *launch_estimates;                                                      \
+    LaunchCoverage *launch_coverage;                                                 \
     Traffic *launch_traffic;                                                         \
     size_t launch_count, launches_run;                                               \
     /* Those that ran. */                                                            \

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/home.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 
 /* A driver that takes this much longer than the kernels may has hung. */
@@ -116,7 +117,7 @@ static void pass_on_printed(const Worker *worker, DeviceOutput output)
             output.write(output.context, chunk, (size_t)got);
 }
 
-/* False if the socket stays silent for too long. */
+/* False if the socket stays silent for too long, or the user has had enough. */
 static bool await_reply(const Worker *worker, const WorkerRequest *request, DeviceOutput output)
 {
     bool runs_kernels = request->kind == REQUEST_LAUNCH || request->kind == REQUEST_TIME_REPLAY;
@@ -128,6 +129,8 @@ static bool await_reply(const Worker *worker, const WorkerRequest *request, Devi
         pass_on_printed(worker, output);
         if (watched[0].revents)
             return true;
+        if (interrupt_signal())
+            break;
     }
     return false;
 }

@@ -80,6 +80,7 @@ void verdict_on_ending(const Stage *stage, const Program *program, const Session
     }
     switch (outcome->end) {
     case SESSION_UNSUPPORTED:
+    case SESSION_INTERRUPTED:
     case SESSION_GRADER_FAILED: trial->reason = outcome->error; return;
     case SESSION_RETURNED: trial->status = judge_return(trial, program, outcome->value); return;
     case SESSION_NO_ENTRY: report_missing_entry(trial, program); break;

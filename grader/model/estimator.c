@@ -24,13 +24,15 @@ typedef struct {
     SimListener listener;
     const CardProfile *card;
     const Assembly *assembly;
-    bool is_sampled;
+    bool samples_all;
     KernelCode **codes;
     size_t code_count;
 
     LaunchLog log;
+    bool is_sampled, has_picked_all;
     uint64_t blocks_to_follow;
-    Patch patch; /* of a sample: the blocks that are logged for L2 */
+    Patch patch;           /* of a sample: the blocks that are logged for L2 */
+    uint64_t patch_picked; /* how many of those have had their turn */
 } Estimator;
 
 static uint64_t smaller(uint64_t a, uint64_t b)
@@ -64,6 +66,9 @@ static void start_launch(SimListener *listener, const DecodedKernel *kernel, con
     Estimator *estimator = (Estimator *)listener;
     const CardProfile *card = estimator->card;
     LaunchLog *log = &estimator->log;
+    estimator->is_sampled = estimator->samples_all || listener->samples_once;
+    estimator->has_picked_all = false;
+    estimator->patch_picked = 0;
     *log = (LaunchLog){code_of(estimator, kernel),
                        launch->grid,
                        (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
@@ -128,27 +133,46 @@ static bool wants_another_block(const Estimator *estimator)
                                    : log->traced_ops < 2 * (uint64_t)TRACED_OPS));
 }
 
+static bool was_followed(const Estimator *estimator, uint64_t number)
+{
+    for (uint64_t i = 0; i < estimator->log.followed_blocks; i++)
+        if (block_to_follow(estimator, i) == number)
+            return true;
+    return false;
+}
+
+static bool pick_from_patch(Estimator *estimator, uint64_t *number)
+{
+    Patch *patch = &estimator->patch;
+    *patch = patch->width ? *patch : choose_patch(estimator);
+    while (estimator->patch_picked < patch->width * patch->height) {
+        uint64_t at = estimator->patch_picked++;
+        *number = (patch->top + at / patch->width) * estimator->log.grid.x + patch->left +
+                  at % patch->width;
+        if (!estimator->listener.samples_once || !was_followed(estimator, *number))
+            return true;
+    }
+    return false;
+}
+
 static bool pick_block(SimListener *listener, uint64_t *number)
 {
     Estimator *estimator = (Estimator *)listener;
     const LaunchLog *log = &estimator->log;
-    Patch *patch = &estimator->patch;
-    if (!log->resident)
-        return false;
-    if (wants_another_block(estimator)) {
+    if (log->resident && wants_another_block(estimator)) {
         *number = block_to_follow(estimator, log->followed_blocks);
         return true;
     }
-    *patch = patch->width ? *patch : choose_patch(estimator);
-    *number = (patch->top + log->logged_blocks / patch->width) * log->grid.x + patch->left +
-              log->logged_blocks % patch->width;
-    return log->logged_blocks < patch->width * patch->height;
+    estimator->has_picked_all = !log->resident || !pick_from_patch(estimator, number);
+    return !estimator->has_picked_all;
 }
 
 static bool start_block(SimListener *listener, uint64_t number)
 {
     Estimator *estimator = (Estimator *)listener;
     LaunchLog *log = &estimator->log;
+    if (estimator->has_picked_all)
+        return false;
     log->number = number;
     log->is_followed = wants_another_block(estimator) &&
                        number == block_to_follow(estimator, log->followed_blocks);
@@ -165,13 +189,17 @@ static void run_code(SimListener *listener, unsigned warp, const Block *code)
 
 static void note_request(SimListener *listener, const SimRequest *request)
 {
-    launch_log_request(&((Estimator *)listener)->log, request);
+    Estimator *estimator = (Estimator *)listener;
+    if (!estimator->has_picked_all)
+        launch_log_request(&estimator->log, request);
 }
 
 static void end_block(SimListener *listener, uint64_t ops, uint64_t longest_warp_ops)
 {
     Estimator *estimator = (Estimator *)listener;
     LaunchLog *log = &estimator->log;
+    if (estimator->has_picked_all)
+        return;
     double resident = (double)log->resident;
     log->followed_blocks += log->is_followed;
     log->logged_blocks += log->is_logged;
@@ -192,6 +220,8 @@ static void end_launch(SimListener *listener, const char *obstacle, Estimate *es
     Estimator *estimator = (Estimator *)listener;
     LaunchLog *log = &estimator->log;
     estimate->obstacle = log->resident ? obstacle : "its blocks are too large for this card";
+    if (!estimate->obstacle && !log->logged_blocks)
+        estimate->obstacle = "too few of its blocks ran";
     if (!estimate->obstacle)
         launch_log_conclude(log, estimate);
     for (size_t i = 0; i < log->trace.warp_count; i++)
@@ -207,10 +237,10 @@ SimListener *estimator_open(const CardProfile *card, const Assembly *assembly, b
 {
     Estimator *estimator = memory_zeroed(1, sizeof *estimator);
     estimator->listener = (SimListener){start_launch, pick_block, start_block, run_code,
-                                        note_request, end_block,  end_launch};
+                                        note_request, end_block,  end_launch,  false};
     estimator->card = card;
     estimator->assembly = assembly;
-    estimator->is_sampled = is_sampled;
+    estimator->samples_all = is_sampled;
     return &estimator->listener;
 }
 

@@ -7,7 +7,7 @@
 #include "device/dim3.h"
 #include "report/reports.h"
 
-enum { MOST_SHOWN_LAUNCHES = 24, MOST_SHOWN_LINES = 12 };
+enum { MOST_SHOWN_LAUNCHES = 16, MOST_SHOWN_LINES = 12 };
 
 void json_estimate(Json *json, const Estimate *estimate, const EstimateCard *card)
 {
@@ -157,23 +157,55 @@ void terminal_lab_estimates(const Result *result, const Terminal *terminal)
     }
 }
 
+/* Launches of one kernel that would take about equally long. */
+typedef struct {
+    const RunLaunch *first;
+    size_t count;
+} LikeTimes;
+
+static bool have_one_shape(const RunLaunch *a, const RunLaunch *b)
+{
+    return memcmp(&a->grid, &b->grid, sizeof a->grid) == 0 &&
+           memcmp(&a->block, &b->block, sizeof a->block) == 0;
+}
+
 static bool are_alike(const RunLaunch *a, const RunLaunch *b)
 {
     const Estimate *one = &a->estimate, *other = &b->estimate;
-    return a->kernel == b->kernel && one->blocks == other->blocks &&
-           one->threads == other->threads && one->obstacle == other->obstacle &&
+    bool is_tiny = one->seconds < 1.1 * one->launch_seconds;
+    return (is_tiny || have_one_shape(a, b)) && one->obstacle == other->obstacle &&
            one->limit == other->limit && fabs(one->seconds - other->seconds) <= 0.03 * one->seconds;
 }
 
-static void print_launch(const Terminal *terminal, const RunResult *result, const RunLaunch *launch,
-                         size_t count)
+static bool explains(const RunLaunch *earlier, const RunLaunch *later)
 {
+    const Estimate *one = &earlier->estimate, *other = &later->estimate;
+    return one->limit == other->limit && one->line == other->line &&
+           other->seconds < 4 * one->seconds && one->seconds < 4 * other->seconds;
+}
+
+/* A limit is explained once. Later launches of about that length only name it. */
+static void print_times(const Terminal *terminal, const RunResult *result, const LikeTimes *all,
+                        const LikeTimes *times)
+{
+    const RunLaunch *launch = times->first;
     const Estimate *estimate = &launch->estimate;
+    const KernelResult *kernel = &result->kernels[launch->kernel];
+    bool is_explained = false;
+    for (const LikeTimes *earlier = all; earlier < times; earlier++)
+        is_explained |= explains(earlier->first, launch);
     Text words = {0};
-    text_addf(&words, "%s<<<%s, %s>>>", result->kernels[launch->kernel].name,
-              dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
-    if (count > 1)
-        text_addf(&words, ", each of %zu launches", count);
+    if (times > all && have_one_shape(times[-1].first, launch))
+        text_add(&words, "the same");
+    else
+        text_addf(&words, "%s<<<%s, %s>>>", kernel->name, dim3_size_text(launch->grid).text,
+                  dim3_size_text(launch->block).text);
+    if (times->count < kernel->launch_count)
+        text_addf(&words, ", launch %td", launch - result->launches + 1);
+    if (times->count > 1 && times->count < kernel->launch_count)
+        text_addf(&words, " and %zu like it", times->count - 1);
+    else if (times->count > 1)
+        text_addf(&words, ", each of %zu launches", times->count);
     if (estimate->seconds == 0)
         text_addf(&words, ": no estimate, because %s",
                   estimate->obstacle ? estimate->obstacle : "it did not start");
@@ -182,35 +214,34 @@ static void print_launch(const Terminal *terminal, const RunResult *result, cons
     if (estimate->seconds > 2 * estimate->launch_seconds)
         text_addf(&words, ", %.3g%% of a copy's speed",
                   100 * estimate->copy_seconds / estimate->seconds);
+    if (is_explained)
+        text_addf(&words, "; limit: %s", limit_names[estimate->limit]);
     text_add(terminal->out, "  ");
     terminal_wrap(terminal, STYLE_BOLD, 4, words.data);
     text_free(&words);
-    if (estimate->seconds > 0)
+    if (estimate->seconds > 0 && !is_explained)
         print_reason(terminal, 4, estimate);
 }
 
-static void print_launches(const Terminal *terminal, const RunResult *result)
+static void print_launches(const Terminal *terminal, const RunResult *result, size_t kernel)
 {
-    struct {
-        const RunLaunch *first;
-        size_t count;
-    } groups[MOST_SHOWN_LAUNCHES];
-    size_t group_count = 0, left_out = 0;
+    LikeTimes all[MOST_SHOWN_LAUNCHES];
+    size_t count = 0, left_out = 0;
     for (const RunLaunch *launch = result->launches;
          launch < result->launches + result->launch_count; launch++) {
+        if (launch->kernel != kernel)
+            continue;
         size_t at = 0;
-        while (at < group_count && !are_alike(groups[at].first, launch))
+        while (at < count && !are_alike(all[at].first, launch))
             at++;
-        if (at == group_count && at < COUNT_OF(groups)) {
-            groups[at].first = launch;
-            groups[group_count++].count = 0;
-        }
-        (*(at < group_count ? &groups[at].count : &left_out))++;
+        if (at == count && at < COUNT_OF(all))
+            all[count++] = (LikeTimes){launch, 0};
+        (*(at < count ? &all[at].count : &left_out))++;
     }
-    for (size_t i = 0; i < group_count; i++)
-        print_launch(terminal, result, groups[i].first, groups[i].count);
+    for (size_t i = 0; i < count; i++)
+        print_times(terminal, result, all, &all[i]);
     if (left_out)
-        terminal_print(terminal, STYLE_DIM, "  --json has the %zu other launches.\n", left_out);
+        terminal_print(terminal, STYLE_DIM, "  --json has its %zu other launches.\n", left_out);
 }
 
 static void print_line(const Terminal *terminal, Position line, AccessKind kind,
@@ -220,14 +251,14 @@ static void print_line(const Terminal *terminal, Position line, AccessKind kind,
     Amount hits = {""}, name;
     if (kind == ACCESS_GLOBAL_LOAD || kind == ACCESS_LOCAL_LOAD)
         TEXT_SET(hits.text, "%.0f%%",
-                 100 - 100 * (double)caches->l2_sectors / (double)counts->cost);
+                 fmax(100 - 100 * (double)caches->l2_sectors / (double)counts->cost, 0));
     TEXT_SET(name.text, "%s", access_ids[kind]);
     *strchr(name.text, '_') = ' ';
     text_addf(terminal->out, "  %-16s %-13s %8s %11s %10s %13s", position_words(line).text,
               name.text, hits.text, amount_of_things((double)caches->l2_sectors).text,
               amount_of_bytes((double)caches->dram_read_bytes).text,
               amount_of_bytes((double)caches->dram_write_bytes).text);
-    if (caches->turns)
+    if (2 * caches->turns >= 3 * counts->requests)
         text_addf(terminal->out, "  %.3g turns a request",
                   (double)caches->turns / (double)counts->requests);
     text_add(terminal->out, "\n");
@@ -258,5 +289,7 @@ void terminal_run_estimates(const RunResult *result, const Terminal *terminal)
 {
     print_lines(terminal, &result->lines);
     terminal_print(terminal, STYLE_BOLD, "\nTime, estimated\n");
-    print_launches(terminal, result);
+    for (size_t i = 0; i < result->kernel_count; i++)
+        if (result->kernels[i].launch_count)
+            print_launches(terminal, result, i);
 }

@@ -2,10 +2,14 @@
 
 #include <inttypes.h>
 
+#include "analysis/advice.h"
+#include "analysis/coverage.h"
+#include "analysis/estimates.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/version.h"
 #include "report/html/parts.h"
+#include "report/reports.h"
 
 /* A little under 2 MB, since the details keep to their budget only roughly. */
 enum { MOST_PAGE_BYTES = 1850000 };
@@ -121,6 +125,58 @@ void html_report(const Result *result, const HtmlOptions *options, Text *out)
     finish(page, result, NULL, options, out);
 }
 
+/* True if only part of the program ran. */
+static bool add_coverage(Slots *page, const RunResult *run)
+{
+    Text sample = {0}, stop = {0}, suggestion = {0};
+    coverage_describe_sample(run, &sample);
+    coverage_describe_stop(run, &stop);
+    coverage_suggest(run, &suggestion);
+    bool is_sampled = coverage_sampled_launches(run) > 0, is_stopped = stop.length > 0;
+    if (is_sampled)
+        add_verdict(page, "warn", "Only a sample ran", sample.data);
+    if (is_stopped)
+        add_verdict(page, "warn", "The run was stopped", stop.data);
+    if (suggestion.length)
+        slots_text(slots_add(page, "notes"), "text", suggestion.data);
+    text_free(&sample);
+    text_free(&stop);
+    text_free(&suggestion);
+    return is_sampled || is_stopped;
+}
+
+static void add_group(Slots *row, const RunResult *run, const KernelResult *kernel,
+                      const LaunchGroup *group)
+{
+    Text shape = {0}, which = {0}, excess = {0};
+    launch_group_add_shape(group, &shape);
+    launch_report_describe(run, kernel, group, &which);
+    slots_set(row, "launch", "%s%s", kernel->name, shape.data);
+    slots_text(row, "which", which.data);
+    Culprit worst = advice_worst_line(&group->lines, 0, ACCESS_KIND_COUNT - 1, advice_excess);
+    if (worst.line && advice_excess(&worst.counts) > 0) {
+        advice_describe_excess(&excess, &worst);
+        slots_set(row, "costliest", "%s: %s", position_words(worst.line).text, excess.data);
+    } else if (run->is_simulated) {
+        slots_text(row, "costliest", "none above its ideal");
+    }
+    double seconds = run->is_simulated ? group->estimated_seconds : group->seconds;
+    if (seconds > 0)
+        slots_text(row, "time", amount_of_seconds(seconds / (double)group->launch_count).text);
+    text_free(&shape);
+    text_free(&which);
+    text_free(&excess);
+}
+
+static void add_groups(Slots *page, const RunResult *run)
+{
+    slots_text(page, "group_time", run->is_simulated ? "Estimated time" : "Time");
+    for (size_t i = 0; i < run->kernel_count; i++)
+        for (size_t k = 0; k < run->kernels[i].groups.count; k++)
+            add_group(slots_add(page, "groups"), run, &run->kernels[i],
+                      &run->kernels[i].groups.items[k]);
+}
+
 static void add_ending(Slots *page, const RunResult *run)
 {
     const Finding *first = run->findings.count ? run->findings.items : NULL;
@@ -131,12 +187,15 @@ static void add_ending(Slots *page, const RunResult *run)
         slots_text(page, "score", "Did not compile");
     else
         slots_text(page, "score", "Did not finish");
+    bool is_partial = add_coverage(page, run);
     if (run->status == RUN_NOT_RUN) {
         add_verdict(page, "warn", "labcheck could not run the program", run->reason.message);
     } else if (first) {
         TEXT_SET(next, "%s%s%s. %s", finding_kinds[first->id].title, first->line ? ", " : "",
                  first->line ? position_words(first->line).text : "", first->hint);
         add_verdict(page, "", "Next step", next);
+    } else if (run->is_simulated && is_partial) {
+        add_verdict(page, "idle", "No findings so far", "The simulator saw no fault in what ran.");
     } else if (run->is_simulated) {
         add_verdict(page, "good", "No findings", "The simulator saw no fault and no waste.");
     } else {
@@ -167,6 +226,7 @@ void html_run_report(const RunResult *run, const HtmlOptions *options, Text *out
     Slots *page = slots_new();
     slots_set(page, "page_title", "%s: labcheck run", result.file);
     add_ending(page, run);
+    add_groups(page, run);
     add_facts(page, &result, "");
     finish(page, &result, run, options, out);
 }

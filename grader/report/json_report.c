@@ -99,6 +99,8 @@ void json_lines(Json *json, const LineTable *lines)
                 continue;
             json_begin_object(json, access_ids[kind]);
             write_fields(json, access_fields, counts);
+            if (counts->turns)
+                json_put_count(json, "turns", counts->turns);
             json_caches(json, &counts->caches);
             json_end(json);
         }

@@ -45,8 +45,17 @@ void terminal_changes(const Result *before, const Result *after, const Terminal 
 /* A lab's row in the table of all labs. */
 void terminal_status(const Result *result, const Terminal *terminal);
 
-/* run_report.c: the two reports of `labcheck run`. */
+/* launch_report.c: a run's groups of like launches. */
+void terminal_launch_traffic(const RunResult *result, const Listing *listing,
+                             const Terminal *terminal);
+void terminal_launch_times(const RunResult *result, const Terminal *terminal); /* on a GPU */
+/* Adds "launches 3 to 9, sampled", or "7 launches" if the kernel has no others. */
+void launch_report_describe(const RunResult *result, const KernelResult *kernel,
+                            const LaunchGroup *group, Text *out);
+
+/* run_terminal.c and run_json.c: the two reports of `labcheck run`. */
 void run_terminal_report(const RunResult *result, const Terminal *terminal);
 void run_json_report(const RunResult *result, Text *out);
+void run_json_start(const RunResult *result, size_t most_launches, Text *out); /* for a page */
 
 #endif

@@ -1,6 +1,5 @@
 /* run_terminal.c: a run as text: ptxas's figures, each kernel's lines, then the findings. */
-#include <inttypes.h>
-
+#include "analysis/coverage.h"
 #include "analysis/estimates.h"
 #include "report/reports.h"
 #include "report/terminal_tables.h"
@@ -9,18 +8,6 @@
 static const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
-}
-
-static void print_times(const Terminal *terminal, const RunResult *result)
-{
-    terminal_print(terminal, STYLE_BOLD, "\nTime on the card\n");
-    for (size_t i = 0; i < result->kernel_count; i++) {
-        const KernelResult *kernel = &result->kernels[i];
-        if (kernel->launch_count)
-            text_addf(terminal->out, "  %10.3f milliseconds in %" PRIu64 " launch%s of %s\n",
-                      1e3 * kernel->seconds, kernel->launch_count,
-                      kernel->launch_count == 1 ? "" : "es", kernel->name);
-    }
 }
 
 static void print_origin_of_times(const Terminal *terminal, const RunResult *result)
@@ -45,18 +32,32 @@ static void print_origin_of_times(const Terminal *terminal, const RunResult *res
     text_free(&words);
 }
 
+static void print_paragraph(const Terminal *terminal, Style style, const RunResult *result,
+                            void (*describe)(const RunResult *, Text *))
+{
+    Text words = {0};
+    describe(result, &words);
+    if (words.length)
+        terminal_wrap(terminal, style, 0, words.data);
+    text_free(&words);
+}
+
 static void print_ending(const Terminal *terminal, const RunResult *result)
 {
     size_t counts[SEVERITY_NOTE + 1] = {0};
     for (size_t i = 0; i < result->findings.count; i++)
         counts[result->findings.items[i].severity]++;
-    Style style = result->status == RUN_SUCCEEDED ? STYLE_GOOD : STYLE_BAD;
+    Style style = result->status == RUN_SUCCEEDED    ? STYLE_GOOD
+                  : result->status == RUN_INCOMPLETE ? STYLE_WARNING
+                                                     : STYLE_BAD;
     if (result->has_exited)
         terminal_print(terminal, style, "The program exited with status %d", result->exit_status);
     else if (findings_find(&result->findings, FINDING_COMPILE_ERROR, -1))
         terminal_print(terminal, style, "The program did not compile");
     else
         terminal_print(terminal, style, "The program did not run to its end");
+    if (result->status == RUN_INCOMPLETE && result->stop.cause == STOP_NONE)
+        terminal_print(terminal, style, ", perhaps because of the sample");
     terminal_print(terminal, style, "; %zu error%s, %zu warning%s.\n", counts[SEVERITY_ERROR],
                    plural(counts[SEVERITY_ERROR]), counts[SEVERITY_WARNING],
                    plural(counts[SEVERITY_WARNING]));
@@ -70,11 +71,12 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
     print_origin_of_times(terminal, result);
     Listing listing = {result->file, result->source, &result->headers};
     terminal_kernels(result->kernels, result->kernel_count, terminal);
-    terminal_traffic(result->kernels, result->kernel_count, "", true, &listing, terminal);
+    if (result->is_simulated && result->launch_count > 0)
+        terminal_launch_traffic(result, &listing, terminal);
     terminal_spills(result->kernels, result->kernel_count, result->machine_code_gap, true, &listing,
                     terminal);
     if (!result->is_simulated && result->launch_count > 0)
-        print_times(terminal, result);
+        terminal_launch_times(result, terminal);
     if (*result->card.name && result->launch_count > 0)
         terminal_run_estimates(result, terminal);
     terminal_trace(terminal, &result->trace, result->kernels, "");
@@ -86,5 +88,8 @@ void run_terminal_report(const RunResult *result, const Terminal *terminal)
     if (!result->is_simulated && result->launch_count > 0)
         terminal_wrap(terminal, STYLE_DIM, 0,
                       "A GPU checks no bounds or races and counts no traffic; --device sim does.");
+    print_paragraph(terminal, STYLE_WARNING, result, coverage_describe_sample);
+    print_paragraph(terminal, STYLE_WARNING, result, coverage_describe_stop);
+    print_paragraph(terminal, STYLE_PLAIN, result, coverage_suggest);
     print_ending(terminal, result);
 }

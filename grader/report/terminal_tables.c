@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/estimates.h"
 #include "base/memory.h"
 #include "report/bank_grid.h"
 
 enum { MOST_TRAFFIC_ROWS = 5, MOST_BANK_ROWS = 8 };
-/* A line with no access is listed if its instructions average this many active lanes or fewer. */
-enum { NOTABLY_FEW_LANES = 24 };
+/* A line with no access is listed if at most this share of its lanes work, and it has over this
+ * share of the instructions. */
+#define NOTABLY_FEW_LANES 0.75
+#define NOTABLE_SHARE 0.02
 
 static void heading(const Terminal *terminal, const char *title, const char *rest)
 {
@@ -81,11 +84,45 @@ static int most_excess_first(const void *left, const void *right)
     return a_key < b_key ? 1 : a_key > b_key ? -1 : in_source_order(left, right);
 }
 
-static void add_rows(TrafficRow **rows, size_t *count, const KernelResult *kernel,
-                     bool with_idle_lanes)
+/* The compiler puts jumps and the ends of loops on lines such as "}" and "} else {". */
+static bool does_work(const char *line)
 {
-    for (size_t i = 0; i < kernel->lines.count; i++) {
-        const LineTraffic *line = &kernel->lines.items[i];
+    static const char *const idle_words[] = {"else", "return", "break", "continue", "do"};
+    for (bool has_more = line != NULL; has_more;) {
+        line += strspn(line, " \t{}();");
+        has_more = false;
+        for (size_t i = 0; i < COUNT_OF(idle_words); i++) {
+            if (text_starts_with(line, idle_words[i]) &&
+                strchr(" \t\r\n{;", line[strlen(idle_words[i])])) {
+                line += strlen(idle_words[i]);
+                has_more = true;
+            }
+        }
+    }
+    return !line ||
+           !(strchr("\r\n", *line) || text_starts_with(line, "//") || text_starts_with(line, "/*"));
+}
+
+/* Idle lanes are worth a row where the launch has those lanes, and the line has real work. */
+static bool leaves_lanes_idle(const LineTraffic *line, double all_instructions, double warp_lanes,
+                              const Listing *listing)
+{
+    double instructions = (double)line->traffic.warp_instructions;
+    return line->line && instructions > NOTABLE_SHARE * all_instructions &&
+           (double)line->traffic.lane_instructions <=
+               NOTABLY_FEW_LANES * warp_lanes * instructions &&
+           does_work(headers_line_at(listing->headers, listing->source, line->line));
+}
+
+/* With `warp_lanes` of 0, only accesses get rows. */
+static void add_rows(TrafficRow **rows, size_t *count, const KernelResult *kernel,
+                     const LineTable *lines, double warp_lanes, const Listing *listing)
+{
+    double all_instructions = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        all_instructions += (double)lines->items[i].traffic.warp_instructions;
+    for (size_t i = 0; i < lines->count; i++) {
+        const LineTraffic *line = &lines->items[i];
         const Traffic *traffic = &line->traffic;
         size_t before = *count;
         for (AccessKind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
@@ -94,8 +131,7 @@ static void add_rows(TrafficRow **rows, size_t *count, const KernelResult *kerne
                     (TrafficRow){kernel, line->line, kind, traffic->access[kind]};
         AccessCounts run = {.requests = traffic->warp_instructions,
                             .lanes = traffic->lane_instructions};
-        if (with_idle_lanes && *count == before && line->line && run.requests &&
-            run.lanes <= NOTABLY_FEW_LANES * run.requests)
+        if (*count == before && leaves_lanes_idle(line, all_instructions, warp_lanes, listing))
             *APPEND(*rows, *count) = (TrafficRow){kernel, line->line, IDLE_LANES, run};
     }
 }
@@ -109,8 +145,11 @@ static void print_traffic_row(const TrafficRow *row, const Listing *listing,
     for (char *gap; (gap = strchr(access, '_'));)
         *gap = ' ';
     double requests = (double)counts->requests;
-    text_addf(terminal->out, "  %4.0d  %-13s %8.0f%7.1f", position_line(row->line), access,
-              requests, (double)counts->lanes / requests);
+    Amount many = amount_of_things(requests);
+    if (requests < 1e8)
+        TEXT_SET(many.text, "%.0f", requests);
+    text_addf(terminal->out, "  %4.0d  %-13s %8s%7.1f", position_line(row->line), access, many.text,
+              (double)counts->lanes / requests);
     if (row->kind == IDLE_LANES) {
         text_addf(terminal->out, "%32s", "");
     } else {
@@ -126,6 +165,35 @@ static void print_traffic_row(const TrafficRow *row, const Listing *listing,
                    row->line ? text_string(&source) : "(a library's code)");
     text_add(terminal->out, "\n");
     text_free(&source);
+    if (counts->turns >= 2 * counts->requests)
+        terminal_print(terminal, STYLE_WARNING, "%8s%-22s%7.1f lanes at one address\n", "", "",
+                       (double)counts->turns / requests);
+}
+
+void terminal_traffic_heading(const char *title, const char *cases, const Terminal *terminal)
+{
+    char *scope = text_format("%s%s", *cases ? " on " : "", cases);
+    heading(terminal, title, scope);
+    terminal_print(terminal, STYLE_DIM,
+                   "  line  access        requests  lanes bytes   cost  ideal a request");
+    text_add(terminal->out, "\n");
+    free(scope);
+}
+
+void terminal_traffic_rows(const LineTable *lines, double warp_lanes, const Listing *listing,
+                           const Terminal *terminal)
+{
+    TrafficRow *rows = NULL;
+    size_t count = 0;
+    add_rows(&rows, &count, NULL, lines, warp_lanes, listing);
+    for (size_t i = 0; i < count; i++) {
+        const char *header = position_header(rows[i].line);
+        if (strcmp(header, i ? position_header(rows[i - 1].line) : "") != 0)
+            terminal_print(terminal, STYLE_DIM, "    in %.*s\n", TERMINAL_COLUMNS - 7,
+                           *header ? header : listing->path);
+        print_traffic_row(&rows[i], listing, terminal);
+    }
+    free(rows);
 }
 
 /* Names the kernel and the header that the next rows belong to. */
@@ -154,23 +222,19 @@ void terminal_traffic(const KernelResult *kernels, size_t kernel_count, const ch
     TrafficRow *rows = NULL;
     size_t count = 0;
     for (size_t i = 0; i < kernel_count; i++)
-        add_rows(&rows, &count, &kernels[i], every_line);
+        add_rows(&rows, &count, &kernels[i], &kernels[i].lines,
+                 every_line ? ARCHITECTURE_WARP_THREADS : 0, listing);
     if (!count)
         return;
     size_t shown = every_line || count <= MOST_TRAFFIC_ROWS + 1 ? count : MOST_TRAFFIC_ROWS;
     qsort(rows, count, sizeof *rows, most_excess_first);
     qsort(rows, shown, sizeof *rows, in_source_order);
-    char *scope = text_format("%s%s", *cases ? " on " : "", cases);
-    heading(terminal, shown < count ? "Costliest traffic" : "Traffic", scope);
-    terminal_print(terminal, STYLE_DIM,
-                   "  line  access        requests  lanes bytes   cost  ideal a request");
-    text_add(terminal->out, "\n");
+    terminal_traffic_heading(shown < count ? "Costliest traffic" : "Traffic", cases, terminal);
     for (size_t i = 0; i < shown; i++) {
         if (i == 0 || !are_in_one_group(&rows[i - 1], &rows[i]))
             print_group(&rows[i], terminal);
         print_traffic_row(&rows[i], listing, terminal);
     }
-    free(scope);
     free(rows);
 }
 

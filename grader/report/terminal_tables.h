@@ -9,6 +9,10 @@ void terminal_kernels(const KernelResult *kernels, size_t count, const Terminal 
 /* `cases` names what was counted, for the heading; it may be empty. */
 void terminal_traffic(const KernelResult *kernels, size_t count, const char *cases, bool every_line,
                       const Listing *listing, const Terminal *terminal);
+/* The parts of that table. `warp_lanes` is how many lanes the launch's warps have, on average. */
+void terminal_traffic_heading(const char *title, const char *cases, const Terminal *terminal);
+void terminal_traffic_rows(const LineTable *lines, double warp_lanes, const Listing *listing,
+                           const Terminal *terminal);
 void terminal_sweep(const Result *result, const Terminal *terminal);
 void terminal_banks(const Result *result, const Terminal *terminal);
 void terminal_bank_grid(const BankAccess *access, const Terminal *terminal); /* only its drawing */

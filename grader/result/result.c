@@ -119,6 +119,7 @@ void kernel_results_free(KernelResult *kernels, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         free(kernels[i].lines.items);
+        launch_groups_free(&kernels[i].groups);
         machine_code_free(&kernels[i].code);
     }
     free(kernels);

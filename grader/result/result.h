@@ -5,6 +5,7 @@
 #define RESULT_RESULT_H
 #include "base/findings.h"
 #include "device/estimate.h"
+#include "execute/launch_groups.h"
 #include "result/recording.h"
 
 enum { RESULT_FORMAT = 1 };
@@ -78,6 +79,7 @@ typedef struct {
     double seconds;
     Estimate estimate; /* see estimate_add */
     LineTable lines;
+    LaunchGroups groups; /* the same launches, told apart; empty in a lab */
 } KernelResult;
 
 enum { WINDOW_COLUMNS = 8, WINDOW_ROWS = 4 };

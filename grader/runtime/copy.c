@@ -244,8 +244,10 @@ static void check_for_junk(Session *session, DeviceRows rows)
 DeviceStatus serve_unset_read(Session *session, const uint64_t *arguments)
 {
     Text place = {0};
+    const Device *device = session->options.device;
     if (!regions_find(&session->regions, arguments[0]) ||
-        findings_have_error(session->options.findings))
+        findings_have_error(session->options.findings) ||
+        (device->is_simulated && sim_sample(device).has_guessed))
         return DEVICE_OK;
     region_describe_byte(session, arguments[0], &place);
     failure_add(session, FINDING_UNINITIALIZED_GLOBAL, SEVERITY_ERROR,

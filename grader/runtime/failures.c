@@ -154,12 +154,17 @@ static DeviceStatus out_of_memory(Session *session)
 
 DeviceStatus failure_from_device(Session *session, DeviceStatus status)
 {
+    const Device *device = session->options.device;
+    if (device->is_simulated && sim_stop(device)->has_stopped) { /* in a copy or a fill */
+        failure_end(session, SESSION_STOPPED);
+        return status;
+    }
     switch (status) {
     case DEVICE_OK: return status;
     case DEVICE_UNKNOWN: return blame_the_device(session, status);
     case DEVICE_OUT_OF_MEMORY: return out_of_memory(session);
     case SIM_OUT_OF_RECORDS:
-        if (!session->options.device->is_simulated)
+        if (!device->is_simulated)
             return blame_the_device(session, status);
         failure_end(session, session->is_lab ? SESSION_STOPPED : SESSION_UNSUPPORTED);
         return status;

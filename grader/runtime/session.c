@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "runtime/calls.h"
 #include "runtime/entry.h"
@@ -69,7 +70,7 @@ DeviceStatus session_allocate(Session *session, size_t bytes, DeviceAddress *add
 
 static void serve(Session *session)
 {
-    while (!session->is_over && session->crash.length == 0 &&
+    while (!session->is_over && session->crash.length == 0 && !interrupt_signal() &&
            channel_next(&session->channel, &session->request))
         call_serve(session);
 }
@@ -90,6 +91,9 @@ static void judge_signal(Session *session, const ProcessOutcome *ended)
     if (!session->is_lab && ended->value == SIGPIPE) { /* as in `labcheck run ... | head` */
         outcome->end = SESSION_EXITED;
         outcome->value = 128 + SIGPIPE;
+    } else if (!session->is_lab && interrupt_is_one(ended->value)) {
+        outcome->end = SESSION_INTERRUPTED;
+        outcome->value = ended->value;
     } else if (ended->value == SIGKILL) {
         outcome->end = SESSION_GRADER_FAILED;
         error_format(&outcome->error, "the program was killed; is the machine short of memory?");
@@ -120,6 +124,11 @@ static void judge(Session *session, const ProcessOutcome *ended)
 static void finish(Session *session)
 {
     const DeviceOutput *output = &session->options.output;
+    if (interrupt_signal()) { /* whatever else has gone wrong since may follow from it */
+        session->outcome =
+            (SessionOutcome){.end = SESSION_INTERRUPTED, .value = interrupt_signal()};
+        session->is_over = true;
+    }
     ProcessOutcome ended = process_finish(session->channel.process, session->is_over);
     session->channel.process = NULL;
     if (output->write && ended.output.length > 0)

@@ -54,6 +54,7 @@ typedef enum {
     SESSION_EXITED,        /* `value` is the exit status, and no finding was added for it */
     SESSION_NO_ENTRY,      /* the file does not define it; no finding was added */
     SESSION_STOPPED,       /* it crashed, broke a rule or met a limit: a finding says which */
+    SESSION_INTERRUPTED,   /* only a whole program: `value` is SIGINT, SIGTERM or SIGHUP */
     SESSION_UNSUPPORTED,   /* it needs something that we lack: a finding names it */
     SESSION_GRADER_FAILED, /* our fault or the machine's: see the error */
 } SessionEnd;

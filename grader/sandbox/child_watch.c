@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "sandbox/child.h"
 #include "sandbox/system.h"
 
@@ -90,8 +91,10 @@ static bool watch(Child *child, int descriptor, short events, double longest_s)
 
 bool child_await(Child *child, int descriptor, short events)
 {
-    if (child->kind == CHILD_OWN)
-        return poll(&(struct pollfd){descriptor, events, 0}, 1, -1) >= 0 || errno == EINTR;
+    if (child->kind == CHILD_OWN) {
+        struct pollfd waits[] = {{descriptor, events, 0}, {interrupt_descriptor(), POLLIN, 0}};
+        return (poll(waits, 2, -1) >= 0 || errno == EINTR) && !interrupt_signal();
+    }
     while (!child->overrun)
         if (watch(child, descriptor, events, SAMPLE_S))
             return true;

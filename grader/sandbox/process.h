@@ -10,7 +10,9 @@
  * get no new descriptor, and can neither poll nor block signals. SIGSYS and SIGXCPU are taken: they
  * report where it was.
  *
- * Under CONFINE_NOTHING it has our streams, folder and environment instead, and no limits. */
+ * Under CONFINE_NOTHING it has our streams, folder and environment instead, and no limits.
+ * Receiving and sending then also fail once base/interrupt.h has caught a signal; stop the process
+ * then. */
 #ifndef SANDBOX_PROCESS_H
 #define SANDBOX_PROCESS_H
 #include <stdint.h>

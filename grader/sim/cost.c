@@ -85,3 +85,18 @@ Cost cost_of_constant(const uint64_t addresses[32], uint32_t lanes)
 {
     return (Cost){.actual = (int)lane_count(distinct_lanes(addresses, lanes, 0)), .ideal = 1};
 }
+
+int cost_of_turns(const uint64_t addresses[32], uint32_t lanes)
+{
+    uint8_t seen[256] = {0}, crowds[WARP_LANES + 1] = {0}; /* as in distinct_lanes */
+    int most = 0;
+    FOR_EACH_BIT (lane, lanes) {
+        uint8_t slot = (uint8_t)(addresses[lane] * 0x9e3779b97f4a7c15U >> 56);
+        while (seen[slot] && addresses[seen[slot] - 1] != addresses[lane])
+            slot++;
+        seen[slot] = seen[slot] ? seen[slot] : (uint8_t)(lane + 1);
+        int crowd = ++crowds[seen[slot]];
+        most = crowd > most ? crowd : most;
+    }
+    return most;
+}

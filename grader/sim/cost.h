@@ -18,5 +18,7 @@ Cost cost_of_shared(const uint64_t addresses[32], uint32_t lanes, int bytes, boo
 Cost cost_of_global(const uint64_t addresses[32], uint32_t lanes, int bytes);
 /* Distinct addresses, which constant memory serves one at a time. The ideal is 1. */
 Cost cost_of_constant(const uint64_t addresses[32], uint32_t lanes);
+/* The most lanes at one address. Their atomics have to take turns. */
+int cost_of_turns(const uint64_t addresses[32], uint32_t lanes);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "sim/machine.h"
 #include "sim/memory/places.h"
+#include "sim/run/stopping.h"
 
 #define DEFAULT_BOOKKEEPING_BYTES ((uint64_t)2 << 30)
 
@@ -65,6 +66,8 @@ static void blame_running_code(Sim *sim)
 void sim_time_out(Sim *sim)
 {
     blame_running_code(sim);
+    if (sim->options.explains_stops)
+        stopping_halt(sim);
     if (!sim->result)
         sim_report(sim, FINDING_TIMEOUT, 0,
                    "copies and fills used up the limit of %" PRIu64 " warp instructions",

@@ -26,7 +26,7 @@ typedef struct SimListener SimListener;
 
 struct SimListener {
     void (*start_launch)(SimListener *, const DecodedKernel *kernel, const Launch *launch);
-    /* With sample_blocks, the listener picks the blocks that run. False: no more. */
+    /* In a sample, the listener picks the blocks that run. False: no more. */
     bool (*pick_block)(SimListener *, uint64_t *number);
     bool (*start_block)(SimListener *, uint64_t number); /* true: it follows this one */
     void (*run_code)(SimListener *, unsigned warp, const Block *code);
@@ -34,6 +34,9 @@ struct SimListener {
     void (*end_block)(SimListener *, uint64_t ops, uint64_t longest_warp_ops);
     /* `obstacle` is NULL, or says why the launch can have no estimate. */
     void (*end_launch)(SimListener *, const char *obstacle, Estimate *estimate);
+    /* Set before each launch: it is a sample of a whole program's. No block may then be picked
+     * twice, and blocks that run after the picked ones are none of the listener's business. */
+    bool samples_once;
 };
 
 #endif

@@ -188,10 +188,15 @@ struct Sim {
     size_t touch_count;
     Finding padding_read;
     SimSample sample;
+    SimStop stop;
     Recorder *recorder;
     Repeats *repeats;
     uint64_t spared;      /* what repeated launches would have added to `spent` */
     bool is_unrepeatable; /* the running launch; see repeats.h */
+    /* Each is NULL until it is needed. */
+    struct Sampling *sampling;
+    struct Probe *probe; /* see stopping.h */
+    struct FloatWatch *float_watch;
 
     uint64_t *variable_addresses; /* of the module's global and constant variables */
     bool variables_fit;

@@ -118,7 +118,8 @@ struct Op {
     Handler run_unchecked;           /* of a division: `run` looks for a zero first */
     const PtxVariable *extern_array; /* the extern __shared__ array among its operands, if any */
     FunctionCall *call;
-    const char *name; /* its opcode, or what is unsupported about it */
+    struct FloatCheck *check; /* see nonfinite.h; NULL for most ops */
+    const char *name;         /* its opcode, or what is unsupported about it */
     int line;
     bool is_groups_own;     /* see PtxInstruction */
     bool forbids_unrolling; /* likewise */

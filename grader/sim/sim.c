@@ -7,10 +7,13 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/nonfinite.h"
 #include "sim/run/recorder.h"
 #include "sim/run/repeats.h"
 #include "sim/run/run.h"
 #include "sim/texture/textures.h"
+#include "sim/run/sampling.h"
+#include "sim/run/stopping.h"
 
 /* Evaluates a call that may halt, as the body of a function that returns a status. */
 #define RETURN_UNLESS_HALTED(sim, call) \
@@ -46,16 +49,19 @@ static DeviceStatus release(Device *device, DeviceAddress address)
 
 static DeviceStatus write_bytes(Device *device, DeviceAddress to, const void *data, size_t bytes)
 {
+    sampling_note_copy(sim_of(device), to, 0);
     RETURN_UNLESS_HALTED(sim_of(device), heap_write(sim_of(device), to, data, bytes));
 }
 
 static DeviceStatus read_bytes(Device *device, DeviceAddress from, void *data, size_t bytes)
 {
+    sampling_note_copy(sim_of(device), 0, from);
     RETURN_UNLESS_HALTED(sim_of(device), heap_read(sim_of(device), from, data, bytes));
 }
 
 static DeviceStatus copy(Device *device, DeviceRows to, DeviceAddress from, size_t from_pitch)
 {
+    sampling_note_copy(sim_of(device), to.address, from);
     RETURN_UNLESS_HALTED(sim_of(device), heap_copy(sim_of(device), to, from, from_pitch));
 }
 
@@ -91,7 +97,7 @@ static DeviceStatus launch(Device *device, const Launch *launch, double *seconds
     sim->launch = *launch;
     sim->result = APPEND(sim->launches, sim->launch_count);
     sim->launch_attempts++;
-    DeviceStatus status = try_launch(sim);
+    DeviceStatus status = sampling_end_launch(sim, try_launch(sim));
     launch_finish(sim, status);
     repeats_end_launch(sim, status);
     if (seconds)
@@ -106,6 +112,9 @@ static void close_device(Device *device)
     for (size_t i = 0; i < sim->options.module->kernel_count; i++)
         program_discard(sim->programs[i]);
     recorder_close(sim);
+    nonfinite_free(sim);
+    sampling_free(sim);
+    stopping_free(sim);
     touches_forget(sim);
     repeats_forget(sim);
     heap_free(sim);

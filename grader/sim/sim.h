@@ -37,6 +37,11 @@ typedef struct {
      * and counted, but move nothing. See sim_sample. */
     uint32_t sample_blocks;
     uint64_t seed;
+    /* For a whole program. The first runs only some blocks of a large launch, and scales its counts
+     * up (run/sampling.h). With the second, a signal stops a launch as the limit does, and
+     * `timeout` is only for a block that cannot end (run/stopping.h). The third adds `not-finite`.
+     */
+    bool samples_launches, explains_stops, finds_nonfinite;
     struct SimListener *listener; /* gives each launch its estimate; may be NULL */
     Trace *trace; /* receives the steps that it asks for, and outlives the device; may be NULL */
     /* Called a few times a second during a long launch; may be NULL. */
@@ -63,6 +68,10 @@ typedef struct {
      * and that one loaded from there. */
     uint64_t block_stored_bytes, block_loaded_bytes;
     Estimate estimate;
+    /* With samples_launches. */
+    bool is_sampled;            /* blocks were left out, and the counts are scaled up */
+    bool is_given_up;           /* it could not go on without what was left out */
+    bool has_guessed_addresses; /* they came from values that an earlier sample left out */
 } SimLaunch;
 
 /* What the grader knows about one of its own buffers, for sharper checks and messages. */
@@ -124,18 +133,29 @@ void sim_visit_written(const Device *device, DeviceAddress buffer,
                        void (*visit)(void *context, uint64_t offset, uint32_t bytes),
                        void *context);
 
-/* How far a run with sample_blocks can be believed. */
+/* How far a run with sample_blocks or samples_launches can be believed. */
 typedef struct {
     /* A kernel read what only a block or a copy that was left out could have written. The findings
      * from that number on, and all values, may follow from that. */
     bool has_guessed;
     size_t sure_findings;
-    bool lost_patience;       /* see SimOptions */
+    bool lost_patience; /* see SimOptions */
     /* If every block of each launch stored, or loaded, as much as its busiest did. */
     double most_stored_bytes, most_loaded_bytes;
 } SimSample;
 
 SimSample sim_sample(const Device *device);
+
+/* With explains_stops: where the instruction limit or a signal found the simulator. */
+typedef struct {
+    bool has_stopped;
+    bool is_endless;
+    char block[40]; /* the running one; this and the rest are empty if there was none */
+    Position line;
+    uint64_t block_instructions;
+} SimStop;
+
+const SimStop *sim_stop(const Device *device);
 
 /* Whether a kernel stored junk in these bytes. If so, adds the finding about where it came from,
  * which ends "The value " and `where_it_went`; with NULL it adds none. */

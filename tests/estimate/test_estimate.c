@@ -138,10 +138,11 @@ Test(estimate, a_programs_events_and_report_follow_the_estimates)
     expect_contains(run.err, "leave out 2 launches");
 
     const json_t *findings = json_object_get(document, "findings");
-    cr_assert_eq(json_array_size(findings), 2, "%s", run.err);
+    cr_assert_eq(json_array_size(findings), 3, "%s", run.err);
     cr_expect_str_eq(string(json_array_get(findings, 0), "id"), "uncoalesced");
     cr_expect_eq(number(json_array_get(findings, 0), "line"), 24, "only one_field wastes sectors");
-    cr_expect_str_eq(string(json_array_get(findings, 1), "id"), "small-blocks");
+    cr_expect_str_eq(string(json_array_get(findings, 1), "id"), "contended-atomics");
+    cr_expect_str_eq(string(json_array_get(findings, 2), "id"), "small-blocks");
 }
 
 Test(estimate, a_card_is_chosen_by_name)

@@ -236,7 +236,7 @@ Test(run, stops_an_endless_kernel)
 {
     ShellResult run = end_by("endless", 1, "failed");
     cr_expect_str_eq(run.out, "before\n");
-    expect_contains(run.err, "raise --instruction-limit");
+    expect_contains(run.err, "Block 0 would never have ended");
     cr_expect_str_eq(string(item("findings", 0), "id"), "timeout");
 }
 
@@ -292,6 +292,8 @@ Test(run, warns_of_a_stack_frame_only_if_it_is_used, .disabled = TESTS_SANITIZED
     cr_expect_eq(shell_run(RUN "$SCRATCH/frames.cu").status, 0);
     load_json("succeeded");
     cr_expect_gt(number(item("kernels", 0), "stack_bytes"), 0);
+    cr_expect_str_eq(string(item("findings", 0), "id"), "single-thread"); /* it clears the array */
+    json_array_remove(json_object_get(document, "findings"), 0);
     expect_only_finding("local-memory", "warning", 4);
 }
 

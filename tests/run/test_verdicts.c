@@ -49,7 +49,8 @@ static const char *field(const json_t *object, const char *key)
 
 static bool is_advice(const json_t *finding)
 {
-    return strstr("bank-conflict uncoalesced local-memory", field(finding, "id"));
+    return strstr("bank-conflict uncoalesced local-memory single-thread contended-atomics",
+                  field(finding, "id"));
 }
 
 static const char *after(const char *line, const char *mark)

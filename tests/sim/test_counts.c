@@ -115,3 +115,12 @@ Test(tracing, tells_what_went_through_shared_memory_and_between_threads)
     cr_expect_eq(run->launch.exchanged_bytes, 2 * 31 * 4);
     cr_expect_eq(run->launch.block_stored_bytes, 128 + 32 + 128);
 }
+
+Test(counts, an_atomic_takes_a_turn_for_each_lane_at_its_busiest_address)
+{
+    /* Thread t adds to word t % 5, so words 0 and 1 get 7 lanes each. Then each has its own. */
+    const Outcome *run = RUN(.body = "rem.u32 %r1, %t, 5; mul.wide.u32 %rd1, %r1, 4;\n"
+                                     "add.u64 %rd1, %out, %rd1; red.global.add.u32 [%rd1], 1;\n"
+                                     "red.global.add.u32 [%mine], 1;\n");
+    cr_expect_eq(COUNTS(run, GLOBAL_ATOMIC).turns, 7 + 1);
+}

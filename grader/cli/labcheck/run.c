@@ -9,6 +9,7 @@
 #include "analysis/estimates.h"
 #include "base/exit_status.h"
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "cli/labcheck/commands.h"
 #include "cli/labcheck/run_origin.h"
@@ -33,7 +34,7 @@ static const char help[] =
 static const char statuses[] =
     "\n"
     "Exit status: 0 the program succeeded and no finding is an error; 1 otherwise; 2 wrong call;\n"
-    "3 labcheck or the machine could not run it.\n";
+    "3 labcheck or the machine could not run it to its end.\n";
 
 typedef struct {
     Origin origin;
@@ -113,6 +114,10 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
         {"--instruction-limit", "N", NULL,
          "Stops the simulator after N warp instructions, or never if N is 0. The default is " DEFAULT_INSTRUCTION_LIMIT ".",
          .value = &instructions},
+        {"--sample", NULL, NULL,
+         "Runs only some blocks of each large launch, and scales the counts and estimates up. The "
+         "program's output is then incomplete.",
+         .flag = &request->plan.samples},
         {"--time-limit", "SECONDS", NULL,
          "Stops after this much kernel time on a GPU, or never if it is 0. The default is " DEFAULT_TIME_LIMIT_S ".",
          .value = &seconds},
@@ -136,6 +141,8 @@ static bool read_request(int count, char **words, RunRequest *request, Error *er
     request->trace.surveys = request->html_path != NULL;
     if (request->card_name && request->wants_gpu)
         return FAIL(error, "--card is for the simulator; a GPU measures its own times");
+    if (request->plan.samples && request->wants_gpu)
+        return FAIL(error, "--sample is for the simulator; a GPU runs every block");
     if (thread && request->wants_gpu)
         return FAIL(error, "--trace is for the simulator; a GPU records no accesses");
     return (!thread || trace_parse_thread(thread, &request->trace, error)) &&
@@ -226,10 +233,9 @@ static bool has_something_to_say(const RunRequest *request, const RunResult *res
 static int report(const RunRequest *request, RunResult *result)
 {
     static const ExitStatus exit_statuses[RUN_STATUS_COUNT] = {
-        [RUN_SUCCEEDED] = EXIT_ALL_POINTS,
-        [RUN_FAILED] = EXIT_POINTS_LOST,
-        [RUN_UNSUPPORTED] = EXIT_NOT_GRADED,
-        [RUN_NOT_RUN] = EXIT_NOT_GRADED,
+        [RUN_SUCCEEDED] = EXIT_ALL_POINTS,   [RUN_FAILED] = EXIT_POINTS_LOST,
+        [RUN_UNSUPPORTED] = EXIT_NOT_GRADED, [RUN_NOT_RUN] = EXIT_NOT_GRADED,
+        [RUN_INCOMPLETE] = EXIT_NOT_GRADED,
     };
     Error error;
     advice_sort(&result->findings);
@@ -275,6 +281,7 @@ static int carry_out(RunRequest *request)
         return options_complain(EXIT_WRONG_CALL, &result.reason);
     origin_name_file(request->origin.path, &result);
     result.trace.request = request->trace;
+    result.options_variable = request->origin.is_built ? OPTIONS_VARIABLE : NULL;
 
     Toolkit toolkit = {0};
     bool is_ready =
@@ -300,6 +307,7 @@ static int read_and_run(int count, char **words, const char *place, RunRequest *
     gpu_close(request->plan.gpu);
     text_free(&request->earlier);
     origin_free(&request->origin);
+    interrupt_pass_on();
     return status;
 }
 

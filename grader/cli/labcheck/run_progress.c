@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/coverage.h"
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -16,10 +17,12 @@
 
 static const double quiet_start_s = 1, redraw_s = 0.2, visible_launch_s = 0.002;
 
-RunProgress run_progress_start(void)
+RunProgress run_progress_start(bool samples, const char *options_variable)
 {
     const char *kind = getenv("TERM");
     return (RunProgress){.is_wanted = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0),
+                         .may_suggest = !samples,
+                         .options_variable = options_variable,
                          .start_s = clock_seconds()};
 }
 
@@ -28,8 +31,12 @@ static void draw(RunProgress *progress, const char *detail)
     double now = clock_seconds();
     if (!progress->is_wanted || now - progress->start_s < quiet_start_s)
         return;
-    fprintf(stderr, SAVE_CURSOR "[%.0f s] launch %" PRIu64 ", %.24s%s" ERASE_REST RESTORE_CURSOR,
-            now - progress->start_s, progress->launch_number, progress->kernel, detail);
+    /* Kept within a narrow terminal, since a line that wraps could not be erased. */
+    char text[80];
+    int name_columns = strlen(detail) > 32 ? 8 : 24;
+    TEXT_SET(text, "[%.0f s] launch %" PRIu64 ", %.*s%s", now - progress->start_s,
+             progress->launch_number, name_columns, progress->kernel, detail);
+    fprintf(stderr, SAVE_CURSOR "%s" ERASE_REST RESTORE_CURSOR, text);
     progress->is_shown = true;
     progress->shown_s = now;
 }
@@ -53,10 +60,34 @@ void run_progress_end_launch(RunProgress *progress)
     progress->last_launch_length_s = clock_seconds() - progress->launch_start_s;
 }
 
+static void suggest_once(RunProgress *progress, double whole_s)
+{
+    const char *variable = progress->options_variable;
+    Text duration = {0};
+    coverage_add_duration(&duration, whole_s);
+    fprintf(stderr,
+            "labcheck: launch %" PRIu64 " will take about %s; %s%s--sample runs a few blocks.\n",
+            progress->launch_number, duration.data, variable ? variable : "", variable ? "=" : "");
+    progress->may_suggest = false;
+    text_free(&duration);
+}
+
 void run_progress_on_blocks(void *context, const char *kernel, uint64_t done, uint64_t blocks)
 {
     (void)kernel;
-    char detail[64];
-    TEXT_SET(detail, ": %" PRIu64 " of %" PRIu64 " blocks", done, blocks);
-    draw(context, detail);
+    RunProgress *progress = context;
+    double so_far_s = clock_seconds() - progress->launch_start_s;
+    double whole_s = so_far_s * (double)blocks / (double)(done ? done : 1);
+    Text detail = {0};
+    text_addf(&detail, ": %" PRIu64 " of %" PRIu64 " blocks", done, blocks);
+    if (progress->may_suggest && so_far_s >= COVERAGE_SURE_PACE_S &&
+        whole_s >= COVERAGE_LONG_LAUNCH_S && blocks > COVERAGE_FEW_BLOCKS) {
+        text_add(&detail, "; ");
+        coverage_add_duration(&detail, whole_s);
+        text_add(&detail, "? Try --sample");
+        if (!progress->is_wanted)
+            suggest_once(progress, whole_s);
+    }
+    draw(progress, detail.data);
+    text_free(&detail);
 }

@@ -89,8 +89,7 @@ static void put_reports(Json *json, const Result *result, const RunResult *run, 
         return;
     RunResult start = *run;
     TEXT_SET(start.file, "%s", result->file);
-    start.launch_count = run->launch_count < MOST_LAUNCHES ? run->launch_count : MOST_LAUNCHES;
-    run_json_report(&start, &text);
+    run_json_start(&start, MOST_LAUNCHES, &text);
     json_put_written(json, "run", text.data);
     json_put_count(json, "launch_count", run->launch_count);
     text_free(&text);

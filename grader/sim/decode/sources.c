@@ -100,6 +100,23 @@ void sources_free(Sources *sources)
     free(sources->is_live);
 }
 
+static void reach_inputs(Walk *walk, Op *op, void *unused)
+{
+    (void)unused;
+    walk_reach_inputs(walk, op);
+}
+
+void sources_mark_inputs(const Sources *sources, bool *is_marked)
+{
+    Walk walk = walk_start(sources);
+    for (RowIndex row = 0; row < sources->routine->row_count; row++)
+        if (is_marked[row])
+            walk_reach(&walk, row);
+    walk_run(&walk, reach_inputs, NULL);
+    memcpy(is_marked, walk.is_reached, sources->routine->row_count * sizeof *is_marked);
+    walk_end(&walk);
+}
+
 static const Op *only_source(const Sources *sources, RowIndex row)
 {
     const Source *source = sources->of_row[row];
@@ -216,8 +233,7 @@ static void follow_pointer(Walk *walk, Op *op, void *context)
     bool packs = op->form.mnemonic == DO_mov && op->input_count > 1;
     if (op->loads_parameter) {
         for (unsigned i = 0; is_wide && i < op->output_count; i++)
-            *APPEND(reach->parameters, reach->parameter_count) =
-                op->detail + 8 * i;
+            *APPEND(reach->parameters, reach->parameter_count) = op->detail + 8 * i;
     } else if (op->site || packs) {
         reach->is_anywhere |= is_wide;
     } else {
@@ -231,7 +247,8 @@ static void find_reach(const Sources *sources, Reach *reach, bool of_writes)
     const Routine *routine = sources->routine;
     Walk walk = walk_start(sources);
     for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++)
-        if (op->site && (of_writes ? op->site->is_store : !op->site->is_atomic) && op->detail <= PTX_GLOBAL)
+        if (op->site && (of_writes ? op->site->is_store : !op->site->is_atomic) &&
+            op->detail <= PTX_GLOBAL)
             walk_reach(&walk, op->in[0]);
     walk_run(&walk, follow_pointer, reach);
     walk_end(&walk);

@@ -22,6 +22,8 @@ Sources sources_find(Routine *routine);
 void sources_free(Sources *sources);
 /* The row that this one is a constant away from, as far as that can be followed. */
 RowIndex sources_base(const Sources *sources, RowIndex row, uint64_t *offset);
+/* `is_marked` has a flag for each row. Adds all rows from which the marked ones are computed. */
+void sources_mark_inputs(const Sources *sources, bool *is_marked);
 /* Marks the polls, and the parameters that are read at a fixed place through a register. */
 void sources_mark_sites(const Sources *sources);
 void sources_mark_updates(const Sources *sources);

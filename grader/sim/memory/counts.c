@@ -63,6 +63,8 @@ void count_addresses(Sim *sim, const Op *op, PtxSpace space, const uint64_t addr
     Cost cost = count_cost(site, kind, addresses, sim->lanes);
     count_requests(op, kind, is_shared ? site->fused_requests : 1, lane_count(sim->lanes),
                    is_shared ? site->fused_bytes : site->bytes, cost);
+    if (site->is_atomic)
+        op->traffic->access[kind].turns += (unsigned)cost_of_turns(addresses, sim->lanes);
     tell_request(sim, op, kind, cost.actual, addresses, 0);
     if (is_shared && !site->is_atomic && is_worst_for_banks(sim, cost))
         count_worst_banks(sim, op, addresses, cost);

@@ -16,7 +16,8 @@ typedef struct {
     Stamp described_at; /* 0: `buffer` is empty */
     SimBuffer buffer;
     size_t pitch, row_bytes; /* for messages; 0 unless it has rows */
-    bool is_hosts;           /* the host holds its bytes, and they are fetched for each launch */
+    bool has_gaps; /* blocks that a sample left out should have written it; see sampling.h */
+    bool is_hosts; /* the host holds its bytes, and they are fetched for each launch */
 } Allocation;
 
 enum { REMEMBERED_FREES = 16 };

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/sampling.h"
 
 /* A copy or a fill that was given a count of elements, where it takes one of bytes. */
 static void blame_short_fill(const Sim *sim, const JunkOrigin *origin, Finding *finding)
@@ -119,7 +120,7 @@ bool sim_blame_junk(Device *device, DeviceAddress address, size_t bytes, const c
     size_t hint = 0;
     const Allocation *allocation =
         sim->junk.doubtful_pages ? heap_search(&sim->heap, address, bytes, &hint) : NULL;
-    if (!allocation || !allocation->pages)
+    if (!allocation || !allocation->pages || sampling_hides_junk(sim))
         return false;
     for (uint64_t at = address - allocation->address, end = at + bytes; at < end; at++) {
         const Doubt *doubts = allocation->pages[at >> PAGE_SHIFT].doubts;
@@ -140,6 +141,8 @@ uint64_t sim_count_unwritten(Device *device, DeviceRows rows, DeviceAddress *fir
     size_t hint = 0;
     const Allocation *allocation = heap_search(&((Sim *)device)->heap, rows.address, 1, &hint);
     uint64_t total = 0;
+    if (allocation && allocation->has_gaps)
+        return 0;
     for (size_t row = 0; allocation && !allocation->variable && row < rows.rows; row++) {
         uint64_t at = rows.address - allocation->address + row * rows.pitch, run = 0;
         for (uint64_t end = at + rows.row_bytes, step; at < end; at += step) {
@@ -147,7 +150,8 @@ uint64_t sim_count_unwritten(Device *device, DeviceRows rows, DeviceAddress *fir
             step = page && page->strips ? 1U << page->shift : PAGE_BYTES;
             step = step - at % step < end - at ? step - at % step : end - at;
             bool pads = allocation->pitch && at % allocation->pitch >= allocation->row_bytes;
-            run = pads || (page && page_writer((Sim *)device, page, at % PAGE_BYTES)) ? 0 : run + step;
+            run = pads || (page && page_writer((Sim *)device, page, at % PAGE_BYTES)) ? 0
+                                                                                      : run + step;
             if (run < LEAST_RUN_BYTES && run < rows.row_bytes)
                 continue;
             if (!total)

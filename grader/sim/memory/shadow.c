@@ -183,7 +183,7 @@ static bool find_junk(const Visit *visit, unsigned lane, uint32_t offset, Doubt 
     uint32_t unwritten = unwritten_bytes(visit, offset, bytes);
     if (unwritten && allocation && sim->options.sample_blocks)
         sim_note_guess(sim);
-    if (!unwritten || (allocation && sim->options.sample_blocks))
+    if (!unwritten || (allocation && (sim->options.sample_blocks || allocation->has_gaps)))
         return false;
     FOR_EACH_BIT (byte, allocation ? 0 : unwritten)
         spoil_shared_cell(sim, (offset + byte) >> visit->page->shift);

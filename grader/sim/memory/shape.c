@@ -53,12 +53,20 @@ static void spread(const Shape *shape, uint64_t address, uint64_t addresses[32])
         addresses[i] = address + (uint64_t)(int32_t)shape->delta.lane[i];
 }
 
+/* See Traffic.lane_spacings. */
+static unsigned spacing_of(uint32_t lanes)
+{
+    lanes >>= first_lane(lanes);
+    return lanes == 0x55555555 ? 2 : lanes == 0x11111111 ? 4 : lanes == 0x01010101 ? 8 : 0;
+}
+
 void shape_learn_cost(Sim *sim, const Op *op, uint64_t address, unsigned phase)
 {
     Shape *shape = &op->site->shape;
     uint64_t addresses[WARP_LANES];
     spread(shape, address, addresses);
     Cost cost = count_cost(op->site, shape->kind, addresses, shape->lanes);
+    op->traffic->lane_spacings |= spacing_of(shape->lanes);
     shape->cost[phase] = (uint8_t)cost.actual;
     shape->ideal = (uint8_t)cost.ideal;
     shape->leaps = (uint8_t)cost.leaps;

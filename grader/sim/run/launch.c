@@ -8,8 +8,11 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/nonfinite.h"
 #include "sim/run/recorder.h"
 #include "sim/run/run.h"
+#include "sim/run/sampling.h"
+#include "sim/run/stopping.h"
 
 enum { INSTRUCTIONS_PER_PAUSE = 1 << 20 };
 enum { CHEAP_SHARED_BYTES = 64 }; /* to fill, for each thread of a block */
@@ -23,6 +26,8 @@ void launch_pause(Sim *sim)
     sim->pause_at = sim->spent + INSTRUCTIONS_PER_PAUSE;
     if (options->instruction_limit && sim->pause_at > options->instruction_limit)
         sim->pause_at = options->instruction_limit + 1;
+    if (options->explains_stops)
+        stopping_pause(sim);
     if (options->progress && clock_seconds() - sim->progress_shown_at >= SECONDS_PER_PROGRESS) {
         sim->progress_shown_at = clock_seconds();
         options->progress(options->progress_context, sim->program->kernel->name,
@@ -86,14 +91,16 @@ static void note_reach(Sim *sim)
     const Reach *writes = &sim->program->writes, *plain = &sim->program->plain_accesses;
     size_t hint = 0;
     for (size_t i = 0; i < writes->parameter_count; i++) {
-        Allocation *allocation = heap_search(&sim->heap, pointer_at(sim, writes->parameters[i]), 0, &hint);
+        Allocation *allocation =
+            heap_search(&sim->heap, pointer_at(sim, writes->parameters[i]), 0, &hint);
         if (allocation)
             allocation->writable_in = sim->order.launch_start;
     }
     for (size_t i = 0; sim->options.forgets_writers && i < plain->parameter_count; i++) {
         uint64_t pointer = pointer_at(sim, plain->parameters[i]);
         const Allocation *nearest = pointer >> 32 ? heap_nearest(&sim->heap, pointer) : NULL;
-        Allocation *allocation = nearest ? heap_search(&sim->heap, nearest->address, 0, &hint) : NULL;
+        Allocation *allocation =
+            nearest ? heap_search(&sim->heap, nearest->address, 0, &hint) : NULL;
         if (allocation)
             allocation->plain_in = sim->order.launch_start;
     }
@@ -156,7 +163,8 @@ static void clear_reserved_window(Sim *sim)
     Page *page = &sim->shared.page;
     uint32_t start = (uint32_t)shared_offset(sim->shared.windows[RESERVED_WINDOW].start);
     memset(page->data + start, 0, RESERVED_WINDOW_BYTES);
-    page_set_writers(sim, page, start, RESERVED_WINDOW_BYTES, stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE));
+    page_set_writers(sim, page, start, RESERVED_WINDOW_BYTES,
+                     stamp_at(sim->order.block_start, TOUCH_WRITE, HOST_LINE));
 }
 
 /* By loads or by stores so far. An atomic is both. */
@@ -181,7 +189,7 @@ static void tell_end_of_block(const Sim *sim, SimListener *listener)
     listener->end_block(listener, ops, longest);
 }
 
-static void run_block(Sim *sim, uint64_t number)
+void launch_run_block(Sim *sim, uint64_t number)
 {
     SimListener *listener = sim->options.listener;
     SharedMemory *shared = &sim->shared;
@@ -231,12 +239,12 @@ static void run_block(Sim *sim, uint64_t number)
 static void run_sample(Sim *sim, uint64_t blocks, uint32_t count)
 {
     Random random = {sim->options.seed};
-    run_block(sim, 0);
+    launch_run_block(sim, 0);
     if (count > 1)
-        run_block(sim, blocks - 1);
+        launch_run_block(sim, blocks - 1);
     for (uint64_t i = 0; i + 2 < count; i++) {
         uint64_t stretch = (blocks - 2) / (count - 2);
-        run_block(sim, 1 + i * stretch + random_next(&random) % stretch);
+        launch_run_block(sim, 1 + i * stretch + random_next(&random) % stretch);
     }
 }
 
@@ -262,6 +270,8 @@ DeviceStatus launch_run(Sim *sim)
     sim->program = program;
     sim->launch_number++;
     sim->obstacle = NULL;
+    nonfinite_start_launch(sim);
+    bool is_sampled = sampling_start_launch(sim);
     if (sim->options.listener)
         sim->options.listener->start_launch(sim->options.listener, program, launch);
     memset(sim->reported, 0, sizeof sim->reported);
@@ -275,14 +285,16 @@ DeviceStatus launch_run(Sim *sim)
     sim->progress_shown_at = clock_seconds();
     launch_pause(sim);
     SimListener *listener = sim->options.listener;
-    if (listener && sample)
+    if (is_sampled)
+        sampling_run(sim);
+    else if (listener && sample)
         for (uint64_t number; listener->pick_block(listener, &number);)
-            run_block(sim, number);
+            launch_run_block(sim, number);
     else if (sim->launch_blocks < blocks)
         run_sample(sim, blocks, (uint32_t)sample);
     else
         for (uint64_t number = 0; number < blocks; number++)
-            run_block(sim, number);
+            launch_run_block(sim, number);
     sim->sample.most_loaded_bytes += (double)sim->result->block_loaded_bytes * (double)blocks;
     sim->sample.most_stored_bytes += (double)sim->result->block_stored_bytes * (double)blocks;
     return DEVICE_OK;
@@ -303,15 +315,21 @@ static void count_instructions(Block *block)
     block->runs = block->lanes_run = 0;
 }
 
-static void collect_counts(Sim *sim)
+void launch_count_instructions(Sim *sim)
 {
-    DecodedKernel *program = sim->program;
-    SimLaunch *result = sim->result;
+    const DecodedKernel *program = sim->program;
     for (size_t i = 0; i < program->routine_count; i++) {
         for (size_t k = 0; k < program->routines[i].block_count; k++)
             count_instructions(&program->routines[i].blocks[k]);
         sim->spent += program->routines[i].block_count / 8;
     }
+}
+
+static void collect_counts(Sim *sim)
+{
+    DecodedKernel *program = sim->program;
+    SimLaunch *result = sim->result;
+    launch_count_instructions(sim);
     for (size_t i = 0; i < program->lines.count; i++) {
         LineTraffic *line = &program->lines.items[i];
         if (!line->traffic.warp_instructions)

@@ -6,6 +6,8 @@
 /* launch.c: runs sim->launch, and fills sim->result. */
 DeviceStatus launch_run(Sim *sim);
 void launch_finish(Sim *sim, DeviceStatus status); /* also after a halt */
+void launch_run_block(Sim *sim, uint64_t number);
+void launch_count_instructions(Sim *sim); /* brings the program's lines up to date */
 /* Looks at the limit and the clock, and sets the next pause. */
 void launch_pause(Sim *sim);
 

@@ -14,6 +14,7 @@
 #include "sim/run/handlers.h"
 #include "sim/run/recorder.h"
 #include "sim/run/run.h"
+#include "sim/run/sampling.h"
 
 /* Turns in a row in which warps only poll, after which they are taken to wait for a later block. */
 enum { MOST_IDLE_TURNS = 1 << 18 };
@@ -173,6 +174,7 @@ static void step_aside(Sim *sim, Warp *warp)
     sim->obstacle = "threads wait for each other in a loop";
     if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
         return;
+    sampling_excuse_wait(sim);
     if (sim->options.sample_blocks) { /* it may wait for a block that was left out */
         sim_note_guess(sim);
         sim_time_out(sim);

@@ -10,7 +10,7 @@ import {costliest, go, goToStep, goToWarp, state, viewOf} from "./state.js";
 
 const OF_OUTPUT = ["wrong-output", "unwritten-output"];
 const OF_CODE = ["spill", "register-goal", "local-memory"];
-const OF_TIME = ["speed-at-risk", "slow", "small-blocks"];
+const OF_TIME = ["speed-at-risk", "slow", "small-blocks", "single-thread", "contended-atomics"];
 
 /** @param {Recording} [recording] that of the smallest wrong case, unless given */
 export function showOutput(recording) {
