@@ -16,7 +16,8 @@ TestSuite(long_runs, .fini = release_document);
 
 static void build_program(void)
 {
-    ShellResult build = shell_run("$LABCHECK nvcc -o $SCRATCH/app tests/run/programs/long_runs.cu");
+    ShellResult build = shell_run("cp tests/run/programs/long_runs.cu $SCRATCH/app.cu && cd "
+                                  "$SCRATCH && $LABCHECK nvcc -o app app.cu");
     cr_assert_eq(build.status, 0, "%s", build.err);
 }
 
