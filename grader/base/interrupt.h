@@ -1,5 +1,4 @@
-/* interrupt.h: turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that a report can
- * follow.
+/* interrupt.h: turns Ctrl-C, SIGTERM and SIGHUP into a request to stop and report.
  *
  * Until interrupt_catch is called, nothing here changes what a signal does. After it, long work
  * asks interrupt_signal now and then, and whatever sleeps in poll watches interrupt_descriptor too.

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "sim/decode/sources.h"
 #include "sim/run/run.h"
+#include "sim/texture/textures.h"
 
 /* The spread blocks get about so many instructions between them. */
 enum { SPREAD_INSTRUCTIONS = 1 << 20, FEWEST_SPREAD = 6, MOST_SPREAD = 128, EDGE_BLOCKS = 2 };
@@ -149,9 +150,17 @@ void sampling_note_copy(Sim *sim, DeviceAddress to, DeviceAddress from)
         note_host_gaps(sim);
 }
 
-/* A site remembers the allocation that it touched last. */
+static bool uses_texture(const Op *op)
+{
+    Handler run = op->run_unguarded ? op->run_unguarded : op->run;
+    return run == run_texture_lookup || run == run_surface_access;
+}
+
+/* A site remembers the allocation that it touched last. A texture may be any of them. */
 static bool reads_gaps(const Sim *sim, const Op *op)
 {
+    if (uses_texture(op))
+        return op->output_count > 0;
     if (!op->site || !op->output_count || op->detail > PTX_CONST || op->loads_parameter ||
         op->site->allocation >= sim->heap.count)
         return false;
@@ -163,6 +172,8 @@ static void mark_addresses(const Op *op, bool *is_marked)
 {
     if (op->site && op->input_count > 0)
         is_marked[op->in[0]] = true;
+    for (unsigned i = 0; uses_texture(op) && i < op->input_count; i++)
+        is_marked[op->in[i]] = true;
 }
 
 /* All that can make the difference between a fault and none. */
@@ -191,11 +202,11 @@ static bool gaps_reach(const Sim *sim, void (*mark)(const Op *, bool *))
         sources_mark_inputs(&sources, is_marked);
         for (const Op *op = routine->ops; op < end; op++) {
             bool is_used = false;
-            for (unsigned k = 0; op->site && k < op->output_count; k++)
+            for (unsigned k = 0; k < op->output_count; k++)
                 is_used |= is_marked[op->out[k]];
             reads_any |= reads_gaps(sim, op);
             reaches |= is_used && reads_gaps(sim, op);
-            takes_detour |= is_used && !op->loads_parameter && op->detail != PTX_GLOBAL &&
+            takes_detour |= is_used && op->site && !op->loads_parameter && op->detail != PTX_GLOBAL &&
                             op->detail != PTX_CONST;
         }
         free(is_marked);
