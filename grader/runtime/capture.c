@@ -176,6 +176,9 @@ static DeviceStatus check_call(Session *session, const uint64_t *arguments)
     case CALL_cudaMallocPitch:
     case CALL_cudaMallocManaged:
     case CALL_cudaMallocHost:
+    case CALL_cudaMallocArray:
+    case CALL_MALLOC_3D_ARRAY:
+    case CALL_cudaHostRegister:
     case CALL_cudaHostAlloc:
     case CALL_cudaFree:
     case CALL_cudaFreeHost: return check_unsafe_call(session, false);

@@ -59,4 +59,7 @@ if [ "$device" = sim ]; then
     awk -f "$here/counts.awk" -v toolkit="$toolkit" -v share=$share "$here/exceptions.txt" \
         "$counts" "$@" || failed=1
 fi
+case "$device $*" in sim*/textures.json*)
+    awk -f "$here/textures.awk" "$here/record/texture-counts.csv" "$work/textures.json" || failed=1 ;;
+esac
 exit $failed

@@ -16,6 +16,8 @@ export LC_ALL=C
 sectors=l1tex__t_sectors_pipe_lsu_mem_global_op
 wavefronts=l1tex__data_pipe_lsu_wavefronts_mem_shared_op
 metrics=${sectors}_ld.sum,${sectors}_st.sum,${wavefronts}_ld.sum,${wavefronts}_st.sum
+texels=l1tex__t_sectors_pipe_tex_mem
+texture_metrics=${texels}_texture.sum,${texels}_surface_op_ld.sum,${texels}_surface_op_st.sum
 
 fail() {
     echo "make conformance: $1" >&2
@@ -47,10 +49,10 @@ build() {
 }
 
 count_launches() {
-    ncu --csv --log-file "$work/$1.ncu" --metrics "$metrics" --clock-control none \
+    ncu --csv --log-file "$work/$1.ncu" --metrics "$2" --clock-control none \
         --print-units base --print-kernel-base function "$work/$1" >/dev/null ||
         fail "Nsight Compute failed; see $work/$1.ncu"
-    awk -F '","' -v program="$1" -v metrics="$metrics" '
+    awk -F '","' -v program="$1" -v metrics="$2" '
         BEGIN { split(metrics, wanted, ",") }
         /^"[0-9]/ {
             launches = substr($1, 2) + 1
@@ -61,7 +63,7 @@ count_launches() {
         END {
             for (i = 1; i <= launches; i++) {
                 printf "%s,%s", program, kernel[i]
-                for (m = 1; m <= 4; m++) printf ",%d", value[i, wanted[m]]
+                for (m = 1; m in wanted; m++) printf ",%d", value[i, wanted[m]]
                 print ""
             }
             exit !launches
@@ -101,13 +103,18 @@ for source in "$here"/programs/*.cu; do
     program=$(basename "$source" .cu)
     echo "recording $program"
     "$work/$program" >"$work/record/$program.txt" || fail "$work/$program failed"
-    count_launches "$program" >>"$work/record/counts.csv"
+    count_launches "$program" "$metrics" >>"$work/record/counts.csv"
 done
 
 if [ -e "$record/machine.csv" ] && ! grep -qF ",${toolkit%.*}." "$record/machine.csv"; then
     cp "$work/record/counts.csv" "$record/counts-${toolkit%.*}.csv"
     exit
 fi
+
+{
+    echo program,kernel,texture_load_sectors,surface_load_sectors,surface_store_sectors
+    count_launches textures "$texture_metrics"
+} >"$work/record/texture-counts.csv"
 
 echo "trying the planted faults"
 faults=$("$work/planted" list)

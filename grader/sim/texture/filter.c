@@ -43,10 +43,10 @@ static uint32_t border_texel(const Texture *texture, unsigned channel)
         return float_bits(colour);
     float least = texels->kind == CHANNELS_SIGNED ? -1 : 0;
     colour = colour > 1 ? 1 : colour > least ? colour : colour <= least ? least : 0;
-    int bits = 8 * texels->channel_bytes + GUARD_BITS;
-    int64_t fixed = (int64_t)(colour * (float)(1 << bits));
-    return (uint32_t)((fixed * full_scale(texels, texels->channel_bytes) + (1 << (bits - 1))) >>
-                      bits);
+    int bits = 8 * texels->channel_bytes - (texels->kind == CHANNELS_SIGNED) + GUARD_BITS;
+    int64_t fixed = (int64_t)((colour < 0 ? -colour : colour) * (float)(1 << bits));
+    int64_t size = (fixed * full_scale(texels, texels->channel_bytes) + (1 << (bits - 1)) - 1) >> bits;
+    return (uint32_t)(colour < 0 ? -size : size);
 }
 
 static uint32_t read_texel(const Texture *texture, uint32_t bits)

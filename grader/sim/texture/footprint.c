@@ -34,32 +34,33 @@ static int32_t index_within(int64_t index, int64_t size, AddressMode mode)
 {
     if (index >= 0 && index < size)
         return (int32_t)index;
-    if (mode == EDGE_BORDER)
-        return -1;
-    if (mode == EDGE_CLAMP)
+    if (mode == EDGE_CLAMP || mode == EDGE_BORDER)
         return index < 0 ? 0 : (int32_t)size - 1;
     int64_t turn = (index % (2 * size) + 2 * size) % (2 * size);
     return (int32_t)(turn < size ? turn : mode == EDGE_WRAP ? turn - size : 2 * size - 1 - turn);
 }
 
-/* Returns the further texel's share of the weight. */
+/* Sets the axis's indexes and border taps, and returns the further texel's share of the weight. */
 static unsigned place_on_axis(const Texture *texture, bool spreads, unsigned axis, uint32_t bits,
-                              int32_t indexes[2])
+                              Footprint *footprint)
 {
+    static const uint8_t taps_of_side[3][2] = {{0x55, 0xaa}, {0x33, 0xcc}, {0x0f, 0xf0}};
     const Texels *texels = &texture->texels;
     uint32_t size = axis == 0 ? texels->width : axis == 1 ? texel_rows(texels) : texels->depth;
     AddressMode mode = texture->address_modes[axis];
     if (mode != EDGE_BORDER && !texture->has_normalised_coordinates)
         mode = EDGE_CLAMP;
     int64_t position = position_of(bits, size, texture->has_normalised_coordinates);
-    if (!spreads) {
-        indexes[0] = index_within(position >> POSITION_BITS, size, mode);
-        return 0;
+    int64_t from_centre = spreads ? ((position + 1) >> 1) - WHOLE / 2 : position >> 1;
+    int32_t *indexes = footprint->indexes[axis];
+    for (int side = 0; side <= spreads; side++) {
+        int64_t index = (from_centre >> 8) + side;
+        indexes[side] = index_within(index, size, mode);
+        if (mode == EDGE_BORDER && indexes[side] != index)
+            footprint->border_taps |= taps_of_side[axis][side];
     }
-    int64_t from_centre = ((position + 1) >> 1) - WHOLE / 2;
-    indexes[0] = index_within(from_centre >> 8, size, mode);
-    indexes[1] = index_within((from_centre >> 8) + 1, size, mode);
-    return mode == EDGE_CLAMP && indexes[0] == indexes[1] ? 0 : from_centre & (WHOLE - 1);
+    bool is_on_one = !spreads || (mode == EDGE_CLAMP && indexes[0] == indexes[1]);
+    return is_on_one ? 0 : from_centre & (WHOLE - 1);
 }
 
 static unsigned part_of(unsigned weight, unsigned share)
@@ -91,7 +92,6 @@ bool sampler_suits(const Texture *texture, LookupKind kind)
 Footprint sampler_find(const Texture *texture, LookupKind kind, const uint32_t coordinates[3],
                        uint32_t layer)
 {
-    static const uint8_t further_taps[3] = {0xaa, 0xcc, 0xf0};
     const Texels *texels = &texture->texels;
     Footprint footprint = {.taps = 1};
     if (kind == LOOKUP_FETCH || texels->width == 0) {
@@ -102,13 +102,10 @@ Footprint sampler_find(const Texture *texture, LookupKind kind, const uint32_t c
     unsigned shares[3] = {0};
     footprint.indexes[2][0] = index_within(layer, texel_slices(texels), EDGE_CLAMP);
     for (unsigned axis = 0; axis < (kind == LOOKUP_VOLUME ? 3U : 2U); axis++) {
-        int32_t *indexes = footprint.indexes[axis];
         shares[axis] = place_on_axis(texture, texture->filters || kind == LOOKUP_GATHER, axis,
-                                     coordinates[axis], indexes);
+                                     coordinates[axis], &footprint);
         if (shares[axis] || kind == LOOKUP_GATHER)
             footprint.taps |= (uint8_t)(footprint.taps << (1 << axis));
-        footprint.border_taps |= (indexes[0] < 0 ? (uint8_t)~further_taps[axis] : 0) |
-                                 (indexes[1] < 0 ? further_taps[axis] : 0);
     }
     footprint.border_taps &= footprint.taps;
     if (texture->filters)

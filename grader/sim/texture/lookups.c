@@ -68,14 +68,17 @@ static void load_tap(Sim *sim, const Op *op, Row *rows, unsigned tap, LaneLookup
                      TexelRequest *request)
 {
     TexelPlace places[WARP_LANES];
-    uint32_t lanes = 0;
+    uint32_t lanes = 0, border_lanes = 0;
     FOR_EACH_BIT (lane, sim->lanes) {
         const Footprint *own = &lookups[lane].footprint;
         lanes |= ((own->taps & ~own->border_taps) >> tap & 1U) << lane;
+        border_lanes |= (own->border_taps >> tap & 1U) << lane;
         places[lane] = (TexelPlace){(uint32_t)own->indexes[0][tap & 1] * request->bytes,
                                     (uint32_t)own->indexes[1][tap >> 1 & 1],
                                     (uint32_t)own->indexes[2][tap >> 2]};
     }
+    /* For a tap in the border, a card still asks for the nearest texel. */
+    texels_note(request, lanes | (kind_of(op) == LOOKUP_FETCH ? 0 : border_lanes), places);
     Op load = load_of(op, request->texels);
     texels_access(sim, op, rows, &load, lanes, places, request);
     for (unsigned channel = 0; channel < load.output_count; channel++) {
@@ -110,6 +113,20 @@ static void follow_junk(Sim *sim, const Op *op, const Texture *texture, unsigned
                  (Doubt){(twin[i] ^ result[i]) | spoilt, origin});
 }
 
+static bool blends(const Op *op, const Texture *texture)
+{
+    return texture->filters && (kind_of(op) == LOOKUP_FLAT || kind_of(op) == LOOKUP_VOLUME);
+}
+
+/* For the largest footprints a card's groups vary, and pairs come closest to its counts. */
+static unsigned group_lanes(const Op *op, const Texture *texture)
+{
+    const unsigned bytes = texel_bytes(&texture->texels);
+    if (blends(op, texture) && (bytes == 16 || kind_of(op) == LOOKUP_VOLUME))
+        return 2;
+    return kind_of(op) == LOOKUP_FETCH && bytes <= 4 ? 8 : 4;
+}
+
 static void look_up(Sim *sim, const Op *op, Row *rows, const Texture *texture)
 {
     if (!sampler_suits(texture, kind_of(op))) {
@@ -119,9 +136,9 @@ static void look_up(Sim *sim, const Op *op, Row *rows, const Texture *texture)
     }
     LaneLookup lookups[WARP_LANES];
     TexelRequest request;
-    request.texels = &texture->texels;
-    request.bytes = texel_bytes(&texture->texels);
-    request.count = 0;
+    const unsigned bytes = texel_bytes(&texture->texels);
+    const int passes = blends(op, texture) && bytes == 16 ? 2 : 1; /* the filter takes 8 bytes */
+    texels_start(&request, &texture->texels, bytes, group_lanes(op, texture));
     uint32_t taps = 0;
     FOR_EACH_BIT (lane, sim->lanes) {
         lookups[lane].footprint = footprint_of(sim, op, rows, texture, lane);
@@ -130,7 +147,7 @@ static void look_up(Sim *sim, const Op *op, Row *rows, const Texture *texture)
     }
     FOR_EACH_BIT (tap, taps)
         load_tap(sim, op, rows, tap, lookups, &request);
-    texels_count(sim, op, ACCESS_TEXTURE_LOAD, &request);
+    texels_count(sim, op, ACCESS_TEXTURE_LOAD, &request, passes);
     FOR_EACH_BIT (lane, sim->lanes) {
         uint32_t result[MOST_CHANNELS];
         sampler_combine(texture, kind_of(op), op->form.mode >> TEXTURE_CHOICE_SHIFT,

@@ -24,7 +24,7 @@ typedef enum {
 
 /* Bits 0, 1 and 2 of a tap's number say whether it is the further texel along x, y and z. */
 typedef struct {
-    int32_t indexes[3][2]; /* by axis: the nearer and the further texel, or -1 for the border */
+    int32_t indexes[3][2]; /* by axis: the nearer and the further texel, within the edges */
     uint16_t weights[MOST_TAPS];
     uint8_t taps, border_taps; /* a bit each: those that take part, and those of them outside */
 } Footprint;

@@ -81,8 +81,9 @@ static Op plain_access_of(const Op *op)
 
 static void access_surface(Sim *sim, const Op *op, Row *rows, const Texture *surface)
 {
-    TexelRequest request = {
-        &surface->texels, type_bytes(op->form.type) * op->form.elements, 0, {0}};
+    TexelRequest request;
+    const unsigned bytes = type_bytes(op->form.type) * op->form.elements;
+    texels_start(&request, &surface->texels, bytes, bytes <= 4 && !surface->texels.depth ? 8 : 4);
     TexelPlace places[WARP_LANES];
     uint32_t lanes = 0;
     FOR_EACH_BIT (lane, sim->lanes) {
@@ -93,7 +94,8 @@ static void access_surface(Sim *sim, const Op *op, Row *rows, const Texture *sur
     Op access = plain_access_of(op);
     textures_give_zeros(op, rows, sim->lanes & ~lanes);
     texels_access(sim, op, rows, &access, lanes, places, &request);
-    texels_count(sim, op, is_store(op) ? ACCESS_SURFACE_STORE : ACCESS_SURFACE_LOAD, &request);
+    texels_note(&request, lanes, places);
+    texels_count(sim, op, is_store(op) ? ACCESS_SURFACE_STORE : ACCESS_SURFACE_LOAD, &request, 1);
 }
 
 void run_surface_access(Sim *sim, const Op *op, Row *rows)

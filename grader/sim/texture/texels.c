@@ -43,7 +43,7 @@ static void check_fresh(Sim *sim, unsigned lane, uint64_t address, size_t *hint)
 }
 
 void texels_access(Sim *sim, const Op *op, Row *rows, Op *access, uint32_t lanes,
-                   const TexelPlace places[WARP_LANES], TexelRequest *request)
+                   const TexelPlace places[WARP_LANES], const TexelRequest *request)
 {
     const uint32_t all = sim->lanes;
     const bool is_store = access->form.mnemonic == DO_st;
@@ -59,7 +59,6 @@ void texels_access(Sim *sim, const Op *op, Row *rows, Op *access, uint32_t lanes
         uint64_t address = address_of(request->texels, places[lane]);
         rows[op->detail].lane[lane] = (uint32_t)address;
         rows[op->detail + 1].lane[lane] = (uint32_t)(address >> 32);
-        request->places[request->count++] = place_on_card(request->texels, places[lane]);
         if (!is_store)
             check_fresh(sim, lane, address, &site.allocation);
     }
@@ -75,28 +74,42 @@ void texels_access(Sim *sim, const Op *op, Row *rows, Op *access, uint32_t lanes
     sim->spent += CHARGE_LANE_BY_LANE;
 }
 
-/* Keeps one of each value of `place >> shift` at the front of the list, and returns how many. */
-static size_t keep_distinct(uint64_t *places, size_t count, int shift)
+void texels_start(TexelRequest *request, const Texels *texels, unsigned bytes, unsigned group_lanes)
 {
-    uint16_t seen[512] = {0}; /* a hash table of index + 1 */
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t key = places[i] >> shift;
-        size_t slot = key * 0x9e3779b97f4a7c15U >> 55;
-        while (seen[slot] && places[seen[slot] - 1] >> shift != key)
-            slot = (slot + 1) % 512;
-        if (!seen[slot]) {
-            places[kept++] = places[i];
-            seen[slot] = (uint16_t)kept;
-        }
-    }
-    return kept;
+    request->texels = texels;
+    request->bytes = bytes;
+    request->group_lanes = group_lanes;
+    memset(request->counts, 0, sizeof request->counts);
 }
 
-void texels_count(Sim *sim, const Op *op, AccessKind kind, TexelRequest *request)
+void texels_note(TexelRequest *request, uint32_t lanes, const TexelPlace places[WARP_LANES])
 {
-    size_t texels = keep_distinct(request->places, request->count, 0);
-    Cost cost = {.actual = (int)keep_distinct(request->places, texels, SECTOR_SHIFT),
-                 .ideal = (int)((texels * request->bytes + 31) >> SECTOR_SHIFT)};
-    count_requests(op, kind, 1, lane_count(sim->lanes), request->bytes, cost);
+    FOR_EACH_BIT (lane, lanes)
+        request->places[lane][request->counts[lane]++] = place_on_card(request->texels, places[lane]);
+}
+
+static void add_group(const TexelRequest *request, unsigned first, Cost *cost)
+{
+    uint64_t seen[MOST_TAPS * WARP_LANES];
+    unsigned count = 0;
+    for (unsigned lane = first; lane < first + request->group_lanes; lane++) {
+        for (unsigned tap = 0; tap < request->counts[lane]; tap++) {
+            uint64_t place = request->places[lane][tap], nearest = UINT64_MAX;
+            for (unsigned i = 0; i < count; i++)
+                nearest = (seen[i] ^ place) < nearest ? seen[i] ^ place : nearest;
+            cost->actual += nearest >> SECTOR_SHIFT != 0;
+            if (nearest)
+                seen[count++] = place;
+        }
+    }
+    cost->ideal += (int)((count * request->bytes + 31) >> SECTOR_SHIFT);
+}
+
+void texels_count(Sim *sim, const Op *op, AccessKind kind, const TexelRequest *request, int passes)
+{
+    Cost cost = {0};
+    for (unsigned first = 0; first < WARP_LANES; first += request->group_lanes)
+        add_group(request, first, &cost);
+    count_requests(op, kind, 1, lane_count(sim->lanes), request->bytes,
+                   (Cost){.actual = passes * cost.actual, .ideal = passes * cost.ideal});
 }

@@ -40,17 +40,20 @@ typedef struct {
     uint32_t byte, row, slice;
 } TexelPlace;
 
-/* What one request touches. Start with the texels and the bytes of each access. */
+/* A card serves a request in groups of neighbouring lanes. Each group
+ * pays for its own distinct sectors. */
 typedef struct {
     const Texels *texels;
-    unsigned bytes;
-    size_t count;
-    uint64_t places[MOST_TAPS * WARP_LANES]; /* as a card lays the texels out */
+    unsigned bytes, group_lanes;
+    uint8_t counts[WARP_LANES];
+    uint64_t places[WARP_LANES][MOST_TAPS]; /* as a card lays the texels out */
 } TexelRequest;
 
+void texels_start(TexelRequest *request, const Texels *texels, unsigned bytes, unsigned group_lanes);
+void texels_note(TexelRequest *request, uint32_t lanes, const TexelPlace places[WARP_LANES]);
+void texels_count(Sim *sim, const Op *op, AccessKind kind, const TexelRequest *request, int passes);
 /* Runs `access`, which has a load's or store's form and values, at the places of these lanes. */
 void texels_access(Sim *sim, const Op *op, Row *rows, Op *access, uint32_t lanes,
-                   const TexelPlace places[WARP_LANES], TexelRequest *request);
-void texels_count(Sim *sim, const Op *op, AccessKind kind, TexelRequest *request);
+                   const TexelPlace places[WARP_LANES], const TexelRequest *request);
 
 #endif
