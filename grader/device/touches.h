@@ -19,7 +19,7 @@ typedef struct {
     DeviceAddress start;
     Position line;
     Touch touch;
-    bool keeps_values; /* a write of what was there already */
+    bool keeps_values; /* a write of what was there already; see sim_note_kept_values */
     bool signals_host; /* volatile or of system scope, so meant to be seen while it runs */
     uint64_t bytes[TOUCHED_WORDS]; /* a bit each */
 } Touched;

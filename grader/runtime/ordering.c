@@ -33,6 +33,14 @@ void ordering_enqueue_node(Ordering *ordering, Clock *clock)
     ordering->queues[queue] = *clock;
 }
 
+bool ordering_follows_all(Ordering *ordering)
+{
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        if (ordering_clock(ordering)->after[queue] < ordering->queues[queue].after[queue])
+            return false;
+    return true;
+}
+
 void ordering_wait_for_current(Ordering *ordering)
 {
     clock_join(&ordering->host, ordering_clock(ordering));

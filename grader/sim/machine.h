@@ -157,7 +157,7 @@ struct Sim {
     Block *code;
     const Op *op;
     uint64_t spent, pause_at; /* toward the instruction limit */
-    bool is_watching;         /* ops go through watch_op */
+    bool is_watching;         /* all ops go through watch_op */
     bool is_recording;        /* the running block; see recorder.h */
 
     DecodedKernel *program;
@@ -182,7 +182,8 @@ struct Sim {
     ThreadBlock block;
     Junk junk;
     SimHost host;
-    bool notes_touches;
+    bool notes_touches, notes_kept_values;
+    bool borrows_touches; /* from a memo; see repeats.h */
     Touched *touches;
     uint32_t *earlier_touch; /* for each of those, 1 + the one before it in its page, or 0 */
     size_t touch_count;

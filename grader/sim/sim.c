@@ -290,6 +290,11 @@ void sim_note_touches(Device *device, bool notes)
     sim_of(device)->notes_touches = notes;
 }
 
+void sim_note_kept_values(Device *device, bool notes)
+{
+    sim_of(device)->notes_kept_values = notes;
+}
+
 const Touched *sim_touches(const Device *device, size_t *count)
 {
     *count = ((const Sim *)device)->touch_count;

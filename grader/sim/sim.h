@@ -174,6 +174,8 @@ void sim_set_pitch(Device *device, DeviceAddress allocation, size_t pitch, size_
 DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t bytes);
 /* Whether launches note what they touch in device memory. In the host's they always do. */
 void sim_note_touches(Device *device, bool notes);
+/* Whether they also note which stores change nothing. That is slow, and delays repeats. */
+void sim_note_kept_values(Device *device, bool notes);
 const Touched *sim_touches(const Device *device, size_t *count); /* of the latest launch */
 
 /* One for each call of ops->launch, in order. Valid until the next launch. */

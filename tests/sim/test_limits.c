@@ -65,7 +65,7 @@ Test(unsupported, is_named_with_its_line_and_only_when_it_runs)
     const struct {
         const char *body, *name;
     } cases[] = {
-        {"\ntex.1d.v4.f32.s32 {%f1, %f2, %f3, %f4}, [%rd1, {%t}];", "`tex.1d.v4.f32.s32`"},
+        {"\nbarrier.cluster.arrive;", "`barrier.cluster.arrive`"},
         {"\nmov.u32 %r1, %clusterid.x;", "`%clusterid.x`"},
         {"\ncall malloc;", "`malloc`"},
         {"\nadd.u64 %r1, %t, %t;", "`add.u64`"},

@@ -219,7 +219,8 @@ static size_t compare_on_a_loop(uint64_t seed)
     int arrays = seed % 4 == 0 ? ARRAYS : HOSTS, period = random_between(&random, 1, 4);
     for (Side *side = sides; side < sides + 2; side++) {
         open_side(side, (SimOptions){.skips_repeats = side > sides});
-        sim_note_touches(side->device, seed % 4 == 1);
+        sim_note_touches(side->device, seed % 3 == 1);
+        sim_note_kept_values(side->device, seed % 6 == 1);
         sim_set_host(side->device, (SimHost){.context = side, .fetch = fetch, .is_remote = is_remote});
         if (arrays == ARRAYS)
             sim_add_host_memory(side->device, &side->arrays[HOSTS], BYTES);

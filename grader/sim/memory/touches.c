@@ -39,19 +39,12 @@ static void fetch_page(Sim *sim, Allocation *allocation, uint64_t offset)
     }
 }
 
-static Page *fetched_page(Sim *sim, Allocation *allocation, uint64_t offset)
-{
-    if (allocation->is_hosts)
-        fetch_page(sim, allocation, offset);
-    return allocation_page(sim, allocation, offset);
-}
-
 void touches_fetch(Sim *sim, uint64_t address)
 {
     size_t hint = 0;
     Allocation *allocation = heap_search(&sim->heap, address, 1, &hint);
-    if (allocation)
-        fetched_page(sim, allocation, address - allocation->address);
+    if (allocation && allocation->is_hosts)
+        fetch_page(sim, allocation, address - allocation->address);
 }
 
 static Touched *touched_by(Sim *sim, Page *page, DeviceAddress start, const Site *site,
@@ -81,11 +74,21 @@ static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, 
                         uint32_t offset)
 {
     unsigned bytes = op->site->element_bytes;
-    bool keeps = op->site->touch == TOUCH_WRITE && page_writer(sim, page, offset);
+    bool keeps = page_writer(sim, page, offset);
     FOR_EACH_BIT (element, keeps ? op->site->used_elements : 0)
         keeps &= element_load(page_to_read(sim, page) + offset + element * bytes, bytes, false) ==
                  extend(op_input(op, rows, 1 + element, lane), bytes, false);
     return keeps;
+}
+
+static bool is_one_run(const Op *op, const Row *rows)
+{
+    const Row *address = &rows[op->in[0]];
+    uint32_t difference = !(op->wide_inputs & 1) || address[0].lane[WARP_LANES - 1] < address[0].lane[0];
+    FOR_ALL_LANES (i)
+        difference |= (address[0].lane[i] ^ (address[0].lane[0] + (uint32_t)i * op->site->bytes)) |
+                      (address[1].lane[i] ^ address[1].lane[0]);
+    return !difference;
 }
 
 /* Takes from `lanes` the first, and those after it whose bytes follow on in the same page. */
@@ -96,17 +99,23 @@ static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
     Allocation *allocation = heap_find(&sim->heap, address, 1, &site->allocation);
     if (!allocation || address % site->bytes)
         return lanes & (lanes - 1);
-    Page *page = fetched_page(sim, allocation, address - allocation->address);
-    uint32_t from = (address - allocation->address) % PAGE_BYTES, until = from;
+    uint64_t offset = address - allocation->address;
+    if (allocation->is_hosts)
+        fetch_page(sim, allocation, offset);
+    bool keeps_values = sim->notes_kept_values && site->touch == TOUCH_WRITE;
+    Page *page = keeps_values ? allocation_page(sim, allocation, offset) : allocation_page_to_store(sim, allocation, offset);
+    uint32_t from = offset % PAGE_BYTES, until = from;
     uint64_t start = address - from;
-    bool keeps_values = true;
-    do {
+    if (!keeps_values && lanes == ALL_LANES && from + WARP_LANES * site->bytes <= page->bytes && is_one_run(op, rows)) {
+        until += WARP_LANES * site->bytes;
+        lanes = 0;
+    }
+    while (lanes && until < page->bytes && access_address(op, rows, first_lane(lanes)) == start + until) {
         keeps_values = keeps_values && until + site->bytes <= page->bytes &&
                        keeps_value(sim, op, rows, first_lane(lanes), page, until);
         until += site->bytes;
         lanes &= lanes - 1;
-    } while (lanes && until < page->bytes &&
-             access_address(op, rows, first_lane(lanes)) == start + until);
+    }
     if (allocation->is_hosts || (sim->notes_touches && !allocation->buffer.read_only))
         touched_add(touched_by(sim, page, start, site, keeps_values), from, until);
     return lanes;
@@ -122,18 +131,13 @@ void touches_note(Sim *sim, const Op *op, const Row *rows)
 
 void touches_forget(Sim *sim)
 {
-    sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
-    free(sim->touches);
+    if (!sim->borrows_touches) {
+        sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
+        free(sim->touches);
+    }
     free(sim->earlier_touch);
     sim->touches = NULL;
     sim->earlier_touch = NULL;
     sim->touch_count = 0;
-}
-
-void touches_restore(Sim *sim, const Touched *touches, size_t count)
-{
-    touches_forget(sim);
-    sim_reserve(sim, count * sizeof(Touched));
-    sim->touches = memory_copy(touches, count * sizeof(Touched));
-    sim->touch_count = count;
+    sim->borrows_touches = false;
 }

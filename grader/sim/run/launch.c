@@ -215,8 +215,7 @@ void launch_run_block(Sim *sim, uint64_t number)
     sim->block.deserted_line = 0;
     junk_start_block(sim);
     recorder_start_block(sim, number);
-    sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed ||
-                       sim->notes_touches || sim->heap.hosts_count;
+    sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed;
     start_warps(sim);
     sim->block.is_followed = listener && listener->start_block(listener, number);
     scheduler_run_block(sim);

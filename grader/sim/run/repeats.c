@@ -12,7 +12,7 @@ enum {
     MOST_MEMOS_OF_A_LAUNCH = 16,
     LEAST_FREED_PAGES = 256,
     MOST_PRINTED_BYTES = 16 << 20,
-    LEAST_ROOM_BYTES = 128 << 20, /* for memos and the device's data together */
+    LEAST_ROOM_BYTES = 64 << 20, /* for memos and the device's data together */
     /* Later repeats count toward the instruction limit, so that an endless loop of them ends. */
     FREE_REPEATS = 100000,
 };
@@ -65,7 +65,12 @@ static void memo_free(Sim *sim, Memo *memo)
     free(memo->uses);
     free(memo->images);
     free(memo->tallies);
-    free(memo->touches);
+    if (memo->touches && memo->touches == sim->touches) { /* the runtime may yet read them */
+        sim->borrows_touches = false;
+        sim->reserved_bytes += sim->touch_count * sizeof(Touched);
+    } else {
+        free(memo->touches);
+    }
     free(memo->result.lines.items);
     free(memo);
 }
@@ -160,7 +165,7 @@ static Text key_of(const Sim *sim)
                               launch->block.y,
                               launch->block.z,
                               launch->dynamic_shared_bytes,
-                              sim->notes_touches};
+                              sim->notes_touches, sim->notes_kept_values};
     Text key = {0};
     text_add_bytes(&key, launch->parameters, launch->parameter_bytes);
     text_add_bytes(&key, (const char *)shape, sizeof shape);
@@ -217,7 +222,9 @@ static SimLaunch copy_of(const SimLaunch *launch)
 
 static void repeat(Sim *sim, const Memo *memo)
 {
-    touches_restore(sim, memo->touches, memo->touch_count);
+    sim->touches = memo->touches;
+    sim->touch_count = memo->touch_count;
+    sim->borrows_touches = true;
     size_t hint = 0;
     for (const PageUse *use = memo->uses; use < memo->uses + memo->use_count; use++) {
         Allocation *allocation = use->image ? allocation_of(sim, use, &hint) : NULL;
@@ -281,6 +288,7 @@ bool repeats_start_launch(Sim *sim)
     Repeats *repeats = sim->repeats;
     repeats->draft = memory_zeroed(1, sizeof(Memo));
     repeats->draft->key = key_of(sim);
+    touches_forget(sim);
     repeats->is_comparing = true;
     bool is_done = find_and_repeat(sim);
     repeats->is_comparing = false;
@@ -352,7 +360,9 @@ static void finish_draft(Sim *sim, Memo *draft)
 {
     draft->spent = sim->spent - draft->spent;
     draft->result = copy_of(&sim->launches[sim->launch_count - 1]);
-    draft->touches = memory_copy(sim->touches, sim->touch_count * sizeof(Touched));
+    sim->borrows_touches = true;
+    sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
+    draft->touches = sim->touches;
     draft->touch_count = sim->touch_count;
     draft->bytes += sizeof *draft + draft->key.length + draft->printed.length +
                     draft->use_count * sizeof(PageUse) + draft->touch_count * sizeof(Touched) +

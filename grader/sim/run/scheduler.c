@@ -81,6 +81,17 @@ static void run_watched(Sim *sim, const Op *op, Row *rows)
     sim_set_lanes(sim, all);
 }
 
+/* An op may make junk, and so start the watching. */
+INLINE void run_ops(Sim *sim, const Block *block, Row *rows)
+{
+    const Op *op = block->first, *end = block->dead;
+    if (sim->notes_touches || sim->heap.hosts_count)
+        for (; op < end; op++)
+            (sim->is_watching || op->site ? run_watched : op->run)(sim, op, rows);
+    for (; op < end; op++)
+        (sim->is_watching ? run_watched : op->run)(sim, op, rows);
+}
+
 static void part_ways(Sim *sim, const Block *block, uint32_t chosen)
 {
     if (chosen != sim->lanes)
@@ -110,8 +121,7 @@ INLINE void run_path(Sim *sim, Path path, uint32_t rival_rank)
         block->lanes_run += count;
         block->visited_at = sim->order.last_barrier;
         block->visitor = visitor;
-        for (const Op *op = block->first, *end = block->dead; op < end; op++)
-            (sim->is_watching ? run_watched : op->run)(sim, op, rows);
+        run_ops(sim, block, rows);
         const Op *last = block->last;
         if (sim->junk.is_followed && last)
             junk_check_guard(sim, last);
