@@ -71,6 +71,7 @@ struct Problem {
     /* For a timed case whose whole reference would take too long: a GPU's output is compared with
      * `cell` at some thousands of places, which the seed picks. */
     bool is_spot_checked;
+    bool needs_own_kernels; /* launching one of CUB's or Thrust's voids the case */
     struct {
         enum { ARGUMENT_VALUE, ARGUMENT_INPUT, ARGUMENT_OUTPUT } kind;
         uint64_t value; /* or the array's index */

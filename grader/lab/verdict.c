@@ -56,8 +56,26 @@ static TrialStatus judge_forced_refusal(Trial *trial, const Program *program, in
     return TRIAL_WRONG;
 }
 
+static bool launches_library_kernel(Trial *trial, const Program *program)
+{
+    for (const LaunchRecord *launch = trial->launches;
+         launch < trial->launches + trial->launch_count; launch++) {
+        const char *symbol = launch->kernel ? launch->kernel->name : "";
+        if (!text_starts_with(symbol, "_ZN3cub") && !text_starts_with(symbol, "_ZN6thrust"))
+            continue;
+        Finding *finding =
+            findings_add(&trial->findings, FINDING_FORBIDDEN_CALL, launch_line(program, launch),
+                         "%s launches a kernel of CUB or Thrust", trial->test->entry->name);
+        TEXT_SET(finding->hint, "In this lab the kernels have to be your own.");
+        return true;
+    }
+    return false;
+}
+
 static TrialStatus judge_return(Trial *trial, const Program *program, int returned)
 {
+    if (trial->problem.needs_own_kernels && launches_library_kernel(trial, program))
+        return TRIAL_WRONG;
     if (trial->test->refuse_launches)
         return judge_forced_refusal(trial, program, returned);
     if (returned == DEVICE_OK)

@@ -1,4 +1,5 @@
-/* check.c: lab 6's entries, cases and rubric. A case's width is n; a photograph has a height too. */
+/* check.c: lab 6's entries, cases and rubric. A case's width is n; a photograph has a height too.
+ */
 #include <math.h>
 
 #include "analysis/advice.h"
@@ -30,7 +31,8 @@ static double large_fraction(const Array *array, int x, int y, uint64_t bits)
     return (bits & 1 ? -1 : 1) * (0.5 + (double)(bits >> 11) * 0x1p-54);
 }
 
-/* Next to these, even the least junk shows, such as what a shuffle takes from a lane that has left. */
+/* Next to these, even the least junk shows, such as what a shuffle takes from a lane that has left.
+ */
 static double tiny_fraction(const Array *array, int x, int y, uint64_t bits)
 {
     return one_to_eight(array, x, y, bits) * 0x1p-30;
@@ -48,12 +50,13 @@ static void set_up_total(const Case *test, Problem *problem)
     }
     TEXT_SET(problem->name, "total, n = %d%s", n,
              test->data == DATA_FRACTIONS ? ", fractions"
-             : test->data == DATA_SMALL ? ", tiny values"
+             : test->data == DATA_SMALL   ? ", tiny values"
              : test->data == DATA_LARGE   ? ", large values"
                                           : "");
     problem_pass_input(problem, in);
     problem_pass_sum(problem, array_list("out", ELEMENT_FLOAT, 1));
     problem_pass_value(problem, (uint64_t)n);
+    problem->needs_own_kernels = true;
     problem->work = (uint64_t)n + FIXED_WORK;
 }
 
@@ -75,6 +78,7 @@ static void set_up_bytes(const Case *test, Problem *problem)
     problem_pass_input(problem, in);
     problem_pass_sum(problem, array_list("bins", ELEMENT_UNSIGNED, BINS));
     problem_pass_value(problem, array_count(&in));
+    problem->needs_own_kernels = true;
     problem->work = array_count(&in) + FIXED_WORK;
 }
 
@@ -104,12 +108,13 @@ static void plan_total(Plan *cases)
         {"floats", &total, 5000, .data = DATA_WHOLE, .label = "asked"},
         /* Past what 1024 blocks of 1024 threads take with a float4 each. */
         {"floats", &total, (1 << 22) + 4099, .data = DATA_SIGNED, .is_far = true},
-        {"floats", &total, 1 << 26, .data = DATA_SIGNED, .label = "total-timed", .is_sampled = true},
+        {"floats", &total, 1 << 26, .data = DATA_SIGNED, .label = "total-timed",
+         .is_sampled = true},
         {"floats", &total, MOST_VALUES, .data = DATA_SIGNED, .is_sampled = true},
     };
     PLAN_ADD_ALL(cases, fixed);
-    plan_add(cases, (Case){"floats", &total, 4 * plan_draw(cases, 17000, 20000) + 2,
-                           .data = DATA_SIGNED});
+    plan_add(cases,
+             (Case){"floats", &total, 4 * plan_draw(cases, 17000, 20000) + 2, .data = DATA_SIGNED});
     plan_add(cases, (Case){"floats", &total, 4096 * plan_draw(cases, 500, 512), .data = DATA_WHOLE,
                            .label = "total", .is_counted = true});
 }
@@ -127,7 +132,8 @@ static void plan_bytes(Plan *cases)
         {"bytes", &bytes, MOST_VALUES, .is_sampled = true},
     };
     PLAN_ADD_ALL(cases, fixed);
-    plan_add(cases, (Case){"bytes", &bytes, 16 * plan_draw(cases, 300, 600) + 15, .data = DATA_WHOLE});
+    plan_add(cases,
+             (Case){"bytes", &bytes, 16 * plan_draw(cases, 300, 600) + 15, .data = DATA_WHOLE});
     plan_add(cases, (Case){"bytes", &bytes, 16384 * plan_draw(cases, 250, 256), .label = "bytes",
                            .is_counted = true});
 }
@@ -168,9 +174,9 @@ static const Trial *spread_trial(Marking *marking)
     if (share * FEWEST_BLOCKS <= 1)
         return trial;
     marking_award(marking, 0, "needs the work spread over %d blocks or more", FEWEST_BLOCKS);
-    marking_finding(marking, trial, FINDING_FEW_BLOCKS, trial_busiest_line(trial, ACCESS_GLOBAL_LOAD),
-                    "one block of %s loads %.0f%% of the input's bytes", trial->test->entry->name,
-                    100 * share);
+    marking_finding(
+        marking, trial, FINDING_FEW_BLOCKS, trial_busiest_line(trial, ACCESS_GLOBAL_LOAD),
+        "one block of %s loads %.0f%% of the input's bytes", trial->test->entry->name, 100 * share);
     return NULL;
 }
 
@@ -183,8 +189,8 @@ static double words(const AccessCounts *counts)
 static double global_writes(const Trial *trial)
 {
     const AccessCounts *access = trial->traffic.access;
-    return per_1024_values(trial,
-                           words(&access[ACCESS_GLOBAL_STORE]) + words(&access[ACCESS_GLOBAL_ATOMIC]));
+    return per_1024_values(trial, words(&access[ACCESS_GLOBAL_STORE]) +
+                                      words(&access[ACCESS_GLOBAL_ATOMIC]));
 }
 
 static void score_writes(Marking *marking)
@@ -192,10 +198,12 @@ static void score_writes(Marking *marking)
     const Trial *trial = spread_trial(marking);
     if (!trial || marking_slide(marking, global_writes(trial)))
         return;
-    Culprit worst = advice_worst_line(&trial->lines, ACCESS_GLOBAL_STORE, ACCESS_GLOBAL_ATOMIC, words);
+    Culprit worst =
+        advice_worst_line(&trial->lines, ACCESS_GLOBAL_STORE, ACCESS_GLOBAL_ATOMIC, words);
     bool is_atomic = worst.kind == ACCESS_GLOBAL_ATOMIC;
-    marking_finding(marking, trial, is_atomic ? FINDING_CONTENDED_ATOMICS : FINDING_REDUNDANT_STORES,
-                    worst.line, "this line makes %.0f %s global memory, in %llu blocks altogether",
+    marking_finding(marking, trial,
+                    is_atomic ? FINDING_CONTENDED_ATOMICS : FINDING_REDUNDANT_STORES, worst.line,
+                    "this line makes %.0f %s global memory, in %llu blocks altogether",
                     words(&worst.counts), is_atomic ? "atomics on" : "stores to",
                     (unsigned long long)trial->blocks);
 }
@@ -316,7 +324,9 @@ static const OwnCase own_cases[] = {
     {.usual = {.entry = &total, 7, .data = DATA_SIGNED},
      .sizes = {{"n", CASE_WIDTH, 1, MOST_VALUES}},
      .native = {1 << 26}},
-    {.usual = {.entry = &bytes, 7}, .sizes = {{"n", CASE_WIDTH, 1, MOST_VALUES}}, .native = {1 << 26}},
+    {.usual = {.entry = &bytes, 7},
+     .sizes = {{"n", CASE_WIDTH, 1, MOST_VALUES}},
+     .native = {1 << 26}},
     {.usual = {0}},
 };
 

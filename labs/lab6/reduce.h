@@ -14,7 +14,8 @@
  *
  * An entry makes as many launches as it likes, and returns their error. It may allocate and free
  * device memory, copy to and within the device, set memory, use streams and events, and query the
- * device. It may not copy device data to the host, open files or start processes. */
+ * device. It may not copy device data to the host, launch kernels of CUB or Thrust, open files or
+ * start processes. */
 #ifndef REDUCE_H
 #define REDUCE_H
 #include <cuda_runtime_api.h>
