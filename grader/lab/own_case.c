@@ -49,7 +49,8 @@ void own_case_describe(Text *out, const Lab *lab, const Case *test)
         text_addf(out, "%s,", test->entry->name);
     for (const Size *size = form->sizes; size < end_of_sizes(form); size++) {
         if (has_height(form) && size->field != CASE_PARAMETER)
-            text_addf(out, "%s%d", size->field == CASE_HEIGHT ? "x" : "", *own_case_field(&sizes, size));
+            text_addf(out, "%s%d", size->field == CASE_HEIGHT ? "x" : "",
+                      *own_case_field(&sizes, size));
         else
             text_addf(out, "%s%s=%d", size == form->sizes ? "" : ",", size->name,
                       *own_case_field(&sizes, size));

@@ -193,7 +193,8 @@ bool problem_fill(Problem *problem, const Case *test, const Array *own_picture, 
         Array *output = &problem->outputs[i];
         array_allocate(output);
         if (problem->roles[i].kind == OUTPUT_IN_PLACE)
-            memcpy(output->data, problem->inputs[problem->roles[i].input].data, array_bytes(output));
+            memcpy(output->data, problem->inputs[problem->roles[i].input].data,
+                   array_bytes(output));
     }
     if (!problem->is_spot_checked)
         test->entry->reference(test, problem);

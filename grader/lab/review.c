@@ -56,7 +56,9 @@ static bool is_fit_id(const char *id)
     char word[64];
     TEXT_SET(word, " %s ", id);
     return *id && !id[strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789-")] &&
-           !strstr(" total late penalty bonus regrade written excused days extension deadline weight ", word);
+           !strstr(
+               " total late penalty bonus regrade written excused days extension deadline weight ",
+               word);
 }
 
 static void review_check(const Review *review, const Check *check)
@@ -71,7 +73,9 @@ static void review_check(const Review *review, const Check *check)
     if (lab_find_check(review->lab, check->id) != check)
         slip(review, "Two checks have the id '%s'.", check->id);
     if (!is_fit_id(check->id))
-        slip(review, "The id '%s' means something else to labgrade, or has more than a-z, 0-9 and -.", check->id);
+        slip(review,
+             "The id '%s' means something else to labgrade, or has more than a-z, 0-9 and -.",
+             check->id);
     if (!check->score || !check->title || !check->goal)
         slip(review, "The check '%s' needs a title, a goal and a score function.", check->id);
     if (check->score == score_cases && !cases)

@@ -168,9 +168,9 @@ void sample_report_reach(Trial *trial, Reach reach, const Program *program)
     if (launch)
         text_addf(&message, ". The launch had %s blocks of %s threads",
                   dim3_size_text(launch->grid).text, dim3_size_text(launch->block).text);
-    Finding *finding =
-        findings_add(&trial->findings, loads_little ? FINDING_WRONG_OUTPUT : FINDING_UNWRITTEN_OUTPUT,
-                     launch ? program_host_line(program, &launch->site) : 0, "%s", message.data);
+    Finding *finding = findings_add(
+        &trial->findings, loads_little ? FINDING_WRONG_OUTPUT : FINDING_UNWRITTEN_OUTPUT,
+        launch ? program_host_line(program, &launch->site) : 0, "%s", message.data);
     if (loads_little || stores_little)
         TEXT_SET(finding->hint, "If the grid stops growing with the input, who does the rest?");
     trial->status = TRIAL_WRONG;

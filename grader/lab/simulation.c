@@ -48,7 +48,7 @@ static void describe(Device *device, DeviceAddress address, const Array *array, 
                         .row_bytes = array_row_bytes(array),
                         .pitch = array->pitch,
                         .is_list = array->is_list,
-.read_only = start == array,
+                        .read_only = start == array,
                         .make = start && !start->data ? array_make_implied : NULL,
                         .context = start};
     TEXT_SET(buffer.name, "%s", array->name);

@@ -24,7 +24,7 @@ void stage_close(Stage *stage);
 
 bool stage_upload_inputs(const Stage *stage, Error *error);
 bool stage_upload_junk(Stage *stage, Random *random, Error *error); /* into the outputs */
-SessionOutcome stage_call(const Stage *stage);   /* and notes the launches in the trial */
+SessionOutcome stage_call(const Stage *stage); /* and notes the launches in the trial */
 /* Into the trial's `actual`. It becomes the output that the trial shows. */
 DeviceStatus stage_download(const Stage *stage, size_t output);
 

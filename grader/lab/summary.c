@@ -53,8 +53,8 @@ static void add_mismatch(const Grading *grading, const Trial *trial)
     Text sizes = {0};
     *mismatch = mismatch_window(trial);
     /* Large values or a photograph may be the cause, and --case has neither. */
-    if ((trial->test->data > DATA_COUNTING && trial->test->data != DATA_SIGNED) || trial->test->is_far ||
-        grading->result->own_case.case_name[0])
+    if ((trial->test->data > DATA_COUNTING && trial->test->data != DATA_SIGNED) ||
+        trial->test->is_far || grading->result->own_case.case_name[0])
         return;
     own_case_describe(&sizes, grading->lab, trial->test);
     TEXT_SET(mismatch->own_case, "%s", text_string(&sizes));

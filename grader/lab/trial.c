@@ -63,7 +63,8 @@ const Array *trial_expected(const Trial *trial)
 bool trial_cell_is_right(const Trial *trial, int x, int y)
 {
     return *(const unsigned char *)array_at(&trial->written, x, y) &&
-           array_cell_matches(trial_expected(trial), &trial->actual, x, y, trial->problem.tolerance);
+           array_cell_matches(trial_expected(trial), &trial->actual, x, y,
+                              trial->problem.tolerance);
 }
 
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults)

@@ -9,7 +9,8 @@ void verdict_on_ending(const Stage *stage, const Program *program, const Session
 void verdict_on_output(const Stage *stage, const Program *program);
 /* Whether a kernel ended early. Then the state of the output says nothing more. */
 bool verdict_was_stopped(const Trial *trial);
-/* Adds the finding about one wrong cell of the shown output, on the line that stored it. `more` ends its message. */
+/* Adds the finding about one wrong cell of the shown output, on the line that stored it. `more`
+ * ends its message. */
 Finding *verdict_report_cell(const Stage *stage, int x, int y, const char *actual,
                              const char *expected, const char *more);
 

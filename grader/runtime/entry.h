@@ -1,4 +1,4 @@
-/* entry.h: how the file that lab/calls.h writes tells the runtime stand-in what the grader may call.
+/* entry.h: how the C that lab/calls.h writes tells the stand-in what the grader may call.
  * It is compiled into the student's process, so it includes nothing else of ours. */
 #ifndef RUNTIME_ENTRY_H
 #define RUNTIME_ENTRY_H

@@ -47,7 +47,7 @@ typedef struct {
     Text source; /* as compiled: UTF-8 with "\n" line ends. Set whenever the file could be read */
     Headers headers;                  /* see program_take_headers */
     const Architecture *architecture; /* what it is compiled for, which sets __CUDA_ARCH__ */
-    bool creates_streams; /* or graphs */
+    bool creates_streams;             /* or graphs */
     int toolkit_major;
     char *main_path;        /* of a project: the absolute path of the file that `source` holds */
     bool has_register_flag; /* some file of a project was compiled with -maxrregcount */

@@ -72,8 +72,8 @@ static void expect_questions(const char *text, int lab)
 static void expect_no_solution(const char *text, int lab)
 {
     const char *starter = output_of(shell_run("cat labs/lab%d/*.cu labs/lab%d/*.h", lab, lab));
-    char *code = memory_string(
-        output_of(shell_run("sed 's|//.*||; s/^ *//' solutions/lab%d/$(basename labs/lab%d/*.cu)", lab, lab)));
+    char *code = memory_string(output_of(shell_run(
+        "sed 's|//.*||; s/^ *//' solutions/lab%d/$(basename labs/lab%d/*.cu)", lab, lab)));
     for (char *rest = code, *line; (line = strsep(&rest, "\n"));) {
         if (strlen(line) < SHORTEST_TELLING_LINE || strstr(starter, line))
             continue;
@@ -145,9 +145,7 @@ Test(handouts, are_whole_give_nothing_away_and_follow_the_course, .disabled = TE
     expect_contains(text_of("staff/notes"), "1088");
     expect_lacks(text_of("staff/notes"), "loses only");
     expect_lacks(text_of("students/lab2"), "1088");
-    cr_expect_str_eq(
-        output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")),
-        names.data);
+    cr_expect_str_eq(output_of(shell_run("cd $SCRATCH/students && ls *.pdf | xargs")), names.data);
     text_free(&names);
     words_free(&labs);
     expect_rubric_follows_the_course();

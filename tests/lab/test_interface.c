@@ -73,12 +73,10 @@ static void plan(Plan *cases)
     PLAN_ADD_ALL(cases, fixed);
 }
 
-static const Check checks[] = {{"right", "", 2, "", .score = score_cases},
-                               {"unwritten", "", 2, "", .score = score_cases},
-                               {"wrong", "", 2, "", .score = score_cases},
-                               {"uncleared", "", 2, "", .score = score_cases},
-                               {"capped", "", 2, "", .score = score_cases},
-                               {0}};
+static const Check checks[] = {
+    {"right", "", 2, "", .score = score_cases},  {"unwritten", "", 2, "", .score = score_cases},
+    {"wrong", "", 2, "", .score = score_cases},  {"uncleared", "", 2, "", .score = score_cases},
+    {"capped", "", 2, "", .score = score_cases}, {0}};
 
 static const Lab mixed = {
     .name = "../tests/lab/mixed",

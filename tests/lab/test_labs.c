@@ -160,7 +160,8 @@ Test(references, reductions)
 {
     expect_reference((Case){NULL, entry_of("lab6", "total"), 7, .data = DATA_COUNTING}, "28");
     /* The bytes 8, 16, ... wrap round after 32, so 33 of them hold 8 twice and 0 once. */
-    Problem problem = solved((Case){NULL, entry_of("lab6", "count_bytes"), 33, .data = DATA_COUNTING}, 1);
+    Problem problem =
+        solved((Case){NULL, entry_of("lab6", "count_bytes"), 33, .data = DATA_COUNTING}, 1);
     for (int bin = 0; bin < 256; bin++)
         cr_expect_eq(array_get(&problem.expected, bin, 0), (bin % 8 == 0) + (bin == 8), "%d", bin);
     problem_free(&problem);
@@ -181,7 +182,8 @@ static void expect_any_order_but_every_value(const Problem *problem)
     for (int i = 0; i < THREADS; i++)
         strided += parts[i];
     const double right = array_get(&problem->expected, 0, 0);
-    cr_expect(fabs(forward - right) <= problem->tolerance && fabs(strided - right) <= problem->tolerance,
+    cr_expect(fabs(forward - right) <= problem->tolerance &&
+                  fabs(strided - right) <= problem->tolerance,
               "%s", problem->name);
     cr_expect_gt(least, 2 * problem->tolerance, "%s", problem->name);
 }

@@ -4,11 +4,13 @@
 
 #include "support/shell.h"
 
-/* In another folder, so that a test neither replaces the user's program nor races with another test. */
+/* In another folder, so that a test neither replaces the user's program nor races with another
+ * test. */
 static ShellResult make_native(const char *arguments)
 {
-    return shell_run("env -u MAKEFLAGS -u MAKELEVEL make native NATIVE_FOLDER=$SCRATCH/build/native %s",
-                     arguments);
+    return shell_run(
+        "env -u MAKEFLAGS -u MAKELEVEL make native NATIVE_FOLDER=$SCRATCH/build/native %s",
+        arguments);
 }
 
 static void expect_run(const char *command, int status, const char *message)
@@ -50,7 +52,8 @@ Test(native, takes_a_file_with_its_own_main_and_only_some_entries)
                   "cudaError_t records(const double *, double *, int) { return cudaSuccess; }\r\n"
                   "cudaError_t transpose(float *, float *, int, int) { return cudaSuccess; }\r\n"
                   "int main() { return 77; }\r\n");
-    expect_built(make_native("LAB=lab5 FILE=\"$SCRATCH/Zoë's try (1).cu\""), "lab5 records [n: 1048576]");
+    expect_built(make_native("LAB=lab5 FILE=\"$SCRATCH/Zoë's try (1).cu\""),
+                 "lab5 records [n: 1048576]");
 
     expect_run("lab5 records 5", 3, "needs an NVIDIA GPU");
     expect_run("lab5 transpose", 1, "does not define transpose.");

@@ -26,7 +26,8 @@ static void build_file(const char *path, BuildStatus expected)
     const BuildRequest request = {.path = path,
                                   .architecture = architecture_find("sm_90"),
                                   .header_path = project_path("tests/lab/doubling/scale.h"),
-                                  .entry_source = contents_of(project_path("tests/lab/doubling/entry.c"))};
+                                  .entry_source =
+                                      contents_of(project_path("tests/lab/doubling/entry.c"))};
     BuildStatus status = program_build(&toolkit, &request, &program, &findings, &error);
     cr_assert_eq(status, expected, "status %d: %s", status,
                  findings.count ? findings.items[0].message : error.message);

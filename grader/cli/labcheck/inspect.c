@@ -53,7 +53,8 @@ static void is_noticed(const Result *result, Text *fault)
 {
     Text losses = {0};
     list_losses(result, false, &losses);
-    if (!losses.length && !strstr(result->source, GPU_MARK) && !strstr(result->source, FINDING_MARK))
+    if (!losses.length && !strstr(result->source, GPU_MARK) &&
+        !strstr(result->source, FINDING_MARK))
         text_add(fault, "loses no points");
     text_free(&losses);
 }
@@ -72,8 +73,9 @@ static void check_marks(const Result *result, Text *fault)
 }
 
 static const struct Kind {
-    const char *folder, *files; /* FOLDER/LAB/FILES; without files, the lab's own, which must exist */
-    Promise *promise;           /* may be NULL */
+    const char *folder,
+        *files;       /* FOLDER/LAB/FILES; without files, the lab's own, which must exist */
+    Promise *promise; /* may be NULL */
     uint64_t seeds;
 } kinds[] = {
     {"labs", NULL, earns_little, 1},

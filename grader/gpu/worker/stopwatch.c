@@ -152,8 +152,7 @@ bool stopwatch_time_replay(void)
         queued = is_among(stopwatch.outputs[i], stopwatch.inputs, stopwatch.input_count) ||
                  context_fill(stopwatch.outputs[i], junk);
     uint64_t input_digest = 0;
-    bool done = queued && time_span(recording_enqueue) &&
-                digest_inputs(&input_digest) &&
+    bool done = queued && time_span(recording_enqueue) && digest_inputs(&input_digest) &&
                 digest_of(stopwatch.outputs, stopwatch.output_count, &reply.output_digest);
     reply.input_changed = input_digest != stopwatch.input_digest;
     return done;

@@ -39,7 +39,8 @@ typedef struct {
 /* An atomic add has a sum's form too, but memory does the adding. */
 static bool may_contract(const Op *op)
 {
-    return op->evaluate && !op->site && type_is_float(op->form.type) && op->form.rounding == ROUND_UNSAID;
+    return op->evaluate && !op->site && type_is_float(op->form.type) &&
+           op->form.rounding == ROUND_UNSAID;
 }
 
 /* ptxas expands these into code with a branch to a slow path. */

@@ -102,8 +102,10 @@ static Phrase place_in_list(const Sim *sim, const Allocation *allocation, int64_
     const int64_t element = (int64_t)allocation->buffer.element_bytes;
     const int64_t index = offset / element - (offset % element < 0);
     const int64_t count = (int64_t)allocation->bytes / element;
-    Phrase place = phrase("element %" PRId64 " of %s", index, name_of_allocation(sim, allocation).text);
-    return index >= 0 && index < count ? place : phrase("%s, which has %" PRId64, place.text, count);
+    Phrase place =
+        phrase("element %" PRId64 " of %s", index, name_of_allocation(sim, allocation).text);
+    return index >= 0 && index < count ? place
+                                       : phrase("%s, which has %" PRId64, place.text, count);
 }
 
 static bool has_rows(const Allocation *allocation)
