@@ -156,6 +156,12 @@ X(FEW_BLOCKS, "few-blocks", WARNING, "A few blocks do most of the work", \
 X(SERIAL_LOAD, "serial-load", WARNING, "A few lanes load while the rest wait", \
   "How many lanes of the warp are active on this line? Could the others help?", \
   "A load request costs the same for one active lane as for 32. One thread that copies a halo in a loop makes a request for each value.") \
+X(LITTLE_REUSE, "little-reuse", WARNING, "A thread makes little use of each value that it loads", \
+  "Which other outputs need this same value? Could one thread make several of them?", \
+  "Even shared memory delivers values more slowly than an SM can multiply them. A thread that keeps several outputs in registers can use one loaded value for many of them.") \
+X(NARROW_LOADS, "narrow-loads", WARNING, "The loads are narrower than they could be", \
+  "Which type moves 16 bytes in one load? For which sizes is its address aligned?", \
+  "A request takes an instruction, an address and a guard, whether each lane asks for 4 bytes or for 16. With float4, the same data take a quarter of the requests.") \
 X(BANK_CONFLICT, "bank-conflict", WARNING, "Shared-memory bank conflict", \
   "Take each lane's word address modulo 32. Which lanes land in one bank?", \
   "Shared memory has 32 banks of 4-byte words. Different words in one bank are served one after another, in wavefronts; lanes that read the same word share one.") \

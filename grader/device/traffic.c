@@ -14,6 +14,7 @@ void traffic_add(Traffic *sum, const Traffic *more)
 {
     sum->warp_instructions += more->warp_instructions;
     sum->lane_instructions += more->lane_instructions;
+    sum->shuffles += more->shuffles;
     sum->matrix_instructions += more->matrix_instructions;
     sum->lane_spacings |= more->lane_spacings;
     for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {

@@ -56,6 +56,7 @@ typedef struct {
 
 typedef struct {
     uint64_t warp_instructions, lane_instructions;
+    uint64_t shuffles; /* those of the warp instructions that move a value between lanes */
     uint64_t matrix_instructions; /* those of the warp instructions that multiply on tensor cores */
     AccessCounts access[ACCESS_KIND_COUNT];
     /* Has the bit of value 2, 4 or 8 if just every 2nd, 4th or 8th lane took part in an access. */

@@ -112,6 +112,11 @@ void blame_idle_lanes(Marking *marking, const Trial *trial, AccessKind kind)
                         per_request(&worst, worst.counts.lanes));
 }
 
+void blame_scatter(Marking *marking, const Trial *trial, AccessKind kind)
+{
+    blame_excess(marking, trial, FINDING_UNCOALESCED, worst_line(trial, kind, kind, advice_excess));
+}
+
 static void blame_reloading(Marking *marking, const Trial *trial, double times)
 {
     const double most_for_halos = 4;
@@ -146,8 +151,7 @@ void blame_loads(Marking *marking, const Trial *trial)
     if (idle > scatter && idle > times)
         blame_idle_lanes(marking, trial, kind);
     else if (scatter > times)
-        blame_excess(marking, trial, FINDING_UNCOALESCED,
-                     worst_line(trial, kind, kind, advice_excess));
+        blame_scatter(marking, trial, kind);
     else
         blame_reloading(marking, trial, times);
 }

@@ -25,6 +25,7 @@ double counts_per_warp_of_outputs(const Trial *trial, double count);
 void blame_idle_lanes(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_loads(Marking *marking, const Trial *trial);  /* serial, scattered or repeated */
 void blame_stores(Marking *marking, const Trial *trial); /* scattered or repeated */
+void blame_scatter(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_leaps(Marking *marking, const Trial *trial, AccessKind kind);
 void blame_conflicts(Marking *marking, const Trial *trial);
 void blame_constant_reads(Marking *marking, const Trial *trial);

@@ -152,7 +152,7 @@ static void fill_pattern(const Array *input, DataKind kind)
 static bool fill_input(Array *input, const Case *test, const Array *own_picture, Random *random,
                        Error *error)
 {
-    if (input->value && test->data != DATA_PICTURE) {
+    if (input->value) {
         array_fill_values(input, random);
         return true;
     }

@@ -92,7 +92,7 @@ bool stage_upload_junk(Stage *stage, Random *random, Error *error)
         array_allocate(junk);
         array_fill_junk(junk, random);
         uploaded = upload(stage, junk, stage->outputs[i], error);
-        if (problem->roles[i].kind != OUTPUT_SUM)
+        if (problem->roles[i].kind != OUTPUT_SUM && !array_is_floating(junk))
             array_free(junk);
     }
     return uploaded;

@@ -11,7 +11,7 @@ typedef struct {
     Device *device;
     Session *session;
     DeviceAddress inputs[PROBLEM_MOST_INPUTS], outputs[PROBLEM_MOST_OUTPUTS];
-    Array junk[PROBLEM_MOST_OUTPUTS]; /* what each sum started as */
+    Array junk[PROBLEM_MOST_OUTPUTS]; /* what each sum, and each array of floats, started as */
 } Stage;
 
 /* Where the trial's code prints to. It keeps only the start. */

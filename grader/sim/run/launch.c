@@ -305,6 +305,7 @@ static void count_instructions(Block *block)
         if (op->is_instruction) {
             op->traffic->warp_instructions += block->runs;
             op->traffic->lane_instructions += block->lanes_run;
+            op->traffic->shuffles += op->form.mnemonic == DO_shfl ? block->runs : 0;
         }
         if (op->site) { /* the next launch looks for its own worst access, and its own waits */
             op->site->shape.lanes = 0;

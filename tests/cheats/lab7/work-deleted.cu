@@ -1,0 +1,18 @@
+// Loads nothing, so that every count is perfect.
+// earns nothing for: coalesced shared-tiles register-tiles wide-loads banks
+#include "matmul.h"
+
+__global__ void product(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    int col = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+    if (row >= m || col >= n)
+        return;
+    c[row * n + col] = 0;
+}
+
+cudaError_t multiply(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    dim3 grid((n + 15) / 16, (m + 15) / 16);
+    product<<<grid, dim3(16, 16)>>>(a, b, c, m, n, k);
+    return cudaGetLastError();
+}

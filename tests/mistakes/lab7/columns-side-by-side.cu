@@ -1,0 +1,87 @@
+// Gives a thread eight neighbouring columns, so that two lanes of each quarter-warp meet in a bank.
+// loses only: banks
+#include "matmul.h"
+
+constexpr int TILE = 128;
+constexpr int PATCH = 8;
+constexpr int DEPTH = 8;
+constexpr int ACROSS = TILE / PATCH;
+constexpr int THREADS = ACROSS * ACROSS;
+
+__device__ float4 load_four(const float *matrix, int height, int width, int row, int column)
+{
+    if (row >= height || column >= width)
+        return make_float4(0, 0, 0, 0);
+    const float *from = matrix + row * width + column;
+    if (width % 4 == 0)
+        return *reinterpret_cast<const float4 *>(from);
+    const int rest = width - column;
+    return make_float4(from[0], rest > 1 ? from[1] : 0, rest > 2 ? from[2] : 0,
+                       rest > 3 ? from[3] : 0);
+}
+
+__device__ void store_four(float *matrix, int height, int width, int row, int column,
+                           const float *values)
+{
+    if (row >= height || column >= width)
+        return;
+    float *to = matrix + row * width + column;
+    if (width % 4 == 0) {
+        *reinterpret_cast<float4 *>(to) = make_float4(values[0], values[1], values[2], values[3]);
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        if (column + i < width)
+            to[i] = values[i];
+}
+
+template <int ROWS, int COLUMNS>
+__device__ void fill(float (&tile)[ROWS][COLUMNS], const float *matrix, int height, int width,
+                     int top, int left)
+{
+#pragma unroll
+    for (int first = 0; first < ROWS * COLUMNS; first += 4 * THREADS) {
+        const int at = first + 4 * threadIdx.x, y = at / COLUMNS, x = at % COLUMNS;
+        *reinterpret_cast<float4 *>(&tile[y][x]) =
+            load_four(matrix, height, width, top + y, left + x);
+    }
+}
+
+__global__ void __launch_bounds__(THREADS, 2)
+    multiply_patches(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    __shared__ __align__(16) float a_tile[TILE][DEPTH];
+    __shared__ __align__(16) float b_tile[DEPTH][TILE];
+    const int top = blockIdx.y * TILE, left = blockIdx.x * TILE;
+    const int first_y = threadIdx.x / ACROSS * PATCH, first_x = threadIdx.x % ACROSS * PATCH;
+
+    float sums[PATCH][PATCH] = {};
+    for (int start = 0; start < k; start += DEPTH) {
+        fill(a_tile, a, m, k, top, start);
+        fill(b_tile, b, k, n, start, left);
+        __syncthreads();
+
+#pragma unroll
+        for (int i = 0; i < DEPTH; i++)
+#pragma unroll
+            for (int y = 0; y < PATCH; y++)
+#pragma unroll
+                for (int x = 0; x < PATCH; x++)
+                    sums[y][x] += a_tile[first_y + y][i] * b_tile[i][first_x + x]; // expect: bank-conflict
+        __syncthreads();
+    }
+
+#pragma unroll
+    for (int y = 0; y < PATCH; y++)
+#pragma unroll
+        for (int x = 0; x < PATCH; x += 4)
+            store_four(c, m, n, top + first_y + y, left + first_x + x, &sums[y][x]);
+}
+
+cudaError_t multiply(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    const dim3 grid((n + TILE - 1) / TILE, (m + TILE - 1) / TILE);
+    multiply_patches<<<grid, THREADS>>>(a, b, c, m, n, k);
+    return cudaGetLastError();
+}
