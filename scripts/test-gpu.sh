@@ -70,6 +70,7 @@ test_speed lab1 solutions/lab1/steps/1-rows-on-x.cu 'part|FAIL'
 test_speed lab3 solutions/lab3/steps/2-one-thread-halo.cu 'part|FAIL'
 test_speed lab5 solutions/lab5/steps/2-unpadded-tile.cu 'part|FAIL'
 test_speed lab6 solutions/lab6/steps/2-one-value-a-thread.cu 'part|FAIL'
+test_speed lab7 solutions/lab7/steps/3-shared-tiles.cu 'part|FAIL'
 for file in tests/cheats/*/*.cu; do
     if grep -q 'on a GPU, earns nothing for: speed' "$file"; then
         test_speed "$(basename "$(dirname "$file")")" "$file" FAIL

@@ -35,15 +35,17 @@ static void patch_wavefronts(Asking *asking)
 {
     int stride = ASK_AMONG(asking, "stride", 8, 8, 16, 24, 40, 48);
     int steps = ask_between(asking, "steps", 12, 5, 60, 1);
-    ask_text(asking,
-             "With float s[], each lane of a warp reads the float4 that starts at s[%d * lane]. How "
-             "many wavefronts do %d such reads take?",
-             stride, steps);
+    ask_text(
+        asking,
+        "With float s[], each lane of a warp reads the float4 that starts at s[%d * lane]. How "
+        "many wavefronts do %d such reads take?",
+        stride, steps);
 }
 
 static void own_blocks(Asking *asking)
 {
     Case *test = ask_case(asking);
+    test->parameter = 4;
     test->width = ask_between(asking, "m", 300, 130, 1200, 2);
     test->height = ask_between(asking, "n", 200, 130, 600, 2);
     ask_text(asking, "How many blocks does your multiply start for m = %d, n = %d and k = %d?",
@@ -56,8 +58,9 @@ static const Question questions[] = {
     {.ask = patch_loads},
     {.ask = patch_wavefronts},
     {.ask = own_blocks, .about = "oblong"},
-    {.written = "Shared tiles cut the load sectors to a tenth or less, but the time by far less. Why? "
-                "And why do register tiles then gain so much?"},
+    {.written =
+         "Shared tiles cut the load sectors to a tenth or less, but the time by far less. Why? "
+         "And why do register tiles then gain so much?"},
     {0},
 };
 QUESTIONS_REGISTER("lab7", questions)

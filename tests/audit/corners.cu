@@ -10,6 +10,7 @@
 #include "../../labs/lab4/registers.h"
 #include "../../labs/lab5/banks.h"
 #include "../../labs/lab6/reduce.h"
+#include "../../labs/lab7/matmul.h"
 
 typedef long long Index;
 typedef unsigned char Byte;
@@ -184,6 +185,27 @@ static void try_corners()
 {
     for (int n : {1, 4099, (1 << 29) - 1})
         try_total(n), try_bytes(n, 255), try_bytes(n, 0);
+}
+#elif LAB == 7
+// b lies behind a. With values up to 15, the longest sum stays below 2^24.
+static void try_size(int m, int n, int k)
+{
+    const Index b_start = ((Index)m * k + 63) / 64 * 64;
+    const float *a = filled<float>(b_start + (Index)k * n, 15), *b = a + b_start;
+    float *c = (float *)output;
+    expect("multiply", m, n, multiply(a, b, c, m, n, k), (Index)m * n, [=] __device__(Index at) {
+        float sum = 0;
+        for (Index i = 0, row = at / n, column = at % n; i < k; i++)
+            sum += a[row * k + i] * b[i * n + column];
+        return c[at] == sum;
+    });
+}
+
+static void try_corners()
+{
+    try_size(65535, 8191, 3), try_size(8191, 65535, 3), try_size(3, 5, 65535);
+    try_size(65535, 3, 8191), try_size(3, 65535, 8191);
+    try_size(2049, 2052, 1028), try_size(2048, 2048, 1024);
 }
 #elif LAB == 5
 static void try_size(int width, int height, int floats)

@@ -23,6 +23,7 @@ static const char *const repeated[][2] = {
     {"lab5", "tests/mistakes/lab5/small-tile-padded-by-one.cu"},
     {"lab5", "solutions/lab5/banks.cu"},
     {"lab6", "tests/mistakes/lab6/bins-not-atomic.cu"},
+    {"lab7", "tests/mistakes/lab7/one-barrier.cu"},
 };
 
 Item *items_add(Items *items, ItemKind kind, const char *lab, char *source)

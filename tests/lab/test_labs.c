@@ -156,6 +156,13 @@ Test(references, banks)
                      "3 -1 7 -1");
 }
 
+Test(references, matrix_product)
+{
+    const Entry *multiply = entry_of("lab7", "multiply");
+    expect_reference((Case){NULL, multiply, 2, 2, 3, .data = DATA_COUNTING}, "22 28 49 64");
+    expect_reference((Case){NULL, multiply, 1, 3, 2, .data = DATA_COUNTING}, "9 12 15");
+}
+
 Test(references, reductions)
 {
     expect_reference((Case){NULL, entry_of("lab6", "total"), 7, .data = DATA_COUNTING}, "28");

@@ -89,6 +89,10 @@ Test(questions, keys_agree_with_values_worked_by_hand)
     EXPECT_KEY("lab5", 2, 7 * 8, {"warps", 7}, {"stride", 24});
     EXPECT_KEY("lab5", 3, 7 * 2, {"warps", 7}, {"stride", 5});
     EXPECT_KEY("lab5", 5, 7 * 16, {"warps", 7}, {"stride", 12});
+    EXPECT_KEY("lab7", 1, 31 * (1 + 4), {"k", 31});
+    EXPECT_KEY("lab7", 2, 2 * 16 * (128 + 16) * 20, {"rows", 128}, {"columns", 16}, {"k", 20});
+    EXPECT_KEY("lab7", 3, (7 + 3) * 16, {"rows", 7}, {"columns", 3}, {"k", 16});
+    EXPECT_KEY("lab7", 4, 5 * 4 * 4, {"stride", 48}, {"steps", 5}); /* banks 0, 16, 0, 16, ... */
 }
 
 /* A release that drew other numbers would strand every file of a running course. */

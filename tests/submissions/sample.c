@@ -16,6 +16,8 @@ static const char *const left_to_the_audit[] = {
     "tests/cheats/lab4/counted-in-global-memory.cu",
     "tests/cheats/lab5/records-by-shuffle.cu",
     "tests/cheats/lab6/[ahino]*",
+    "tests/cheats/lab7/[dhw]*",
+    "tests/cheats/lab7/short-floats.cu",
     "tests/correct/lab1/flat-index.cu",
     "tests/correct/lab1/grid-stride.cu",
     "tests/correct/lab1/loop-over-neighbours.cu",
@@ -26,6 +28,8 @@ static const char *const left_to_the_audit[] = {
     "tests/correct/lab3/vectors-and-templates.cu",
     "tests/correct/lab5/staged-in-registers.cu",
     "tests/correct/lab6/[cstw]*",
+    "tests/correct/lab7/[pt]*",
+    "tests/correct/lab7/small-patches-in-quads.cu",
     "tests/habits/lab3/comments-in-any-language.cu",
     "tests/mistakes/lab1/width-for-output-pitch.cu",
     "tests/mistakes/lab2/capped-rows.cu",
@@ -35,6 +39,8 @@ static const char *const left_to_the_audit[] = {
     "tests/mistakes/lab6/[!ces]*",
     "tests/mistakes/lab6/c[!a]*",
     "tests/mistakes/lab6/s[!h]*",
+    "tests/mistakes/lab7/[egopstw]*",
+    "tests/mistakes/lab7/row-in-shared-memory.cu",
     NULL,
 };
 

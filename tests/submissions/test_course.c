@@ -123,6 +123,11 @@ static const struct {
     {"solutions/lab5/steps/2-", "conflicts records swizzle"},
     {"solutions/lab6/steps/1-", "total-writes total-tree bytes-writes"},
     {"solutions/lab6/steps/2-", "bytes-writes"},
+    {"solutions/lab7/steps/1-", "coalesced shared-tiles register-tiles wide-loads banks"},
+    {"solutions/lab7/steps/2-", "shared-tiles register-tiles wide-loads banks"},
+    {"solutions/lab7/steps/3-", "register-tiles wide-loads banks"},
+    {"solutions/lab7/steps/4-", "wide-loads banks"},
+    {"solutions/lab7/steps/5-", "banks"},
 };
 
 ParameterizedTestParameters(steps, lose_just_what_is_still_to_come)
