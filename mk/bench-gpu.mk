@@ -13,10 +13,11 @@ LADDER_SHARED = $(NATIVE_COMPILE) -O2 -lineinfo -shared -Xcompiler -fPIC -o $@ $
 # A library takes part if nvcc finds its header.
 has_cuda_header = $(shell $(CUDA_COMPILE) -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo y)
 LADDER_LIBRARIES = $(if $(call has_cuda_header,nppdefs.h),$(LADDERS)/npp.so) \
-    $(if $(call has_cuda_header,cublas_api.h),$(LADDERS)/cublas.so)
+    $(if $(call has_cuda_header,cublas_api.h),$(LADDERS)/cublas.so) \
+    $(if $(call has_cuda_header,cub/version.cuh),$(LADDERS)/cub.so)
 
 .PHONY: bench-gpu ladders
-bench-gpu: ladders ## Check and time every solution on a GPU, beside a copy, NPP and cuBLAS
+bench-gpu: ladders ## Check and time every solution on a GPU, beside a copy and NVIDIA's libraries
 	@$(LADDERS)/bench-gpu "$(LADDERS_CSV)" $(LADDER_RUNGS) $(LADDER_LIBRARIES)
 
 # A second make, so that no other target pays for the search for libraries.
@@ -43,6 +44,8 @@ $(foreach lab,$(LADDER_LABS),$(eval $(call MODEL_RULE,$(lab))))
 
 $(LADDERS)/npp.so: CUDA_LIBRARIES := -lnppif -lnppidei -lnppc
 $(LADDERS)/cublas.so: CUDA_LIBRARIES := -lcublas
+# CUB tunes its kernels for the architecture of the PTX, so it gets the card's own.
+$(LADDERS)/cub.so: NATIVE_COMPILE = $(CUDA_COMPILE) -std=c++17 -arch=$(or $(lastword $(sort $(CARD_CODES))),sm_75)
 $(LADDERS)/%.so: bench/gpu/libraries/%.cu $(LADDER_HEADERS)
 	@mkdir -p $(@D)
 	$(QUIET)$(LADDER_SHARED) -Ilabs $(CUDA_LIBRARIES) \

@@ -1,6 +1,7 @@
 // main.cu: bench-gpu OUT.csv VERSION.so... checks and times every entry that each version defines.
 // Versions are shared objects, so that the solutions run unchanged although their names collide.
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <dlfcn.h>
@@ -25,6 +26,13 @@ static Version load_version(const std::string &path)
     return {file.substr(0, file.rfind('.')), object};
 }
 
+// The lower rungs are the model answer and the steps, whose names begin with their number.
+static bool takes_part(const Version &version, Use use)
+{
+    const bool is_lower_rung = version.name == "model" || isdigit((unsigned char)version.name[0]);
+    return use == Use::SWEEP ? version.name == "fast" : use != Use::PEERS || !is_lower_rung;
+}
+
 // A library's nearest function may round, or treat borders, in its own way. It says so by defining
 // the symbol ENTRY_differs, and is then timed but not checked.
 static bool keeps_contract(const Version &version, const Entry &entry)
@@ -44,7 +52,7 @@ static std::string driver_version()
     return version;
 }
 
-// The last three fields of every row: card, driver and toolkit.
+// Three fields of every row: card, driver and toolkit.
 static std::string describe_machine()
 {
     cudaDeviceProp properties;
@@ -55,20 +63,27 @@ static std::string describe_machine()
            std::to_string(__CUDACC_VER_MINOR__) + "." + std::to_string(__CUDACC_VER_BUILD__);
 }
 
+static std::string describe_sizes(const Case &c)
+{
+    return std::to_string(c.width) + ", " + std::to_string(c.height) + ", " +
+           std::to_string(c.radius);
+}
+
 class Benchmark
 {
   public:
     std::string csv = "lab,entry,version,width,height,radius,milliseconds,copy_milliseconds,share,"
-                      "card,driver,toolkit\n";
+                      "card,driver,toolkit,input\n";
     int checked = 0, failed = 0;
 
     void run(const std::vector<Version> &versions)
     {
-        printf("%s\n%-15s %-20s %13s %6s %9s %13s\n", machine_.c_str(), "entry", "version", "size",
-               "radius", "ms", "share of copy");
+        printf("%s\n%-14s %-20s %-20s %-10s %9s %8s %8s\n", machine_.c_str(), "entry", "version",
+               "sizes", "input", "ms", "of copy", "of fast");
         for (const Entry &entry : entries)
             for (const Case &test_case : entry.cases()) {
                 trial_.prepare(entry, test_case);
+                fast_milliseconds_ = 0;
                 for (const Version &version : versions)
                     try_version(entry, test_case, version);
             }
@@ -77,17 +92,18 @@ class Benchmark
   private:
     const std::string machine_ = describe_machine();
     Trial trial_;
+    float fast_milliseconds_ = 0; // on this case; the libraries run after fast.cu
 
     void try_version(const Entry &entry, const Case &c, const Version &version)
     {
         void *function = dlsym(version.object, entry.name);
-        if (!function || (c.use == Use::SWEEP && version.name != "fast"))
+        if (!function || !takes_part(version, c.use))
             return;
         if (keeps_contract(version, entry)) {
             checked++;
             if (const unsigned wrong = trial_.count_wrong_words(function)) {
-                fprintf(stderr, "bench-gpu: %s of %s gets %u words wrong at %d x %d, radius %d\n",
-                        entry.name, version.name.c_str(), wrong, c.width, c.height, c.radius);
+                fprintf(stderr, "bench-gpu: %s of %s gets %u words wrong at %s\n", entry.name,
+                        version.name.c_str(), wrong, describe_sizes(c).c_str());
                 failed++;
                 return;
             }
@@ -99,13 +115,19 @@ class Benchmark
     void record(const Entry &entry, const Case &c, const char *version, Timing timing)
     {
         const double share = timing.copy_milliseconds / timing.milliseconds;
-        printf("%-15s %-20s %7d x %-5d %4d %9.4f %12.1f%%\n", entry.name, version, c.width,
-               c.height, c.radius, timing.milliseconds, 100 * share);
+        const char *input = DATA_LABELS[(int)c.data];
+        printf("%-14s %-20s %-20s %-10s %9.4f %7.1f%%", entry.name, version,
+               describe_sizes(c).c_str(), input, timing.milliseconds, 100 * share);
+        if (fast_milliseconds_)
+            printf(" %7.1f%%", 100 * fast_milliseconds_ / timing.milliseconds);
+        putchar('\n');
+        if (!strcmp(version, "fast"))
+            fast_milliseconds_ = timing.milliseconds;
         char figures[128];
         snprintf(figures, sizeof figures, ",%d,%d,%d,%.4f,%.4f,%.3f,", c.width, c.height, c.radius,
                  timing.milliseconds, timing.copy_milliseconds, share);
-        csv +=
-            std::string(entry.lab) + "," + entry.name + "," + version + figures + machine_ + "\n";
+        csv += std::string(entry.lab) + "," + entry.name + "," + version + figures + machine_ +
+               "," + input + "\n";
     }
 };
 

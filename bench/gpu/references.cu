@@ -56,3 +56,35 @@ cudaError_t reference_records(const double *in, double *out, int n)
         out[i] = i % 2 ? in[i - 1] - in[i] : in[i] + in[i + 1];
     });
 }
+
+// Exact on the whole numbers that it is given, whatever the order of the atomics.
+cudaError_t reference_total(const float *in, float *out, int n)
+{
+    constexpr int PARTS = 65536;
+    if (const cudaError_t error = cudaMemset(out, 0, sizeof *out))
+        return error;
+    return for_each_index(PARTS, [=] __device__(size_t part) {
+        double sum = 0;
+        for (int i = part; i < n; i += PARTS)
+            sum += in[i];
+        atomicAdd(out, (float)sum);
+    });
+}
+
+cudaError_t reference_count_bytes(const unsigned char *in, unsigned *bins, int n)
+{
+    if (const cudaError_t error = cudaMemset(bins, 0, 256 * sizeof *bins))
+        return error;
+    return for_each_index(n, [=] __device__(size_t i) { atomicAdd(&bins[in[i]], 1); });
+}
+
+cudaError_t reference_multiply(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    return for_each_index((size_t)m * n, [=] __device__(size_t cell) {
+        const int row = cell / n, column = cell % n;
+        double sum = 0;
+        for (int i = 0; i < k; i++)
+            sum += (double)a[row * k + i] * b[i * n + column];
+        c[cell] = sum;
+    });
+}

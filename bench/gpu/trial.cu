@@ -7,10 +7,29 @@
 #include "require.cuh"
 
 constexpr size_t GUARD_BYTES = 4096; // compared too, to catch a write past the output
-constexpr size_t ARRAY_BYTES = (256 << 20) + GUARD_BYTES;
+constexpr size_t INPUT_BYTES = 1 << 30, OUTPUT_BYTES = (256 << 20) + GUARD_BYTES;
 constexpr int POISON = 0xff;        // as a float or a double, NaN
-constexpr float TOLERANCE = 0.002f; // lab 3's, on data that are not whole numbers
+constexpr float TOLERANCE = 0.002f; // on data that are not whole numbers
 constexpr int WARM_UPS = 3, REPEATS = 21;
+constexpr float SLOW_MILLISECONDS = 10; // work that takes longer is timed fewer times
+constexpr int SLOW_REPEATS = 3;
+constexpr int PHOTOGRAPH_WORDS = 256 * 256 / 4;
+
+__device__ static unsigned photograph[PHOTOGRAPH_WORDS];
+
+// The file ends with its pixels.
+static void upload_photograph()
+{
+    static unsigned pixels[PHOTOGRAPH_WORDS];
+    FILE *file = fopen("datasets/camera.pgm", "rb");
+    if (!file || fseek(file, -(long)sizeof pixels, SEEK_END) ||
+        fread(pixels, sizeof pixels, 1, file) != 1) {
+        fprintf(stderr, "bench-gpu: cannot read datasets/camera.pgm; run `make bench-gpu`\n");
+        exit(EXIT_FAILURE);
+    }
+    fclose(file);
+    require(cudaMemcpyToSymbol(photograph, pixels, sizeof pixels), "copy the photograph");
+}
 
 __device__ static unsigned scramble(size_t index)
 {
@@ -21,14 +40,19 @@ __device__ static unsigned scramble(size_t index)
 
 static cudaError_t fill(void *array, size_t bytes, Data data)
 {
-    const size_t count = bytes / (data == Data::WHOLE_DOUBLES ? sizeof(double) : sizeof(float));
-    return for_each_index(count, [=] __device__(size_t i) {
+    const size_t size = data == Data::WHOLE_DOUBLES ? sizeof(double) : sizeof(float);
+    return for_each_index((bytes + size - 1) / size, [=] __device__(size_t i) {
         const unsigned bits = scramble(i);
         const float unit = (bits >> 8) / float(1 << 24);
         switch (data) {
         case Data::BITS: ((unsigned *)array)[i] = bits; break;
+        case Data::PHOTOGRAPH: ((unsigned *)array)[i] = photograph[i % PHOTOGRAPH_WORDS]; break;
+        case Data::EQUAL: ((unsigned *)array)[i] = 0x47474747; break;
         case Data::FLOATS: ((float *)array)[i] = 1 + (bits >> 8); break;
         case Data::WHOLE_FLOATS: ((float *)array)[i] = bits % 8; break;
+        case Data::SIGNED_FLOATS:
+            ((float *)array)[i] = (bits & 8 ? -1.0f : 1) * (1 + bits % 8);
+            break;
         case Data::FRACTIONS: ((float *)array)[i] = 2 * unit - 1; break;
         case Data::NEAR_ONE: ((float *)array)[i] = (1 + unit) / 2; break;
         case Data::WHOLE_DOUBLES: ((double *)array)[i] = bits; break;
@@ -77,9 +101,10 @@ Trial::Trial()
     flush_bytes_ = 3 * (size_t)l2_bytes;
     flush_ = allocate(flush_bytes_);
     require(cudaMemset(flush_, 0, flush_bytes_), "clear device memory");
-    input_ = allocate(ARRAY_BYTES);
-    expected_ = allocate(ARRAY_BYTES);
-    actual_ = allocate(ARRAY_BYTES);
+    input_ = allocate(INPUT_BYTES);
+    expected_ = allocate(OUTPUT_BYTES);
+    actual_ = allocate((INPUT_BYTES + OUTPUT_BYTES) / 2); // the timed copy goes there too
+    upload_photograph();
     wrong_words_ = (unsigned *)allocate(sizeof *wrong_words_);
     require(cudaEventCreate(&start_), "create an event");
     require(cudaEventCreate(&stop_), "create an event");
@@ -140,6 +165,8 @@ Timing Trial::time(void *version)
             copy_times.push_back(copy);
             times.push_back(own);
         }
+        if (times.size() == SLOW_REPEATS && median(times) > SLOW_MILLISECONDS)
+            break;
     }
     return {median(times), median(copy_times)};
 }
