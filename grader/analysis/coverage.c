@@ -76,15 +76,16 @@ void coverage_describe_stop(const RunResult *result, Text *out)
     const RunLaunch *launch = coverage_stopped_launch(result);
     if (result->stop.cause == STOP_NONE)
         return;
+    const char *place = result->stop.cause == STOP_SIGNAL ? "on the host" : "in a copy or a fill";
     add_cause(&result->stop, out);
     text_add(out, " stopped the run ");
     if (launch)
         text_addf(out, "in launch %zu, of %s", result->launch_count,
                   result->kernels[launch->kernel].name);
     else if (result->launch_count > 0)
-        text_addf(out, "on the host, after launch %zu", result->launch_count);
+        text_addf(out, "%s, after launch %zu", place, result->launch_count);
     else
-        text_add(out, "on the host, before its first launch");
+        text_addf(out, "%s, before any launch", place);
     if (launch && result->is_simulated) {
         text_addf(out, ", with %" PRIu64 " of %" PRIu64 " blocks done.", launch->blocks_run,
                   coverage_blocks(launch));

@@ -60,6 +60,53 @@ static double dram_slowdown(const CardProfile *card, const L2Totals *totals)
     return all > 0 ? 1 + fmax(1 / card->dram_copy_gbs / alone - 1, 0) * mixed / all : 1;
 }
 
+static int lowest_first(const void *left, const void *right)
+{
+    const Span *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Of sorted spans: how many bytes those of one kind cover. */
+static double covered_bytes(const Span *spans, size_t count, bool of_stores)
+{
+    uint64_t bytes = 0, reached = 0;
+    for (const Span *span = spans; span < spans + count; span++) {
+        if (span->is_store != of_stores || span->end <= reached)
+            continue;
+        bytes += span->end - (span->start > reached ? span->start : reached);
+        reached = span->end;
+    }
+    return (double)bytes;
+}
+
+/* Scaling a few blocks up counts what they share with the others again and again. But a launch
+ * needs no more bytes than its addresses span, and if those fit in L2, DRAM gives each only once.
+ */
+static void bound_by_spans(const LaunchLog *log, L2Totals *l2)
+{
+    uint32_t count = log->code->kernel->site_count;
+    qsort(log->spans, count, sizeof *log->spans, lowest_first);
+    double read = covered_bytes(log->spans, count, false), fetched = 0;
+    double all = read + covered_bytes(log->spans, count, true);
+    bool is_all_global = true;
+    for (const SiteLoad *site = log->sites; site < log->sites + count; site++) {
+        is_all_global &= site->requests == 0 || site->kind <= ACCESS_GLOBAL_ATOMIC;
+        fetched += site->kind == ACCESS_GLOBAL_LOAD ? site->dram_read_bytes : 0;
+    }
+    if (!is_all_global)
+        return;
+    l2->useful_bytes = fmin(l2->useful_bytes, all + (l2->hot.turns > 0 ? read : 0));
+    if (all > log->code->card->l2_mb * (1 << 20) || fetched <= read)
+        return;
+    for (SiteLoad *site = log->sites; site < log->sites + count; site++) {
+        if (site->kind != ACCESS_GLOBAL_LOAD)
+            continue;
+        l2->read_seconds = fmax(l2->read_seconds - site->dram_seconds * (1 - read / fetched), 0);
+        site->dram_seconds *= read / fetched;
+        site->dram_read_bytes *= read / fetched;
+    }
+}
+
 static uint64_t whole(double count)
 {
     return (uint64_t)fmin(count + 0.5, 1e19);
@@ -165,6 +212,8 @@ void launch_log_conclude(LaunchLog *log, Estimate *estimate)
     L2Sample sample = {(double)log->blocks, (double)log->blocks / (double)log->logged_blocks,
                        log->logged_density};
     L2Totals l2 = l2_replay(&log->l2, card, sample, log->sites, site_count);
+    if (log->spans)
+        bound_by_spans(log, &l2);
     double slowdown = dram_slowdown(card, &l2), dram_seconds = l2.read_seconds + l2.write_seconds;
     for (SiteLoad *site = log->sites; site < log->sites + site_count; site++) {
         site->requests *= sample.weight;

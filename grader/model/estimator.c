@@ -89,6 +89,8 @@ static void start_launch(SimListener *listener, const DecodedKernel *kernel, con
     estimator->blocks_to_follow = smaller(
         log->sm_blocks, (uint64_t)room * (estimator->is_sampled ? SAMPLED_WAVES : FOLLOWED_WAVES));
     estimator->patch = (Patch){0};
+    if (listener->samples_once)
+        log->spans = memory_zeroed(kernel->site_count + 1, sizeof *log->spans);
     if (!estimator->is_sampled && log->blocks <= UNEVEN_WAVES * log->resident)
         log->block_ops = memory_zeroed(log->blocks, sizeof *log->block_ops);
 }
@@ -190,6 +192,8 @@ static void run_code(SimListener *listener, unsigned warp, const Block *code)
 static void note_request(SimListener *listener, const SimRequest *request)
 {
     Estimator *estimator = (Estimator *)listener;
+    if (estimator->log.spans)
+        launch_log_span(&estimator->log, request);
     if (!estimator->has_picked_all)
         launch_log_request(&estimator->log, request);
 }
@@ -229,6 +233,7 @@ static void end_launch(SimListener *listener, const char *obstacle, Estimate *es
     free(log->trace.warps);
     free(log->trace.uses);
     free(log->sites);
+    free(log->spans);
     free(log->block_ops);
     l2_free(&log->l2);
 }

@@ -5,6 +5,12 @@
 
 enum { TRACED_OPS = 1000000 }; /* for all warps that the SM holds; the rest of a long warp is cut */
 
+/* The lowest and the highest global address that a site has touched. */
+typedef struct {
+    uint64_t start, end;
+    bool is_store;
+} Span;
+
 typedef struct {
     KernelCode *code;
     Dim3 grid;
@@ -13,6 +19,7 @@ typedef struct {
     int threads, sms;
     SmSetting setting;
     SiteLoad *sites; /* by number */
+    Span *spans;     /* likewise, in a sample that has the first and the last block; else NULL */
 
     /* The running block. */
     uint64_t number;
@@ -32,6 +39,7 @@ typedef struct {
 /* requests.c: these take what the running block does. */
 void launch_log_code(LaunchLog *log, unsigned warp, const Block *code);
 void launch_log_request(LaunchLog *log, const SimRequest *request);
+void launch_log_span(LaunchLog *log, const SimRequest *request);
 
 /* conclusion.c. Also adds the CacheCounts to the kernel's lines. It uses the log up. */
 void launch_log_conclude(LaunchLog *log, Estimate *estimate);

@@ -160,3 +160,19 @@ void launch_log_request(LaunchLog *log, const SimRequest *request)
         *APPEND(log->trace.uses, log->trace.use_count) = uses[event.use_count];
     *APPEND(path->events, path->count) = event;
 }
+
+void launch_log_span(LaunchLog *log, const SimRequest *request)
+{
+    const Site *site = request->op->site;
+    if (request->kind > ACCESS_GLOBAL_ATOMIC)
+        return;
+    Span *span = &log->spans[site->number];
+    uint64_t addresses[WARP_LANES];
+    find_addresses(log, request, addresses);
+    FOR_EACH_BIT (lane, request->lanes) {
+        uint64_t start = addresses[lane], end = start + site->bytes;
+        span->start = span->end && span->start < start ? span->start : start;
+        span->end = span->end > end ? span->end : end;
+    }
+    span->is_store = request->kind == ACCESS_GLOBAL_STORE;
+}

@@ -11,9 +11,9 @@
 #include "sim/run/recorder.h"
 #include "sim/run/repeats.h"
 #include "sim/run/run.h"
-#include "sim/texture/textures.h"
 #include "sim/run/sampling.h"
 #include "sim/run/stopping.h"
+#include "sim/texture/textures.h"
 
 /* Evaluates a call that may halt, as the body of a function that returns a status. */
 #define RETURN_UNLESS_HALTED(sim, call) \

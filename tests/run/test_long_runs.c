@@ -101,6 +101,9 @@ Test(long_runs, a_sample_has_whole_counts_and_only_true_findings)
     cr_expect(json_is_object(json_object_get(item("launches", 0), "estimate")));
     cr_expect_str_eq(json_string_value(json_object_get(item("launches", 1), "basis")), "guess");
 
+    /* All blocks read the same 256 floats, and DRAM gives them once. */
+    cr_expect_eq(number(json_object_get(item("launches", 2), "estimate"), "dram_read_bytes"), 1024);
+
     /* No value steers `overrun`, so its fault in the last block stands. */
     run_as("--sample", "sampled overrun", 1, "failed");
     cr_expect_str_eq(json_string_value(json_object_get(item("findings", 0), "id")),

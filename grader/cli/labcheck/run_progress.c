@@ -65,8 +65,7 @@ static void suggest_once(RunProgress *progress, double whole_s)
     const char *variable = progress->options_variable;
     Text duration = {0};
     coverage_add_duration(&duration, whole_s);
-    fprintf(stderr,
-            "labcheck: launch %" PRIu64 " will take about %s; %s%s--sample runs a few blocks.\n",
+    fprintf(stderr, "labcheck: launch %" PRIu64 " may take %s; %s%s--sample runs a few blocks.\n",
             progress->launch_number, duration.data, variable ? variable : "", variable ? "=" : "");
     progress->may_suggest = false;
     text_free(&duration);

@@ -25,7 +25,8 @@ static void take_from_host(Sim *sim, Page *page, const uint8_t *data, uint32_t b
 
 static void fetch_page(Sim *sim, Allocation *allocation, uint64_t offset)
 {
-    if (allocation_open_page(sim, allocation, offset >> PAGE_SHIFT)->fetched_in == sim->launch_attempts)
+    if (allocation_open_page(sim, allocation, offset >> PAGE_SHIFT)->fetched_in ==
+        sim->launch_attempts)
         return;
     uint8_t data[PAGES_FETCHED_AHEAD * PAGE_BYTES];
     uint64_t start = offset - offset % PAGE_BYTES, rest = allocation->bytes - start;

@@ -41,6 +41,11 @@ __global__ void overrun(const float *in, float *out)
     out[I + 1] = in[I];
 }
 
+__global__ void repeat_a_row(const float *row, float *out)
+{
+    out[I] = row[threadIdx.x];
+}
+
 // The signal comes from another process, once labcheck has put some work into the launch.
 static void signal_soon(pid_t target, int number)
 {
@@ -74,6 +79,7 @@ int main(int, char **argv)
     } else if (strcmp(argv[1], "sampled") == 0) {
         number<<<4096, 256>>>(places, N);
         scatter<<<4096, 256>>>(places, data, N);
+        repeat_a_row<<<4096, 256>>>(data, out);
         if (argv[2])
             overrun<<<4096, 256>>>(data, out);
         cudaMemcpy(host, data, 4 * N, cudaMemcpyDeviceToHost);
