@@ -179,8 +179,11 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
     Launch launch = {record.kernel->name, record.grid,
                      record.block,        (uint32_t)record.dynamic_shared_bytes,
                      parameters,          record.kernel->parameter_bytes};
-    if (device->is_simulated) /* that only excuses what would be a race between streams */
+    if (device->is_simulated) {
+        /* That only excuses what would be a race between streams. */
         sim_note_kept_values(device, session->is_lab || !ordering_follows_all(&session->ordering));
+        sim_note_one_stream(device, !session->is_lab && session->stream_count == 0);
+    }
     announce(session, &record, false);
     record.fault = device->ops->launch(device, &launch, &record.seconds);
     session->device_seconds += device->is_simulated ? estimated_seconds(device) : record.seconds;

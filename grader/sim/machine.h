@@ -182,7 +182,7 @@ struct Sim {
     ThreadBlock block;
     Junk junk;
     SimHost host;
-    bool notes_touches, notes_kept_values;
+    bool notes_touches, notes_kept_values, has_one_stream;
     bool borrows_touches; /* from a memo; see repeats.h */
     Touched *touches;
     uint32_t *earlier_touch; /* for each of those, 1 + the one before it in its page, or 0 */
@@ -233,6 +233,12 @@ void sim_hint(Sim *sim, FindingId id, int line, const char *hint);
 INLINE bool sim_is_out_of_time(const Sim *sim)
 {
     return sim->options.instruction_limit && sim->spent > sim->options.instruction_limit;
+}
+
+/* Whether the host or another stream could change what the running launch has touched. */
+INLINE bool sim_has_company(const Sim *sim)
+{
+    return sim->touch_count > 0 && (sim->heap.hosts_count > 0 || !sim->has_one_stream);
 }
 
 INLINE void sim_set_lanes(Sim *sim, uint32_t lanes)

@@ -285,6 +285,11 @@ DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t 
     return address_of(sim_of(device), heap_add_hosts(sim_of(device), *address, bytes), address);
 }
 
+void sim_note_one_stream(Device *device, bool has_one)
+{
+    sim_of(device)->has_one_stream = has_one;
+}
+
 void sim_note_touches(Device *device, bool notes)
 {
     sim_of(device)->notes_touches = notes;

@@ -176,6 +176,8 @@ DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t 
 void sim_note_touches(Device *device, bool notes);
 /* Whether they also note which stores change nothing. That is slow, and delays repeats. */
 void sim_note_kept_values(Device *device, bool notes);
+/* Whether the program has only the default stream so far, so that no kernel can wait for another. */
+void sim_note_one_stream(Device *device, bool has_one);
 const Touched *sim_touches(const Device *device, size_t *count); /* of the latest launch */
 
 /* One for each call of ops->launch, in order. Valid until the next launch. */

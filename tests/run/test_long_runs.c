@@ -85,6 +85,9 @@ Test(long_runs, a_signal_or_the_limit_gives_the_report_so_far)
     expect_stop_in_the_launch("instruction_limit");
     expect_contains(run.err, "With --sample");
     expect_contains(run.err, "LABCHECK_OPTIONS");
+
+    run = run_as("--instruction-limit 200000", "locked", 1, "failed");
+    expect_contains(run.err, "Block 0 would never have ended.");
 }
 
 Test(long_runs, a_sample_has_whole_counts_and_only_true_findings)

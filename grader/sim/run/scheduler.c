@@ -191,7 +191,7 @@ static void step_aside(Sim *sim, Warp *warp)
     }
     if (sim->result->blocks_run + 1 < sim->launch_blocks)
         sim_unsupported(sim, "a block that waits for a later block");
-    if (sim->touch_count)
+    if (sim_has_company(sim))
         sim_unsupported(sim, "a kernel that waits for the host or for another stream");
 }
 

@@ -143,7 +143,7 @@ static void note_turn(struct Probe *probe, const Warp *warp, uint64_t now)
 static bool may_wait_for_others(const Sim *sim)
 {
     return sim->block.idle_turns > 0 &&
-           (sim->result->blocks_run + 1 < sim->launch_blocks || sim->touch_count > 0);
+           (sim->result->blocks_run + 1 < sim->launch_blocks || sim_has_company(sim));
 }
 
 static bool goes_round(const Cycle *cycle)

@@ -46,6 +46,12 @@ __global__ void repeat_a_row(const float *row, float *out)
     out[I] = row[threadIdx.x];
 }
 
+__global__ void keep_the_lock(int *lock)
+{
+    while (atomicCAS(lock, 0, 1) != 0)
+        continue;
+}
+
 // The signal comes from another process, once labcheck has put some work into the launch.
 static void signal_soon(pid_t target, int number)
 {
@@ -84,6 +90,9 @@ int main(int, char **argv)
             overrun<<<4096, 256>>>(data, out);
         cudaMemcpy(host, data, 4 * N, cudaMemcpyDeviceToHost);
         assert(host[N / 3] == 1.0f / (N / 3));
+    } else if (strcmp(argv[1], "locked") == 0) {
+        cudaMemset(places, 0, 4);
+        keep_the_lock<<<1, 64>>>(places);
     } else if (strcmp(argv[1], "host") == 0) {
         strided<<<2, 64>>>(data, 1);
         cudaDeviceSynchronize();
