@@ -7,7 +7,7 @@ LADDER_RUNGS := $(foreach lab,$(LADDER_LABS),$(patsubst solutions/%.cu,$(LADDERS
     $(sort $(wildcard solutions/$(lab)/steps/*.cu))) \
     $(LADDERS)/$(lab)/model.so $(LADDERS)/$(lab)/fast.so)
 LADDER_OBJECTS := $(patsubst bench/gpu/%.cu,$(LADDERS)/%.o,$(wildcard bench/gpu/*.cu))
-LADDER_HEADERS := $(wildcard bench/gpu/*.cuh $(LADDER_LABS:%=labs/%/*.h))
+LADDER_HEADERS := $(wildcard bench/gpu/*.cuh bench/gpu/*.h $(LADDER_LABS:%=labs/%/*.h))
 LADDER_SHARED = $(NATIVE_COMPILE) -O2 -lineinfo -shared -Xcompiler -fPIC -o $@ $<
 
 # A library takes part if nvcc finds its header.
@@ -24,12 +24,14 @@ bench-gpu: ladders ## Check and time every solution on a GPU, beside a copy and 
 ladders:
 	@$(MAKE) -s $(LADDERS)/bench-gpu $(LADDER_RUNGS) $(LADDER_LIBRARIES)
 
-$(LADDERS)/bench-gpu: $(LADDER_OBJECTS)
-	$(QUIET)$(NATIVE_COMPILE) -o $@ $^ -ldl
+$(LADDERS)/bench-gpu: $(call objects,bench/gpu/call.c) $(LAB_OBJECTS) $(CORE) $(LADDER_OBJECTS)
+	$(QUIET)$(NATIVE_COMPILE) -shared -Xlinker --exclude-libs=ALL -o $@.so $(LADDER_OBJECTS) -ldl
+	$(QUIET)$(call link_with_grader,$@,$(filter $(BUILD)/obj/%,$^))
 
 $(LADDERS)/%.o: bench/gpu/%.cu $(LADDER_HEADERS)
 	@mkdir -p $(@D)
-	$(QUIET)$(NATIVE_COMPILE) -O2 --extended-lambda -Ilabs -c -o $@ $<
+	$(QUIET)$(NATIVE_COMPILE) -O2 --extended-lambda -Xcompiler -fPIC,-fvisibility=hidden \
+	    -Ilabs -Igrader -c -o $@ $<
 
 $(LADDERS)/%.so: solutions/%.cu $(LADDER_HEADERS)
 	@mkdir -p $(@D)

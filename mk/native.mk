@@ -8,9 +8,9 @@ NATIVE_COMPILE = $(CUDA_COMPILE) -std=c++17 -arch=compute_75 \
 
 # Links a program from the grader's objects and a shared object of nvcc's. nvcc cannot link them
 # itself, since its compiler may come with an older C library than the grader was built for.
-# $(call link_with_grader,PROGRAM,OBJECTS) expects PROGRAM.so, with a __wrap_main, beside it.
+# $(call link_with_grader,PROGRAM,OBJECTS) expects PROGRAM.so, which holds main, beside it.
 link_with_grader = $(LINK) -o $(1) $(2) -Wl,--no-as-needed -L$(dir $(1)) -l:$(notdir $(1)).so $(CORE) \
-    $(SYSTEM_LIBRARIES) -Wl,--wrap=main,--allow-shlib-undefined,-rpath,'$$ORIGIN'
+    $(SYSTEM_LIBRARIES) -Wl,--allow-shlib-undefined,-rpath,'$$ORIGIN'
 
 NATIVE_FOLDER = build/native
 NATIVE_LAB = $(filter $(LAB_NAMES),lab$(LAB) $(LAB))
@@ -38,7 +38,8 @@ native: labcheck ## Build your file for ncu, compute-sanitizer and cuda-gdb: LAB
 	    -Xcompiler -fPIC,-Werror=return-type -x cu -c -o $(NATIVE_PROGRAM).o "$$NATIVE_FILE"
 	$(QUIET)$(NATIVE_COMPILE) --no-device-link -shared -Xlinker -Bsymbolic -o $(NATIVE_PROGRAM).so \
 	    $(addprefix $(NATIVE_PROGRAM),.o -calls.o -driver.o)
-	$(QUIET)$(call link_with_grader,$(NATIVE_PROGRAM),$(call objects,labs/$(NATIVE_LAB)/check.c))
+	$(QUIET)$(call link_with_grader,$(NATIVE_PROGRAM),$(call objects,labs/$(NATIVE_LAB)/check.c)) \
+	    -Wl,--wrap=main
 	@printf 'Built %s from %s.\n' $(NATIVE_PROGRAM) "$$NATIVE_FILE"
 	@$(NATIVE_PROGRAM) --help
 	@echo 'On a machine with a GPU, put one of these in front:'

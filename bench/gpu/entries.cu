@@ -1,5 +1,8 @@
-// entries.cu: the table of entries, with each one's cases, sizes and call.
+// entries.cu: the table of entries, with each one's cases.
 #include "entries.cuh"
+
+#include <cstring>
+#include <utility>
 
 #include "references.cuh"
 
@@ -109,96 +112,39 @@ static std::vector<Case> multiply_cases()
     return cases;
 }
 
-static size_t pitch_of(int width)
+template <typename T> static T read_as(uint64_t bits)
 {
-    return (width + 31) / 32 * 32;
+    T value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-static int half_of(int size)
+template <typename... Types, size_t... places>
+static cudaError_t unpack(cudaError_t (*version)(Types...), const uint64_t *arguments,
+                          std::index_sequence<places...>)
 {
-    return (size + 1) / 2;
+    return version(read_as<Types>(arguments[places])...);
 }
 
-static Sizes resize_sizes(const Case &c)
+// The reference has the type that the lab's header declares, and so has every version.
+template <typename... Types>
+static Entry entry(const char *lab, const char *name, std::vector<Case> (*cases)(),
+                   cudaError_t (*reference)(Types...))
 {
-    return {pitch_of(c.width) * c.height, pitch_of(half_of(c.width)) * half_of(c.height)};
-}
-
-template <typename Element> static Sizes dense_sizes(const Case &c)
-{
-    const size_t bytes = sizeof(Element) * c.width * c.height;
-    return {bytes, bytes};
-}
-
-static Sizes total_sizes(const Case &c)
-{
-    return {sizeof(float) * c.width, sizeof(float)};
-}
-
-static Sizes count_bytes_sizes(const Case &c)
-{
-    return {(size_t)c.width, 256 * sizeof(unsigned)};
-}
-
-// The input holds a, and then b from the next multiple of 256 bytes on.
-static size_t floats_before_b(const Case &c)
-{
-    return ((size_t)c.width * c.radius + 63) / 64 * 64;
-}
-
-static Sizes multiply_sizes(const Case &c)
-{
-    return {sizeof(float) * (floats_before_b(c) + (size_t)c.radius * c.height),
-            sizeof(float) * c.width * c.height};
-}
-
-static cudaError_t call_resize(void *version, const void *input, void *output, const Case &c)
-{
-    return ((decltype(&resize_half))version)((const unsigned char *)input, pitch_of(c.width),
-                                             c.width, c.height, (unsigned char *)output,
-                                             pitch_of(half_of(c.width)));
-}
-
-static cudaError_t call_row_filter(void *version, const void *input, void *output, const Case &c)
-{
-    return ((decltype(&row_filter))version)((const float *)input, (float *)output, c.width,
-                                            c.height, c.radius);
-}
-
-template <typename T>
-static cudaError_t call_transpose(void *version, const void *input, void *output, const Case &c)
-{
-    using Transpose = cudaError_t (*)(const T *, T *, int, int);
-    return ((Transpose)version)((const T *)input, (T *)output, c.width, c.height);
-}
-
-template <typename In, typename Out>
-static cudaError_t call_on_list(void *version, const void *input, void *output, const Case &c)
-{
-    return ((cudaError_t(*)(const In *, Out *, int))version)((const In *)input, (Out *)output,
-                                                             c.width);
-}
-
-static cudaError_t call_multiply(void *version, const void *input, void *output, const Case &c)
-{
-    const float *a = (const float *)input;
-    return ((decltype(&multiply))version)(a, a + floats_before_b(c), (float *)output, c.width,
-                                          c.height, c.radius);
+    const auto call = [](void *version, const uint64_t *arguments) {
+        return unpack((cudaError_t(*)(Types...))version, arguments,
+                      std::index_sequence_for<Types...>());
+    };
+    return {lab, name, cases, call, (void *)reference};
 }
 
 const std::vector<Entry> entries = {
-    {"lab1", "resize_half", resize_cases, resize_sizes, call_resize, (void *)reference_resize_half},
-    {"lab3", "row_filter", row_filter_cases, dense_sizes<float>, call_row_filter,
-     (void *)reference_row_filter},
-    {"lab5", "transpose", transpose_cases, dense_sizes<float>, call_transpose<float>,
-     (void *)reference_transpose},
-    {"lab5", "records", records_cases, dense_sizes<double[4]>, call_on_list<double, double>,
-     (void *)reference_records},
-    {"lab5", "transpose_wide", transpose_wide_cases, dense_sizes<float4>, call_transpose<float4>,
-     (void *)reference_transpose_wide},
-    {"lab6", "total", total_cases, total_sizes, call_on_list<float, float>,
-     (void *)reference_total},
-    {"lab6", "count_bytes", count_bytes_cases, count_bytes_sizes,
-     call_on_list<unsigned char, unsigned>, (void *)reference_count_bytes},
-    {"lab7", "multiply", multiply_cases, multiply_sizes, call_multiply, (void *)reference_multiply},
+    entry("lab1", "resize_half", resize_cases, reference_resize_half),
+    entry("lab3", "row_filter", row_filter_cases, reference_row_filter),
+    entry("lab5", "transpose", transpose_cases, reference_transpose),
+    entry("lab5", "records", records_cases, reference_records),
+    entry("lab5", "transpose_wide", transpose_wide_cases, reference_transpose_wide),
+    entry("lab6", "total", total_cases, reference_total),
+    entry("lab6", "count_bytes", count_bytes_cases, reference_count_bytes),
+    entry("lab7", "multiply", multiply_cases, reference_multiply),
 };

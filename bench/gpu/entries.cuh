@@ -1,6 +1,7 @@
 // entries.cuh: the entry points that have a ladder, and the cases to check and time them on.
 #ifndef BENCH_ENTRIES_CUH
 #define BENCH_ENTRIES_CUH
+#include <cstdint>
 #include <vector>
 
 // X(name, label). The label names the input in the results.
@@ -34,16 +35,11 @@ struct Case {
     int width, height, radius;
 };
 
-struct Sizes {
-    size_t input_bytes, output_bytes;
-};
-
 struct Entry {
     const char *lab, *name;
     std::vector<Case> (*cases)();
-    Sizes (*sizes)(const Case &);
-    // Calls a version of the entry, given as its address, on device arrays.
-    cudaError_t (*call)(void *version, const void *input, void *output, const Case &);
+    // Calls a version of the entry, given as its address, with the arguments of a Call.
+    cudaError_t (*call)(void *version, const uint64_t *arguments);
     void *reference; // a version that follows the contract word for word
 };
 

@@ -140,7 +140,8 @@ static bool save(const char *path, const std::string &text)
     return fclose(file) == 0 && written;
 }
 
-int main(int argc, char **argv)
+// All else is hidden, or a version would find our function of some name in place of its own.
+__attribute__((visibility("default"))) int main(int argc, char **argv)
 {
     if (argc < 3) {
         fprintf(stderr, "usage: bench-gpu OUT.csv VERSION.so...\n");

@@ -110,10 +110,10 @@ Trial::Trial()
     require(cudaEventCreate(&stop_), "create an event");
 }
 
-void Trial::run(void *version, void *output)
+void Trial::run(void *version, const Call &call, void *output)
 {
-    require(cudaMemset(output, POISON, sizes_.output_bytes + GUARD_BYTES), "poison the output");
-    require(entry_->call(version, input_, output, case_), "launch a kernel");
+    require(cudaMemset(output, POISON, call.output_bytes + GUARD_BYTES), "poison the output");
+    require(entry_->call(version, call.arguments), "launch a kernel");
     require(cudaDeviceSynchronize(), "finish a kernel");
 }
 
@@ -121,16 +121,17 @@ void Trial::prepare(const Entry &entry, const Case &test_case)
 {
     entry_ = &entry;
     case_ = test_case;
-    sizes_ = entry.sizes(test_case);
-    require(fill(input_, sizes_.input_bytes, case_.data), "fill the input");
-    run(entry.reference, expected_);
+    const int sizes[] = {case_.width, case_.height, case_.radius};
+    call_ = call_lay_out(entry.lab, entry.name, sizes, input_, actual_);
+    require(fill(input_, call_.input_bytes, case_.data), "fill the input");
+    run(entry.reference, call_lay_out(entry.lab, entry.name, sizes, input_, expected_), expected_);
 }
 
 unsigned Trial::count_wrong_words(void *version)
 {
-    run(version, actual_);
+    run(version, call_, actual_);
     const bool exact = case_.data != Data::FRACTIONS && case_.data != Data::NEAR_ONE;
-    const size_t words = (sizes_.output_bytes + GUARD_BYTES) / sizeof(float);
+    const size_t words = (call_.output_bytes + GUARD_BYTES) / sizeof(float);
     unsigned wrong;
     require(cudaMemset(wrong_words_, 0, sizeof wrong), "clear a counter");
     require(compare((float *)expected_, (float *)actual_, words, exact, wrong_words_), "compare");
@@ -155,12 +156,12 @@ template <typename Work> float Trial::time_once(Work work)
 Timing Trial::time(void *version)
 {
     // A copy reads and writes each of its bytes.
-    const size_t copy_bytes = (sizes_.input_bytes + sizes_.output_bytes) / 2;
+    const size_t copy_bytes = (call_.input_bytes + call_.output_bytes) / 2;
     std::vector<float> times, copy_times;
     for (int repeat = -WARM_UPS; repeat < REPEATS; repeat++) {
         const float copy = time_once(
             [&] { return cudaMemcpyAsync(actual_, input_, copy_bytes, cudaMemcpyDeviceToDevice); });
-        const float own = time_once([&] { return entry_->call(version, input_, actual_, case_); });
+        const float own = time_once([&] { return entry_->call(version, call_.arguments); });
         if (repeat >= 0) {
             copy_times.push_back(copy);
             times.push_back(own);

@@ -1,6 +1,7 @@
 // trial.cuh: checks and times versions of an entry on one case after another.
 #ifndef BENCH_TRIAL_CUH
 #define BENCH_TRIAL_CUH
+#include "call.h"
 #include "entries.cuh"
 
 struct Timing {
@@ -20,12 +21,12 @@ class Trial
     Timing time(void *version);
 
   private:
-    void run(void *version, void *output);
+    void run(void *version, const Call &call, void *output);
     template <typename Work> float time_once(Work work);
 
     const Entry *entry_ = nullptr;
     Case case_ = {};
-    Sizes sizes_ = {};
+    Call call_ = {}; // whose output is actual_
     void *input_, *expected_, *actual_, *flush_;
     size_t flush_bytes_;
     unsigned *wrong_words_;

@@ -8,7 +8,7 @@ do for [i = 1:count] {
     print sprintf("%d,%f", i, 100 * share)
 }
 unset print
-colour(version) = version eq "model" ? BLUE : version eq "npp" || version eq "cublas" ? GREY : 0x8fb3e3
+colour(version) = version eq "model" ? BLUE : version eq "npp" || version eq "cublas" || version eq "cub" ? GREY : 0x8fb3e3
 
 eval canvas(56 + 21 * count)
 set lmargin at screen 0.37
