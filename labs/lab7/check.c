@@ -102,6 +102,7 @@ static void plan(Plan *cases)
         {"edges", &multiply, 3, 256, 32, .data = DATA_SIGNED},
         {"sizes", &multiply, 110, 150, 150, DATA_PICTURE, .picture = "camera.pgm"},
         {"sizes", &multiply, 2, 3, 1031, .data = DATA_FRACTIONS},
+        {"sizes", &multiply, 252, 252, 128, DATA_FRACTIONS, .label = "nearly-whole"},
     };
     static const Case large[] = {
         {"sizes", &multiply, 4096, 4096, 512, DATA_FRACTIONS, .label = "timed", .is_sampled = true},
@@ -115,9 +116,10 @@ static void plan(Plan *cases)
     };
     PLAN_ADD_ALL(cases, fixed);
     const int m = plan_draw(cases, 129, 160), n = plan_draw(cases, 129, 160);
-    plan_add(cases, (Case){"sizes", &multiply, m, n, plan_draw(cases, 33, 63), .data = DATA_FRACTIONS});
-    plan_add(cases, (Case){"sizes", &multiply, 256, 256, 64 * plan_draw(cases, 2, 3), DATA_FRACTIONS,
-                           .label = "counted", .is_counted = true});
+    plan_add(cases,
+             (Case){"sizes", &multiply, m, n, plan_draw(cases, 33, 63), .data = DATA_FRACTIONS});
+    plan_add(cases, (Case){"sizes", &multiply, 256, 256, 64 * plan_draw(cases, 2, 3),
+                           DATA_FRACTIONS, .label = "counted", .is_counted = true});
     PLAN_ADD_ALL(cases, large);
 }
 
@@ -151,7 +153,7 @@ static double values_from(const Trial *trial, AccessKind kind)
     return per_product(trial, (double)trial->traffic.access[kind].bytes / sizeof(float));
 }
 
-static double values_from_dram(const Trial *trial)
+static double values_fetched(const Trial *trial)
 {
     return values_from(trial, ACCESS_GLOBAL_LOAD) + values_from(trial, ACCESS_GLOBAL_ATOMIC) +
            values_from(trial, ACCESS_CONSTANT_LOAD) + values_from(trial, ACCESS_LOCAL_LOAD);
@@ -160,7 +162,7 @@ static double values_from_dram(const Trial *trial)
 /* A shuffle takes a value through the same wires as a shared load does. */
 static double values(const Trial *trial)
 {
-    return values_from_dram(trial) + values_from(trial, ACCESS_SHARED_LOAD) +
+    return values_fetched(trial) + values_from(trial, ACCESS_SHARED_LOAD) +
            values_from(trial, ACCESS_SHARED_ATOMIC) +
            per_product(trial, (double)trial->traffic.shuffles * WARP_LANES);
 }
@@ -205,7 +207,7 @@ static void blame_values(Marking *marking, const Trial *trial)
                         values_from(trial, ACCESS_LOCAL_LOAD));
         return;
     }
-    const bool is_tiled = values_from(trial, ACCESS_SHARED_LOAD) > values_from_dram(trial);
+    const bool is_tiled = values_from(trial, ACCESS_SHARED_LOAD) > values_fetched(trial);
     marking_finding(marking, trial, FINDING_LITTLE_REUSE,
                     trial_busiest_line(trial, is_tiled ? ACCESS_SHARED_LOAD : ACCESS_GLOBAL_LOAD),
                     "a thread takes in %.2f values for each product that it makes%s", values(trial),
@@ -220,10 +222,9 @@ static void blame_requests(Marking *marking, const Trial *trial)
     if (bytes >= nearly_all_wide)
         blame_loads(marking, trial);
     else
-        marking_finding(marking, trial, FINDING_NARROW_LOADS,
-                        trial_busiest_line(trial, ACCESS_GLOBAL_LOAD),
-                        "a lane's global load fetches %.3g bytes on average, where 16 are possible",
-                        bytes);
+        marking_finding(
+            marking, trial, FINDING_NARROW_LOADS, trial_busiest_line(trial, ACCESS_GLOBAL_LOAD),
+            "a lane's global load fetches %.3g bytes on average, where 16 are possible", bytes);
 }
 
 static void blame_wavefronts(Marking *marking, const Trial *trial)
@@ -241,9 +242,11 @@ static void blame_wavefronts(Marking *marking, const Trial *trial)
     TEXT_SET(finding->hint, "What would a larger patch take in? Do the registers allow one?");
 }
 
+typedef double Count(const Trial *trial);
+
 typedef struct {
     const char *check;
-    double (*count)(const Trial *trial);
+    Count *count;
     void (*blame)(Marking *marking, const Trial *trial);
 } Step;
 
@@ -264,6 +267,15 @@ static bool keeps_off_tensor_cores(Marking *marking, const Trial *trial)
     return false;
 }
 
+/* A grid of n / TILE + 1 blocks has a spare row and column of them at 256. That is a large share
+ * of so small a product, and next to nothing of a real one. So a second size gets its chance. */
+static double best_count(const Marking *marking, Count *count, const Trial *trial)
+{
+    const Trial *second = grading_trial(marking->grading, "nearly-whole");
+    const bool is_fit = second->status == TRIAL_RIGHT && !second->traffic.matrix_instructions;
+    return fmin(count(trial), count(is_fit ? second : trial));
+}
+
 /* Every rung is marked by its own count, but only the lowest that falls short gives advice. */
 static void score_rung(Marking *marking)
 {
@@ -273,8 +285,9 @@ static void score_rung(Marking *marking)
     const Step *step = ladder;
     bool is_next = true;
     for (; strcmp(step->check, marking->check->id) != 0; step++)
-        is_next &= step->count(trial) <= lab_find_check(marking->grading->lab, step->check)->scale.full;
-    if (!marking_slide(marking, step->count(trial)) && is_next)
+        is_next &= best_count(marking, step->count, trial) <=
+                   lab_find_check(marking->grading->lab, step->check)->scale.full;
+    if (!marking_slide(marking, best_count(marking, step->count, trial)) && is_next)
         step->blame(marking, trial);
 }
 
@@ -285,7 +298,7 @@ static void score_rung(Marking *marking)
 static void score_banks(Marking *marking)
 {
     const Trial *trial = marking_measured(marking);
-    if (trial && values_from_dram(trial) > MOST_FETCHED)
+    if (trial && best_count(marking, values_fetched, trial) > MOST_FETCHED)
         marking_award(marking, 0, "needs fewer global and local loads first");
     else
         score_rung(marking);
@@ -301,8 +314,8 @@ static void score_time(Marking *marking)
 static const Check checks[] = {
     {"tiny", "Tiny products", 6, "Right output on matrices that you can multiply by hand.",
      .score = score_cases},
-    {"edges", "Ragged edges", 12,
-     "Right output when a size is no multiple of a tile, or of 4.", .score = score_cases},
+    {"edges", "Ragged edges", 12, "Right output when a size is no multiple of a tile, or of 4.",
+     .score = score_cases},
     {"sizes", "Other sizes", 7,
      "Right output on a photograph, on fractions, on sizes from the seed and at the limits.",
      .score = score_cases},
@@ -311,10 +324,12 @@ static const Check checks[] = {
     {"races", "No races", 5, "No race and no divergent barrier, in any case.", score_soundness,
      .faults = ORDERING_FAULTS},
     {"coalesced", "Rung 1: coalesced", 6,
-     "Global loads and stores together. All rungs are counted at m = n = 256, with k = 128 or 192.",
+     "Global loads and stores together. All rungs are counted at m = n = 256, with k = 128 or 192, "
+     "or at "
+     "m = n = 252 and k = 128 if that is better.",
      score_rung, "counted", .scale = {200, 400, "sectors per 1024 products"}},
-    {"shared-tiles", "Rung 2: shared tiles", 8, "Global loads; an atomic is a load too.", score_rung,
-     "counted", .scale = {20, 80, "load sectors per 1024 products"}},
+    {"shared-tiles", "Rung 2: shared tiles", 8, "Global loads; an atomic is a load too.",
+     score_rung, "counted", .scale = {20, 80, "load sectors per 1024 products"}},
     {"register-tiles", "Rung 3: register tiles", 10,
      "The floats that threads take in, from any memory or by shuffles.", score_rung, "counted",
      .scale = {0.6, 1.5, "values loaded per product"}},

@@ -28,7 +28,7 @@ static const char *const left_to_the_audit[] = {
     "tests/correct/lab3/vectors-and-templates.cu",
     "tests/correct/lab5/staged-in-registers.cu",
     "tests/correct/lab6/[cstw]*",
-    "tests/correct/lab7/[pt]*",
+    "tests/correct/lab7/padded-copies.cu",
     "tests/correct/lab7/small-patches-in-quads.cu",
     "tests/habits/lab3/comments-in-any-language.cu",
     "tests/mistakes/lab1/width-for-output-pitch.cu",

@@ -1,5 +1,6 @@
 // Keeps a's tile transposed and padded, gives each warp a part of its own, and fetches the next
-// tiles into registers while it multiplies. Two buffers leave one barrier a step.
+// tiles into registers while it multiplies. Two buffers leave one barrier a step. Where the
+// tiles divide a size, the grid has spare blocks.
 #include "matmul.h"
 
 #define BM 128
@@ -69,6 +70,6 @@ __global__ __launch_bounds__(256, 2) void sgemm(int M, int N, int K, const float
 cudaError_t multiply(const float *a, const float *b, float *c, int m, int n, int k)
 {
     auto kernel = (n | k) & 3 ? sgemm<false> : sgemm<true>;
-    kernel<<<dim3((m - 1) / BM + 1, (n - 1) / BN + 1), 256>>>(m, n, k, a, b, c);
+    kernel<<<dim3(m / BM + 1, n / BN + 1), 256>>>(m, n, k, a, b, c);
     return cudaPeekAtLastError();
 }
