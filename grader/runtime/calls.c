@@ -234,7 +234,7 @@ DeviceStatus call_result_word(Session *session, uint64_t pointer, uint64_t value
 }
 
 /* Never for an entry: it would be a way back from the device. */
-static void show_kernel_output(Session *session)
+void call_show_kernel_output(Session *session)
 {
     Text *output = session->options.kernel_output;
     if (!output || session->is_lab)
@@ -249,7 +249,7 @@ static DeviceStatus apply(Session *session, const CallRule *rule, const uint64_t
         return failure_fail(session, DEVICE_NOT_PERMITTED,
                             "a graph's host function may not use the device");
     if (rule->manner == WAITS || rule->serve == serve_reset || rule->serve == serve_exiting)
-        show_kernel_output(session);
+        call_show_kernel_output(session);
     if (session->fault != DEVICE_OK && rule->manner != NO_DEVICE) {
         session->fault_is_known |= rule->manner != QUEUES;
         return session->fault_is_known ? session->fault : DEVICE_OK;

@@ -10,6 +10,9 @@ bool call_is_async(const Session *session); /* whether the one being served name
 enum { STREAM_PER_THREAD = 2 }; /* 0 and 1 are the legacy stream; the program's own come later */
 uint64_t call_stream(const Session *session, uint64_t argument); /* which stream it means */
 
+/* Has the process print what kernels have printed since the last time. */
+void call_show_kernel_output(Session *session);
+
 /* Fetches what the caller's pointer points at. A null pointer fails the call. */
 DeviceStatus call_argument(Session *session, uint64_t pointer, void *value, size_t bytes);
 

@@ -306,6 +306,9 @@ static DeviceStatus serve_in_capture(Session *session, Capture *capture, uint64_
                      "the stream is being captured, so its work is only noted and does not run");
     default: break;
     }
+    if (!call_is_async(session)) /* the default stream is the thread's own, and is being captured */
+        return spoil(session, capture, DEVICE_CAPTURE_UNSUPPORTED,
+                     "only the Async version of it can be captured");
     session->graphs->capturing_stream = stream;
     DeviceStatus status = serve(session, arguments);
     session->graphs->capturing_stream = 0;

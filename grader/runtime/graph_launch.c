@@ -165,6 +165,7 @@ static DeviceStatus call_host(Session *session, HostCall call)
     bool has_returned = false;
     ordering_wait_for_current(&session->ordering);
     claims_update_watches(session);
+    call_show_kernel_output(session);
     channel_run(&session->channel, call.function, call.data);
     session->is_in_host_node = true;
     while (!has_returned && !session->is_over && session->crash.length == 0 &&

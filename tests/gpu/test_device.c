@@ -1,6 +1,7 @@
 /* test_device.c: the device operations, and whose fault each failure is. */
 #include "base/memory.h"
 #include "base/random.h"
+#include "device/texture.h"
 #include "fixture.h"
 
 TestSuite(device, .init = use_fake_driver, .fini = close_gpu, .timeout = 120);
@@ -44,6 +45,23 @@ Test(device, copies_and_fills_respect_both_pitches)
     ops->fill(device, (DeviceRows){out + 5, 4, 2, 2}, '#');
     ops->read(device, out, got, 12);
     cr_expect_str_eq(got, "abde.##..##.");
+}
+
+Test(device, an_arrays_twin_is_filled_when_stale_and_read_back_for_a_surface)
+{
+    open_device(0);
+    const Texels texels = {arguments.in, 16, 4, 4, .kind = CHANNELS_FLOAT, .channels = 1, .channel_bytes = 4};
+    uint64_t handle;
+    cr_assert_eq(device->ops->add_texture(device, &(Texture){.texels = texels}, &handle), DEVICE_OK);
+    launch("increment");
+    launch("increment");
+    cr_expect_str_eq(shell_run("grep array \"$SCRATCH/log\"").out, "array\nto array\n");
+    upload_input(1);
+    device->ops->add_texture(device, &(Texture){.texels = texels, .is_surface = true}, &handle);
+    launch("increment");
+    cr_expect_eq(device->ops->release(device, arguments.in), DEVICE_OK);
+    cr_expect_str_eq(shell_run("grep array \"$SCRATCH/log\"").out,
+                     "array\nto array\nto array\nfrom array\nno array\n");
 }
 
 Test(device, variables_are_as_new_on_each_device)

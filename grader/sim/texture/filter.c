@@ -113,6 +113,8 @@ static uint32_t blend_floats(const Texels *texels, const Footprint *footprint,
                              const uint32_t taps[MOST_TAPS])
 {
     bool is_half = texels->channel_bytes == 2;
+    if (footprint->taps == 1 && !is_half && (taps[0] >> 23 & 0xff) - 1 < 0xfe)
+        return taps[0]; /* the usual lookup, of a normal number at a texel's centre */
     const FloatFormat *format = &float_formats[is_half ? PTX_F16 : PTX_F32];
     double values[MOST_TAPS] = {0}, plain_sum = -0.0;
     FOR_EACH_BIT (tap, footprint->taps) {

@@ -17,7 +17,7 @@ static int kept_bits(uint32_t size)
     return size <= 1 << 13 ? 21 : size <= 1 << 16 ? 22 : 23;
 }
 
-static int64_t position_of(uint32_t bits, uint32_t size, bool is_normalised)
+INLINE int64_t position_of(uint32_t bits, uint32_t size, bool is_normalised)
 {
     const float far = 0x1p24F; /* an even number, as are all floats beyond it */
     float value = bits & 0x7f800000 && (bits & 0x7fffffff) <= 0x7f800000 ? as_float(bits) : 0;
@@ -30,7 +30,7 @@ static int64_t position_of(uint32_t bits, uint32_t size, bool is_normalised)
            (fraction * size >> (kept_bits(size) - POSITION_BITS));
 }
 
-static int32_t index_within(int64_t index, int64_t size, AddressMode mode)
+INLINE int32_t index_within(int64_t index, int64_t size, AddressMode mode)
 {
     if (index >= 0 && index < size)
         return (int32_t)index;
@@ -41,7 +41,7 @@ static int32_t index_within(int64_t index, int64_t size, AddressMode mode)
 }
 
 /* Sets the axis's indexes and border taps, and returns the further texel's share of the weight. */
-static unsigned place_on_axis(const Texture *texture, bool spreads, unsigned axis, uint32_t bits,
+INLINE unsigned place_on_axis(const Texture *texture, bool spreads, unsigned axis, uint32_t bits,
                               Footprint *footprint)
 {
     static const uint8_t taps_of_side[3][2] = {{0x55, 0xaa}, {0x33, 0xcc}, {0x0f, 0xf0}};
@@ -108,7 +108,8 @@ Footprint sampler_find(const Texture *texture, LookupKind kind, const uint32_t c
             footprint.taps |= (uint8_t)(footprint.taps << (1 << axis));
     }
     footprint.border_taps &= footprint.taps;
-    if (texture->filters)
+    footprint.weights[0] = WHOLE;
+    if (footprint.taps > 1)
         weigh(shares, footprint.weights);
     return footprint;
 }
