@@ -218,9 +218,9 @@ static DeviceStatus wait_for_event(Session *session, Capture *own, uint64_t stre
     if (!event || (stream > STREAM_PER_THREAD && !handle_find(session, stream, HANDLE_STREAM)))
         return DEVICE_INVALID_HANDLE;
     if (!event->captured_in)
-        return !event->is_recorded ? DEVICE_OK
-                                   : spoil(session, own, DEVICE_CAPTURE_ISOLATION,
-                                           "the event was recorded outside the capture");
+        return !own || !event->is_recorded ? DEVICE_OK
+                                           : spoil(session, own, DEVICE_CAPTURE_ISOLATION,
+                                                   "the event was recorded outside the capture");
     Capture *capture = capture_of_event(session, event);
     if (!capture)
         return refuse_stale_event(session);

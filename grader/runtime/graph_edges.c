@@ -82,7 +82,7 @@ DeviceStatus serve_change_edges(Session *session, const uint64_t *arguments)
     DeviceStatus status = graph_fetch_nodes(session, graph, arguments[1], count, &from);
     if (status == DEVICE_OK)
         status = graph_fetch_nodes(session, graph, arguments[2], count, &to);
-    for (size_t i = 0; i < to.count && status == DEVICE_OK; i++)
+    for (size_t i = 0; i < from.count && i < to.count && status == DEVICE_OK; i++)
         status = change_edge(session, from.items[i], to.items[i]);
     free(from.items);
     free(to.items);

@@ -50,9 +50,11 @@ Test(device, copies_and_fills_respect_both_pitches)
 Test(device, an_arrays_twin_is_filled_when_stale_and_read_back_for_a_surface)
 {
     open_device(0);
-    const Texels texels = {arguments.in, 16, 4, 4, .kind = CHANNELS_FLOAT, .channels = 1, .channel_bytes = 4};
+    const Texels texels = {arguments.in,      16, 4, 4, .kind = CHANNELS_FLOAT, .channels = 1,
+                           .channel_bytes = 4};
     uint64_t handle;
-    cr_assert_eq(device->ops->add_texture(device, &(Texture){.texels = texels}, &handle), DEVICE_OK);
+    cr_assert_eq(device->ops->add_texture(device, &(Texture){.texels = texels}, &handle),
+                 DEVICE_OK);
     launch("increment");
     launch("increment");
     cr_expect_str_eq(shell_run("grep array \"$SCRATCH/log\"").out, "array\nto array\n");

@@ -45,7 +45,8 @@ static uint32_t border_texel(const Texture *texture, unsigned channel)
     colour = colour > 1 ? 1 : colour > least ? colour : colour <= least ? least : 0;
     int bits = 8 * texels->channel_bytes - (texels->kind == CHANNELS_SIGNED) + GUARD_BITS;
     int64_t fixed = (int64_t)((colour < 0 ? -colour : colour) * (float)(1 << bits));
-    int64_t size = (fixed * full_scale(texels, texels->channel_bytes) + (1 << (bits - 1)) - 1) >> bits;
+    int64_t size =
+        (fixed * full_scale(texels, texels->channel_bytes) + (1 << (bits - 1)) - 1) >> bits;
     return (uint32_t)(colour < 0 ? -size : size);
 }
 

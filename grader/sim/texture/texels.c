@@ -85,7 +85,8 @@ void texels_start(TexelRequest *request, const Texels *texels, unsigned bytes, u
 void texels_note(TexelRequest *request, uint32_t lanes, const TexelPlace places[WARP_LANES])
 {
     FOR_EACH_BIT (lane, lanes)
-        request->places[lane][request->counts[lane]++] = place_on_card(request->texels, places[lane]);
+        request->places[lane][request->counts[lane]++] =
+            place_on_card(request->texels, places[lane]);
 }
 
 static void add_group(const TexelRequest *request, unsigned first, Cost *cost)

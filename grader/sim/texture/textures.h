@@ -49,7 +49,8 @@ typedef struct {
     uint64_t places[WARP_LANES][MOST_TAPS]; /* as a card lays the texels out */
 } TexelRequest;
 
-void texels_start(TexelRequest *request, const Texels *texels, unsigned bytes, unsigned group_lanes);
+void texels_start(TexelRequest *request, const Texels *texels, unsigned bytes,
+                  unsigned group_lanes);
 void texels_note(TexelRequest *request, uint32_t lanes, const TexelPlace places[WARP_LANES]);
 void texels_count(Sim *sim, const Op *op, AccessKind kind, const TexelRequest *request, int passes);
 /* Runs `access`, which has a load's or store's form and values, at the places of these lanes. */
