@@ -86,7 +86,7 @@ static Maker made_by(const Search *search, const Op *op, uint32_t lanes)
     unsigned lane = first_lane(lanes);
     Value result = value_in(op->out[0], op->output_types[0]);
     return (Maker){op, sim_thread(search->sim, lane),
-                   is_nan(word_of(search->rows, result, lane), result.type), false};
+                   is_nan(word_of(search->rows, result, lane), result.type), false, 0};
 }
 
 /* Several ops may write one register, and only the one that ran gives what it holds. */
@@ -206,7 +206,7 @@ static Maker search_op(Search *search, const Op *op, Value value, uint32_t lanes
                           ? check->lanes[sim->warp->index] & lanes
                           : 0;
     if (failed)
-        return (Maker){op, sim_thread(sim, first_lane(failed)), check->is_nan, false};
+        return (Maker){op, sim_thread(sim, first_lane(failed)), check->is_nan, false, 0};
     switch (op->form.mnemonic) {
     case DO_mov: return search_move(search, op, value, lanes);
     case DO_min:

@@ -15,6 +15,7 @@ typedef struct {
     const Op *op; /* NULL: none was found */
     unsigned thread;
     bool is_nan, had_infinities;
+    Position line; /* 0 until nonfinite.c has looked it up */
 } Maker;
 
 typedef struct {
@@ -36,7 +37,7 @@ struct FloatCheck {
     struct FloatCheck *next;
     /* Of a store: the type of each input, and whether it is only known to come out of memory. */
     PtxType types[MOST_INPUTS];
-    bool only_relays, is_printed;
+    bool only_relays, feeds_printf;
     /* Of other ops: where they have failed, in the block that started then. */
     Stamp block_start;
     uint32_t lanes[MOST_WARPS];

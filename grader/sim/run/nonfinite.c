@@ -34,20 +34,19 @@ static const char *reason_of(Maker maker)
     }
 }
 
-static void report(Sim *sim, const Op *store, Maker maker)
+static void report(Sim *sim, const Op *store, Maker maker, bool is_printed)
 {
     struct FloatWatch *watch = sim->float_watch;
     const struct FloatCheck *check = store->check;
     if (maker.had_infinities && watch->has_reported)
         return; /* they are most likely the ones already reported */
     sim->op = store;
-    int stored_on = sim_line(sim), line = maker.op->line ? maker.op->line : stored_on;
     watch->has_reported = *check->routine->has_finding = true;
-    sim_report(sim, FINDING_NOT_FINITE, line, "%s of block %s makes %s here, %s. It %s on %s",
+    sim_report(sim, FINDING_NOT_FINITE, maker.line, "%s of block %s makes %s here, %s. It %s on %s",
                name_of_thread(sim, maker.thread).text, name_of_block(sim, sim->block.index).text,
                maker.is_nan ? "a NaN" : "an infinity", reason_of(maker),
-               check->is_printed ? "is printed" : "reaches global memory",
-               position_words(stored_on).text);
+               is_printed ? "is printed" : "reaches global memory",
+               position_words(sim_line(sim)).text);
 }
 
 /* The checks */
@@ -66,13 +65,18 @@ static void follow_store(Sim *sim, const Op *op, Value value, uint32_t lanes)
     PtxSpace space = op->detail != PTX_GENERIC
                          ? (PtxSpace)op->detail
                          : address_space(access_address(op, sim->frame->rows, first_lane(lanes)));
-    bool leaves_block = space == PTX_GLOBAL || op->check->is_printed;
+    bool is_printed = space == PTX_LOCAL && op->check->feeds_printf;
+    bool leaves_block = space == PTX_GLOBAL || is_printed;
     if (!leaves_block && watch->parked_in == sim->order.block_start)
         return;
     Maker maker = makers_find(sim, op->check->routine, value, lanes);
-    if (maker.op && leaves_block) {
-        report(sim, op, maker);
-    } else if (maker.op) {
+    if (!maker.op)
+        return;
+    sim->op = maker.op; /* a library's op has the line of the call that is under way */
+    maker.line = maker.line ? maker.line : sim_line(sim);
+    if (leaves_block) {
+        report(sim, op, maker, is_printed);
+    } else {
         watch->parked = maker;
         watch->parked_in = sim->order.block_start;
     }
@@ -177,7 +181,7 @@ static void watch_store(WatchedRoutine *routine, Op *op)
     struct FloatCheck *check = add_check(routine, op, check_store());
     memcpy(check->types, types, sizeof types);
     check->only_relays = !is_computed;
-    check->is_printed = op->detail == PTX_LOCAL && prints_on(routine->sources.routine, op->line);
+    check->feeds_printf = op->detail != PTX_GLOBAL && prints_on(routine->sources.routine, op->line);
 }
 
 static bool has_float_arithmetic(const DecodedKernel *program)

@@ -206,8 +206,8 @@ static bool gaps_reach(const Sim *sim, void (*mark)(const Op *, bool *))
                 is_used |= is_marked[op->out[k]];
             reads_any |= reads_gaps(sim, op);
             reaches |= is_used && reads_gaps(sim, op);
-            takes_detour |= is_used && op->site && !op->loads_parameter && op->detail != PTX_GLOBAL &&
-                            op->detail != PTX_CONST;
+            takes_detour |= is_used && op->site && !op->loads_parameter &&
+                            op->detail != PTX_GLOBAL && op->detail != PTX_CONST;
         }
         free(is_marked);
         sources_free(&sources);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "sim/decode/sources.h"
 #include "sim/memory/places.h"
 #include "sim/run/sampling.h"
@@ -93,15 +93,19 @@ static struct Probe *probe_of(Sim *sim)
     return probe;
 }
 
+static uint64_t mixed(uint64_t hash, uint64_t word)
+{
+    return random_next(&(Random){hash ^ word});
+}
+
 /* Sums, because the order of a warp's paths means nothing. */
 static uint64_t hash_of_place(const Warp *warp)
 {
     uint64_t sum = 0;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
-        const uint64_t facts[] = {(uintptr_t)path->block, path->lanes, path->state};
-        uint64_t hash = hash_bytes(HASH_START, facts, sizeof facts);
+        uint64_t hash = mixed(mixed(mixed(0, (uintptr_t)path->block), path->lanes), path->state);
         for (const Frame *frame = path->frame; frame->caller; frame = frame->caller)
-            hash = hash_bytes(hash, &frame->call_block->number, sizeof frame->call_block->number);
+            hash = mixed(hash, frame->call_block->number);
         sum += hash;
     }
     return sum;
@@ -109,13 +113,14 @@ static uint64_t hash_of_place(const Warp *warp)
 
 static uint64_t hash_of_values(struct Probe *probe, const Warp *warp)
 {
-    uint64_t hash = HASH_START;
+    uint64_t hash = 0;
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
         for (const Frame *frame = path->frame; frame; frame = frame->caller) {
             for (RowIndex row = FIXED_ROWS; row < frame->routine->row_count; row++) {
                 if (probe->decides && !probe->decides[row])
                     continue;
-                hash = hash_bytes(hash, &frame->rows[row], sizeof(Row));
+                FOR_ALL_LANES (i)
+                    hash = mixed(hash, frame->rows[row].lane[i]);
                 probe->hashed_rows++;
             }
         }
