@@ -97,7 +97,8 @@ static void fill_timing(TimingResult *timing)
 
 static void fill_line(LineTraffic *line, int number)
 {
-    *line = (LineTraffic){.line = number, .traffic = {any_count(), any_count(), {{0}}}};
+    *line =
+        (LineTraffic){.line = number, .traffic = {any_count(), .lane_instructions = any_count()}};
     for (int kind = up_to(2); kind < ACCESS_KIND_COUNT; kind += 1 + up_to(2))
         line->traffic.access[kind] = (AccessCounts){any_count(), any_count(), any_count(),
                                                     any_count(), .ideal = any_count()};
