@@ -74,6 +74,20 @@ Test(timing, nothing_is_remembered_from_one_replay_to_the_next)
     cr_expect_float_eq(timing.seconds, FAKE_KERNEL_S, 1e-8);
 }
 
+Test(timing, an_array_in_place_starts_each_replay_as_the_input)
+{
+    open_device(0);
+    arguments.out = arguments.in;
+    gpu_start_recording(device);
+    launch("increment");
+    gpu_stop_recording(device);
+    upload_input(40);
+    DeviceRows both = {arguments.in, 0, DATA_BYTES, 1};
+    GpuTimingPlan plan = {&both, &both, 1, 1, MOVED_BYTES, verify, NULL};
+    cr_expect_eq(gpu_time(device, &plan, &timing, &error), GPU_TIMED, "%s", error.message);
+    cr_expect(output_is_right());
+}
+
 Test(timing, one_bad_replay_is_enough_and_does_not_spoil_the_next_timing)
 {
     const struct {

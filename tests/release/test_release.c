@@ -199,7 +199,7 @@ static void expect_new_lab_to_work(void)
     expect_contains(run.out, "it loses no points.\nThe lab is not ready.");
 }
 
-Test(release, the_archive_installs_takes_a_sixth_lab_and_uninstalls)
+Test(release, the_archive_installs_takes_new_labs_and_uninstalls)
 {
     expect_success("make dist DIST=$SCRATCH/source.tar.gz && mkdir $SCRATCH/source && "
                    "tar -C $SCRATCH/source --strip-components=1 -xzf $SCRATCH/source.tar.gz");
