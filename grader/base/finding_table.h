@@ -63,6 +63,9 @@ X(MISALIGNED, "misaligned", ERROR, "Misaligned access", \
 X(TEXTURE_USE, "texture-use", ERROR, "A texture or surface object is used wrongly", \
   "Which call made this object, and of what kind of memory?", \
   "An object works from its creation until it is destroyed. Linear memory is read with tex1Dfetch, pitched memory with tex2D, and an array with the function for its dimensions. A GPU gives 0 for any other lookup, and reports no error.") \
+X(INVALID_FREE, "invalid-free", ERROR, "A kernel frees what it may not", \
+  "Which one thread owns this memory, and is this the pointer that malloc or new gave it?", \
+  "In a kernel, free and delete take a pointer that malloc or new gave in a kernel, and take it once. Memory from cudaMalloc is freed by the host.") \
 X(KERNEL_TRAP, "kernel-trap", ERROR, "A kernel stopped itself", \
   "Which condition does this line insist on, and why is it false for this thread?", \
   "A failed assert or __trap() ends the kernel, and every later runtime call returns an error.") \

@@ -52,6 +52,8 @@ X(INVALID_ADDRESS_SPACE, 717, "cudaErrorInvalidAddressSpace", \
   "operation not supported on global/shared address space") \
 X(INVALID_PC, 718, "cudaErrorInvalidPc", "invalid program counter") \
 X(LAUNCH_FAILURE, 719, "cudaErrorLaunchFailure", "unspecified launch failure") \
+X(COOPERATIVE_TOO_LARGE, 720, "cudaErrorCooperativeLaunchTooLarge", \
+  "too many blocks in cooperative launch") \
 X(NOT_PERMITTED, 800, "cudaErrorNotPermitted", "operation not permitted") \
 X(NOT_SUPPORTED, 801, "cudaErrorNotSupported", "operation not supported") \
 X(CAPTURE_UNSUPPORTED, 900, "cudaErrorStreamCaptureUnsupported", \

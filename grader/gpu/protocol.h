@@ -46,6 +46,8 @@ typedef struct {
     uint8_t value;
     Dim3 grid, block;
     uint32_t shared_bytes, parameter_count, parameter_bytes;
+    bool is_cooperative;
+    uint64_t heap_bytes; /* for malloc in kernels; 0: as it is */
     size_t input_count, output_count;
     double limit_s; /* kernels that run longer end the worker; 0: no limit */
 } WorkerRequest;

@@ -65,6 +65,7 @@ static void put_launch(Json *json, const RunResult *result, const RunLaunch *lau
     put_counted(json, result, "blocks_run", launch->blocks_run);
     json_put_number(json, "seconds", launch->seconds);
     put_counted(json, result, "warp_instructions", launch->traffic.warp_instructions);
+    put_counted(json, result, "matrix_instructions", launch->traffic.matrix_instructions);
     for (int kind = 0; kind < ACCESS_KIND_COUNT; kind++) {
         char key[48];
         TEXT_SET(key, "%s_%s", access_ids[kind], access_units[kind]);

@@ -311,7 +311,9 @@ DeviceStatus serve_reset(Session *session, const uint64_t *arguments)
     size_t kernel_count;
     ptx_kernels(session->options.program->module, &kernel_count);
     for (size_t i = 0; i < kernel_count; i++)
-        session->kernels[i].has_shared_limit = false;
+        session->kernels[i].has_shared_limit = session->kernels[i].has_run = false;
+    if (session->options.device->is_simulated)
+        sim_empty_kernel_heap(session->options.device);
     memset(session->device_limits, 0, sizeof session->device_limits);
     session->fault = session->last_error = DEVICE_OK;
     session->fault_is_known = false;

@@ -38,6 +38,7 @@ static const CallRule rules[CALL_COUNT] = {
     [CALL_ERROR_TEXT] = {serve_error_text, NO_DEVICE, 0},
     [CALL_DEVICE_NAME] = {serve_device_name, NO_DEVICE, 0},
     [CALL_LAUNCH] = {serve_launch, QUEUES, 10},
+    [CALL_LAUNCH_COOPERATIVE] = {serve_launch, QUEUES, 10},
 
     [CALL_cudaMalloc] = {serve_malloc, WORKS, 0},
     [CALL_cudaMallocAsync] = {serve_malloc, WORKS, 3},

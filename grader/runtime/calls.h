@@ -104,6 +104,7 @@ bool capture_takes_call(Session *session, const uint64_t *stream, Handler *serve
                         DeviceStatus *status);
 
 /* queries.c */
+size_t session_heap_bytes(const Session *session); /* for malloc in kernels */
 Handler serve_device_count, serve_get_device, serve_set_device, serve_device_name, serve_attribute,
     serve_set_limit, serve_get_limit, serve_version, serve_get_last_error, serve_peek_last_error,
     serve_error_text, serve_set_flags, serve_get_flags, serve_set_cache, serve_get_cache,

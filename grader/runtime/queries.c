@@ -1,7 +1,9 @@
 /* queries.c: questions about the device, the runtime and its errors. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "ptx/module.h"
 #include "runtime/calls.h"
 #include "runtime/failures.h"
 
@@ -44,7 +46,7 @@ static int or_typical(int value, int typical)
     return value > 0 ? value : typical;
 }
 
-/* Features that we lack, such as cubemaps and cooperative launches, answer 0. */
+/* Features that we lack, such as cubemaps, answer 0. */
 static int attribute_value(const DeviceInfo *info, int attribute)
 {
     const Architecture *architecture = &info->architecture;
@@ -114,6 +116,7 @@ static int attribute_value(const DeviceInfo *info, int attribute)
         [82] = ARCHITECTURE_REGISTERS,                      /* MaxRegistersPerMultiprocessor */
         [83] = 1,                                           /* ManagedMemory */
         [89] = 1,                                           /* ConcurrentManagedAccess */
+        [95] = 1, /* CooperativeLaunch */
         [97] = architecture->shared_bytes_opt_in,           /* MaxSharedMemoryPerBlockOptin */
         [99] = 1,                                           /* HostRegisterSupported */
         [106] = architecture->blocks_per_sm,                /* MaxBlocksPerMultiprocessor */
@@ -145,11 +148,45 @@ static DeviceStatus check_limit(Session *session, int limit)
     return failure_fail(session, DEVICE_INVALID_VALUE, "%d is not a cudaLimit", limit);
 }
 
-/* The value is only kept for cudaDeviceGetLimit: the back ends size these things themselves. */
+enum { LIMIT_HEAP = 2, DEFAULT_HEAP_BYTES = 8 << 20 };
+
+size_t session_heap_bytes(const Session *session)
+{
+    size_t bytes = session->device_limits[LIMIT_HEAP];
+    return bytes ? bytes : DEFAULT_HEAP_BYTES;
+}
+
+static bool calls_malloc(const PtxModule *module, size_t kernel)
+{
+    size_t count;
+    uint32_t *reached = ptx_reachable(module, module->kernel_functions[kernel], &count);
+    bool calls = false;
+    for (size_t i = 0; i < count; i++)
+        calls |= strcmp(module->functions[reached[i]].name, "malloc") == 0;
+    free(reached);
+    return calls;
+}
+
+/* A card rounds the size up, and keeps it once a kernel has used the heap. */
+static DeviceStatus set_heap_limit(Session *session, size_t bytes)
+{
+    const size_t least = 4 << 20, step = 64 << 10, most = session->options.device->info.memory_bytes;
+    const PtxModule *module = session->options.program->module;
+    for (size_t i = 0; i < module->kernel_count; i++)
+        if (session->kernels[i].has_run && calls_malloc(module, i))
+            return failure_fail(session, DEVICE_INVALID_VALUE, "the heap's size has to be set before the first launch of a kernel that calls malloc");
+    bytes = bytes < least ? least : bytes > most ? most : bytes;
+    session->device_limits[LIMIT_HEAP] = (bytes + step - 1) / step * step;
+    return DEVICE_OK;
+}
+
+/* The other limits are only kept for cudaDeviceGetLimit: the back ends size those themselves. */
 DeviceStatus serve_set_limit(Session *session, const uint64_t *arguments)
 {
     int limit = (int)arguments[0];
     DeviceStatus status = check_limit(session, limit);
+    if (limit == LIMIT_HEAP)
+        return set_heap_limit(session, arguments[1]);
     if (status == DEVICE_OK)
         session->device_limits[limit] = arguments[1];
     return status;
@@ -158,7 +195,7 @@ DeviceStatus serve_set_limit(Session *session, const uint64_t *arguments)
 DeviceStatus serve_get_limit(Session *session, const uint64_t *arguments)
 {
     /* Stack, printf buffer, heap, launch depth, pending launches, L2 fetch, persisting L2. */
-    static const size_t defaults[SESSION_DEVICE_LIMITS] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+    static const size_t defaults[SESSION_DEVICE_LIMITS] = {1024, 1 << 20, DEFAULT_HEAP_BYTES, 2, 2048, 64, 0};
     int limit = (int)arguments[1];
     DeviceStatus status = check_limit(session, limit);
     if (status != DEVICE_OK)

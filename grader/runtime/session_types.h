@@ -23,6 +23,7 @@ typedef struct {
     const KernelResources *resources;
     Dim3 grid, block;
     size_t dynamic_shared_bytes;
+    bool is_cooperative;
     DeviceStatus refusal; /* DEVICE_OK: it reached the device */
     DeviceStatus fault;   /* how the kernel ended. Launches after a fault are dropped unrecorded */
     double seconds;

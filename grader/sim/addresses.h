@@ -26,6 +26,14 @@ enum { RESERVED_WINDOW = MOST_WINDOWS + 1, RESERVED_WINDOW_BYTES = 288 };
 #define LOCAL_START ((uint64_t)0x9800 << 32)
 enum { LOCAL_BIAS = SHARED_BIAS, MOST_LOCAL_ARRAYS = 127 };
 
+/* What %envreg1 and %envreg2 point at in a cooperative launch, and grid.sync()'s word in it. */
+#define GRID_WORKSPACE ((uint64_t)0xaf00 << 32)
+#define GRID_BARRIER_ADDRESS (GRID_WORKSPACE + 4)
+
+/* What malloc gives in a kernel. */
+#define KERNEL_HEAP_START ((uint64_t)0xb000 << 32)
+#define KERNEL_HEAP_END ((uint64_t)0xffff << 32)
+
 static inline PtxSpace address_space(uint64_t generic)
 {
     const uint64_t margin = (uint64_t)0x400 << 32;

@@ -9,7 +9,8 @@
     X(bmsk) X(bra) X(brev) X(call) X(clz) X(cnot) X(copysign) X(cos) X(cp) X(cvt) X(cvta) X(div) \
     X(discard) X(dp2a) X(dp4a) X(elect) X(ex2) X(exit) X(fence) X(fma) X(fns) \
     X(griddepcontrol) X(isspacep) X(ld) X(ldu) X(lg2) X(lop3) \
-    X(mad) X(mad24) X(madc) X(match) X(max) X(membar) X(min) X(mov) X(mul) X(mul24) X(nanosleep) \
+    X(mad) X(mad24) X(madc) X(match) X(max) X(membar) X(min) X(mma) X(mov) X(mul) X(mul24) \
+    X(nanosleep) \
     X(neg) X(not) X(or) X(popc) X(prefetch) X(prefetchu) X(prmt) X(rcp) X(red) X(redux) X(rem) \
     X(ret) X(rsqrt) X(sad) X(selp) X(set) X(setp) X(shf) X(shfl) X(shl) X(shr) X(sin) X(slct) \
     X(sqrt) X(st) X(sub) X(subc) X(szext) X(tanh) X(testp) X(trap) X(vabsdiff) X(vabsdiff2) \
@@ -21,7 +22,7 @@
     X(async) X(ballot) X(bfly) X(cas) X(cc) X(clamp) X(cta) X(dec) X(down) X(exch) X(ftz) X(full) \
     X(hi) X(idx) X(inc) X(l) X(lo) X(max) X(min) X(NaN) X(noftz) X(or) X(popc) X(r) X(red) \
     X(relaxed) X(release) X(relu) X(sat) X(satfinite) X(sc) X(shiftamt) X(sync) X(to) X(uni) X(up) \
-    X(volatile) X(warp) X(wide) X(wrap) X(xor) X(xorsign) \
+    X(rna) X(tf32) X(volatile) X(warp) X(wide) X(wrap) X(xor) X(xorsign) \
     /* Each of these stands for several words. */ \
     X(cache_hint) X(far_scope) X(group) X(proxy)
 /* clang-format on */

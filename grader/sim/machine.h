@@ -89,9 +89,13 @@ enum { BARRIER_COUNT = 16 };
 typedef struct {
     Warp warps[MOST_WARPS];
     Dim3 index;
+    uint64_t number, ordinal; /* in the grid, and among the blocks that have started */
     uint32_t live_warps, ready_warps, busy_barriers; /* a bit each */
+    uint32_t parked_warps;                           /* they wait at grid.sync(); see grid.h */
+    uint64_t grid_arrivals;
+    uint64_t loaded_bytes, stored_bytes; /* see SimLaunch */
     Barrier barriers[BARRIER_COUNT];
-    Stamp last_exit;
+    Stamp started_at, last_exit;
     uint64_t idle_turns;
     bool is_followed; /* by the listener */
     bool has_waited;  /* a thread has polled, or used an atomic, and so may have taken its turn */
@@ -115,6 +119,26 @@ typedef struct {
      * anything else has been written. */
     bool starts_as_junk;
 } SharedMemory;
+
+typedef struct ParkedBlock ParkedBlock;
+
+/* The blocks of the running launch. See grid.h. */
+typedef struct {
+    ParkedBlock **parked;
+    size_t parked_count;
+    uint64_t started_blocks, phase, arrivals;
+    Position line; /* of the latest arrival */
+} Grid;
+
+typedef struct Malloc Malloc;
+
+/* See kernel_heap.h. */
+typedef struct {
+    Malloc *mallocs; /* by address */
+    size_t count;
+    uint64_t used_bytes;
+    Position refused_on;
+} KernelHeap;
 
 /* Where a piece of junk came from. */
 typedef struct {
@@ -175,11 +199,13 @@ struct Sim {
     const char *obstacle; /* to an estimate of this launch, or NULL */
 
     Heap heap;
+    KernelHeap kernel_heap;
     Strips strips;
     uint8_t blank[PAGE_BYTES]; /* stands in for a page that has no data */
     Order order;
     SharedMemory shared;
     ThreadBlock block;
+    Grid grid;
     Junk junk;
     SimHost host;
     bool notes_touches, notes_kept_values, has_one_stream;

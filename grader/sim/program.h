@@ -56,6 +56,8 @@ typedef struct {
     bool is_poll;      /* its result decides whether a loop goes on */
     bool is_update;    /* a volatile store of what a volatile load from there led to */
     bool signals_host; /* see Touched */
+    bool may_join_grid; /* it may be part of grid.sync(); see grid.h */
+    bool moves_matrix_rows; /* as ldmatrix does: eight lanes at a time, whatever they read */
     bool is_async;     /* the store of an asynchronous copy */
     RowIndex byte_row; /* of a load that may stop short: a row for it to work in; else 0 */
     const PtxVariable *extern_array; /* that it goes through, if the kernel has several */
@@ -78,6 +80,7 @@ typedef enum {
 } Flow;
 
 typedef struct Routine Routine;
+typedef union MatrixStep MatrixStep;
 
 /* Rows of a frame that hold one parameter of a call. */
 typedef struct {
@@ -118,6 +121,7 @@ struct Op {
     Handler run_unchecked;           /* of a division: `run` looks for a zero first */
     const PtxVariable *extern_array; /* the extern __shared__ array among its operands, if any */
     FunctionCall *call;
+    MatrixStep *matrix;
     struct FloatCheck *check; /* see nonfinite.h; NULL for most ops */
     const char *name;         /* its opcode, or what is unsupported about it */
     int line;
@@ -200,7 +204,7 @@ typedef struct {
     uint64_t static_shared_bytes;
     size_t extern_array_count;
     const PtxVariable *only_extern_array; /* NULL if there is none, or several */
-    bool uses_reserved_window, fences_system;
+    bool uses_reserved_window, uses_grid_workspace, fences_system;
     LineTable lines; /* every line that has code, with the counts of the running launch */
     Reach writes, plain_accesses; /* the second: all but read-modify-write atomics */
 } DecodedKernel;

@@ -172,6 +172,7 @@ void sim_set_pitch(Device *device, DeviceAddress allocation, size_t pitch, size_
 /* Lets kernels use memory of the host's, which they then fetch as they go. An address of 0 is
  * chosen here; a module's variable keeps its own. Release it with ops->release. */
 DeviceStatus sim_add_host_memory(Device *device, DeviceAddress *address, size_t bytes);
+void sim_empty_kernel_heap(Device *device); /* frees all that kernels have allocated */
 /* Whether launches note what they touch in device memory. In the host's they always do. */
 void sim_note_touches(Device *device, bool notes);
 /* Whether they also note which stores change nothing. That is slow, and delays repeats. */

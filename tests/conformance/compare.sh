@@ -44,7 +44,7 @@ done
 [ $failed = 1 ] || echo "$device: outputs agree with the card's"
 
 # Each release of CUDA generates its own code. One that was never recorded is held to the counts of
-# the last recorded release of its major version.
+# the last recorded release of its major version. Launches that its record lacks are held to counts.csv.
 counts_for() {
     major=${1%.*} minor=${1#*.}
     while [ "$minor" -ge 0 ] && [ ! -e "$here/record/counts-$major.$minor.csv" ]; do
@@ -57,7 +57,7 @@ if [ "$device" = sim ]; then
     toolkit=$(sed -n '2s/.*,//p' "$here/record/machine.csv")
     counts=$here/record/$(counts_for "$(sed -n 's/.*"toolkit": "\([0-9]*\.[0-9]*\).*/\1/p' "$1")")
     awk -f "$here/counts.awk" -v toolkit="$toolkit" -v share=$share "$here/exceptions.txt" \
-        "$counts" "$@" || failed=1
+        "$here/record/counts.csv" "$counts" "$@" || failed=1
 fi
 case "$device $*" in sim*/textures.json*)
     awk -f "$here/textures.awk" "$here/record/texture-counts.csv" "$work/textures.json" || failed=1 ;;

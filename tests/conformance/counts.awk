@@ -1,7 +1,8 @@
 # Compares the simulator's counts with Nsight Compute's:
 #
-#   awk -f counts.awk -v toolkit=RECORDED -v share=95 EXCEPTIONS COUNTS.csv PROGRAM.json...
+#   awk -f counts.awk -v toolkit=RECORDED -v share=95 EXCEPTIONS COUNTS.csv... PROGRAM.json...
 #
+# A later file of counts overrides an earlier one, as far as its launches go.
 # At least `share` percent of the launches must agree. With the record's own toolkit, the kernels
 # that do not agree must be just those listed as exceptions. labcheck writes a launch on one line.
 
@@ -22,7 +23,7 @@ function compare_launch(    row, name, i, difference) {
     name = program " " member("kernel")
     if (name != row[1] " " row[2]) return fail(name ": the card ran " row[2] " at this point")
     for (i = 3; i in column; i++)
-        if (member(column[i]) != row[i])
+        if (!((name, column[i]) in left_out) && member(column[i]) != row[i])
             difference = difference ", " column[i] " " member(column[i]) " (card " row[i] ")"
     launches++
     if (!difference) return equal++
@@ -32,9 +33,16 @@ function compare_launch(    row, name, i, difference) {
     else print "differs with this toolkit: " name difference
 }
 
-FILENAME == ARGV[1] { if (NF && !/^#/) listed[$1 " " $2] = $1; next }
-FILENAME == ARGV[2] && FNR == 1 { split($0, column, ","); next }
-FILENAME == ARGV[2] { split($0, cells, ","); recorded[cells[1], ++expected[cells[1]]] = $0; next }
+FILENAME == ARGV[1] && (!NF || /^#/) { next }
+FILENAME == ARGV[1] && NF == 2 { listed[$1 " " $2] = $1; next }
+FILENAME == ARGV[1] { for (i = 3; i <= NF; i++) left_out[$1 " " $2, $i] = 1; next }
+FILENAME ~ /\.csv$/ && FNR == 1 { split($0, column, ","); split("", rows); next }
+FILENAME ~ /\.csv$/ {
+    split($0, cells, ",")
+    recorded[cells[1], ++rows[cells[1]]] = $0
+    if (rows[cells[1]] > expected[cells[1]]) expected[cells[1]] = rows[cells[1]]
+    next
+}
 
 FNR == 1 {
     program = FILENAME

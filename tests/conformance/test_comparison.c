@@ -47,6 +47,8 @@ Test(comparison, counts_differ_only_where_listed)
         {"13.0", "demo tile\n", LAUNCH("tile<1>", 9), 50, 0, "equal on 1 of 2"},
         {"13.0", "demo tile\n", LAUNCH("tile<1>", 9), 95, 1, "under 95%"},
         {"13.0", "demo tile\n", LAUNCH("tile<1>", 8), 50, 1, "but agrees"},
+        {"13.0", "demo tile loads\n", LAUNCH("tile<1>", 9), 95, 0, "equal on 2 of 2"},
+        {"13.0", "demo tile stores\n", LAUNCH("tile<1>", 9), 50, 1, "differs: demo tile"},
         {"12.0", "", LAUNCH("tile<1>", 9), 50, 0, "differs with this toolkit"},
         {"13.0", "", LAUNCH("other", 8), 50, 1, "the card ran tile"},
         {"13.0", "", "", 50, 1, "1 launches, and 2 on the card"},

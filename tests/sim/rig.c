@@ -79,7 +79,8 @@ const Outcome *rig_run(const Kernel *kernel)
                      {kernel->threads ? kernel->threads : 32, 1, 1},
                      kernel->dynamic_bytes,
                      arguments,
-                     sizeof arguments};
+                     sizeof arguments,
+ kernel->is_cooperative, kernel->heap_bytes};
     double seconds;
     size_t count;
     outcome.status = device->ops->launch(device, &launch, &seconds);

@@ -15,6 +15,8 @@ typedef struct {
     const char *before, *body; /* `before` goes at module scope */
     uint32_t blocks, threads;  /* 1 and 32 unless given */
     uint32_t dynamic_bytes;
+    bool is_cooperative;
+    uint64_t heap_bytes;
     SimOptions options;
     const SimBuffer *in, *out; /* descriptions */
     const uint32_t *input;     /* 32 words in place of the first */

@@ -67,13 +67,13 @@ Test(unsupported, is_named_with_its_line_and_only_when_it_runs)
     } cases[] = {
         {"\nbarrier.cluster.arrive;", "`barrier.cluster.arrive`"},
         {"\nmov.u32 %r1, %clusterid.x;", "`%clusterid.x`"},
-        {"\ncall malloc;", "`malloc`"},
+        {"\ncall elsewhere;", "`elsewhere`"},
         {"\nadd.u64 %r1, %t, %t;", "`add.u64`"},
         {"\nld.global.v4.u32 {%r1, %r2}, [%in];", "`ld.global.v4.u32`"},
         {"\nbra nowhere;", "`bra`"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const Outcome *run = RUN(.before = ".extern .func malloc();", .body = cases[i].body);
+        const Outcome *run = RUN(.before = ".extern .func elsewhere();", .body = cases[i].body);
         cr_expect_eq(run->status, DEVICE_NOT_SUPPORTED);
         expect_finding(run, FINDING_UNSUPPORTED, 2, cases[i].name);
     }

@@ -118,6 +118,26 @@ static bool allow_shared(Handle function, uint32_t bytes)
             CALL(cuFuncSetAttribute, function, FUNCTION_DYNAMIC_SHARED_LIMIT, (int)bytes));
 }
 
+static bool size_heap(size_t bytes)
+{
+    enum { LIMIT_HEAP = 2 };
+    static size_t current = 8 << 20;
+    if (!bytes || bytes == current)
+        return true;
+    current = bytes;
+    return CALL(cuCtxSetLimit, LIMIT_HEAP, bytes);
+}
+
+static bool start(Handle function, const WorkerRequest *request, void **parameters)
+{
+    Dim3 grid = request->grid, block = request->block;
+    if (request->is_cooperative)
+        return CALL(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+             request->shared_bytes, context.stream, parameters);
+    return CALL(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+             request->shared_bytes, context.stream, parameters, NULL);
+}
+
 static bool launch(const WorkerRequest *request, const void *payload)
 {
     const uint32_t *offsets = payload;
@@ -126,12 +146,10 @@ static bool launch(const WorkerRequest *request, const void *payload)
     for (size_t i = 0; i < request->parameter_count; i++)
         parameters[i] = values + offsets[i];
     Handle function;
-    Dim3 grid = request->grid, block = request->block;
     bool queued =
         CALL(cuModuleGetFunction, &function, context.module, values + request->parameter_bytes) &&
-        allow_shared(function, request->shared_bytes) &&
-        CALL(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-             request->shared_bytes, context.stream, parameters, NULL);
+        allow_shared(function, request->shared_bytes) && size_heap(request->heap_bytes) &&
+ start(function, request, parameters);
     free(parameters);
     return queued;
 }

@@ -99,6 +99,7 @@ typedef struct {
     X(cuDeviceGetAttribute, (int *value, int attribute, int card)) \
     X(cuDevicePrimaryCtxRetain, (Handle *context, int card)) \
     X(cuCtxSetCurrent, (Handle context)) \
+    X(cuCtxSetLimit, (int limit, size_t value)) \
     X(cuCtxSynchronize, (void)) \
     X(cuStreamCreate, (Handle *stream, unsigned flags)) \
     X(cuEventCreate, (Handle *event, unsigned flags)) \
@@ -114,6 +115,10 @@ typedef struct {
     X(cuLaunchKernel, (Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
                        unsigned block_x, unsigned block_y, unsigned block_z, \
                        unsigned shared_bytes, Handle stream, void **parameters, void **extra)) \
+    X(cuLaunchCooperativeKernel, (Handle function, unsigned grid_x, unsigned grid_y, \
+                                  unsigned grid_z, unsigned block_x, unsigned block_y, \
+                                  unsigned block_z, unsigned shared_bytes, Handle stream, \
+                                  void **parameters)) \
     X(cuMemAlloc_v2, (DeviceAddress *address, size_t bytes)) \
     X(cuMemFree_v2, (DeviceAddress address)) \
     X(cuMemHostAlloc, (void **memory, size_t bytes, unsigned flags)) \

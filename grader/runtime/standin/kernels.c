@@ -126,10 +126,10 @@ int cudaGetKernel(const void **handle, const void *function)
 }
 ALSO_CALLED(cudaGetKernel, __cudaGetKernel);
 
-int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **arguments,
+static int send_launch(Call call, const void *function, Shape grid, Shape block, void **arguments,
                      size_t shared_bytes, void *stream)
 {
-    Request request = {.call = CALL_LAUNCH,
+    Request request = {.call = call,
                        .arguments = {ADDRESS(function), grid.x, grid.y, grid.z, block.x, block.y,
                                      block.z, ADDRESS(arguments), shared_bytes, ADDRESS(stream)}};
     if (just_popped)
@@ -140,6 +140,12 @@ int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **argum
     fflush(stdout); /* if the kernel never ends, the process is stopped with no chance to */
     return standin_send(&request);
 }
+
+int cudaLaunchKernel(const void *function, Shape grid, Shape block, void **arguments,
+                     size_t shared_bytes, void *stream)
+{
+    return send_launch(CALL_LAUNCH, function, grid, block, arguments, shared_bytes, stream);
+}
 WITH_OWN_STREAM(cudaLaunchKernel,
                 (const void *function, Shape grid, Shape block, void **arguments,
                  size_t shared_bytes, void *stream),
@@ -147,26 +153,30 @@ WITH_OWN_STREAM(cudaLaunchKernel,
 ALSO_CALLED(cudaLaunchKernel, __cudaLaunchKernel);
 ALSO_CALLED(cudaLaunchKernel_ptsz, __cudaLaunchKernel_ptsz);
 
-/* Other attributes only steer caches and scheduling, and change no result. */
-static const char *unsupported_attribute(const LaunchAttribute *attribute)
+int cudaLaunchCooperativeKernel(const void *function, Shape grid, Shape block, void **arguments,
+                     size_t shared_bytes, void *stream)
 {
-    enum { COOPERATIVE = 2, CLUSTER_SHAPE = 4 };
-    const unsigned *value = attribute->value;
-    if (attribute->id == COOPERATIVE && value[0])
-        return "cudaLaunchAttributeCooperative";
-    if (attribute->id == CLUSTER_SHAPE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
-        return "cudaLaunchAttributeClusterDimension";
-    return NULL;
+    return send_launch(CALL_LAUNCH_COOPERATIVE, function, grid, block, arguments, shared_bytes, stream);
 }
+WITH_OWN_STREAM(cudaLaunchCooperativeKernel,
+                (const void *function, Shape grid, Shape block, void **arguments,
+                 size_t shared_bytes, void *stream),
+                (function, grid, block, arguments, shared_bytes, stream))
 
+/* Other attributes only steer caches and scheduling, and change no result. */
 int cudaLaunchKernelExC(const LaunchConfig *config, const void *function, void **arguments)
 {
+    enum { COOPERATIVE = 2, CLUSTER_SHAPE = 4 };
+    Call call = CALL_LAUNCH;
     for (unsigned i = 0; i < config->attribute_count; i++) {
-        const char *name = unsupported_attribute(&config->attributes[i]);
-        if (name)
-            return standin_unsupported(name);
+        const LaunchAttribute *attribute = &config->attributes[i];
+        const unsigned *value = attribute->value;
+        if (attribute->id == CLUSTER_SHAPE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
+            return standin_unsupported("cudaLaunchAttributeClusterDimension");
+        if (attribute->id == COOPERATIVE && value[0])
+            call = CALL_LAUNCH_COOPERATIVE;
     }
-    return cudaLaunchKernel(function, config->grid, config->block, arguments, config->shared_bytes,
+    return send_launch(call, function, config->grid, config->block, arguments, config->shared_bytes,
                             config->stream);
 }
 WITH_OWN_STREAM(cudaLaunchKernelExC,

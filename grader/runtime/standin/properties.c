@@ -47,6 +47,7 @@ static const struct {
     FIELD(concurrentKernels, ConcurrentKernels),
     FIELD(asyncEngineCount, AsyncEngineCount),
     FIELD(unifiedAddressing, UnifiedAddressing),
+    FIELD(cooperativeLaunch, CooperativeLaunch),
     FIELD(managedMemory, ManagedMemory),
     FIELD(concurrentManagedAccess, ConcurrentManagedAccess),
     FIELD(streamPrioritiesSupported, StreamPrioritiesSupported),

@@ -82,6 +82,19 @@ EVALUATOR(pair_from_floats)
     return converted_float(form, half, v->a) << 16 | converted_float(form, half, v->b);
 }
 
+/* A tf32 is a float whose last 13 bits are clear. With .rna, a tie goes away from zero. */
+EVALUATOR(tf32_from_float)
+{
+    const uint64_t unit = 1 << 13, infinity = float_formats[PTX_F32].infinity;
+    uint64_t bits = v->a, half = HAS(form, rna) ? unit / 2 : unit / 2 - !(bits & unit);
+    if (float_is_nan(PTX_F32, bits))
+        return (HAS(form, rna) ? bits : float_default_nan(PTX_F32)) & -unit;
+    bits = (bits + (form->rounding == ROUND_ZERO ? 0 : half)) & -unit;
+    if (HAS(form, satfinite) && float_magnitude(PTX_F32, bits) == infinity)
+        bits -= unit;
+    return float_clamp(form, PTX_F32, bits);
+}
+
 /* The two floats of eight bits. A result that is too large becomes the largest finite one. */
 typedef struct {
     int fraction_bits, lowest_exponent;
@@ -147,6 +160,7 @@ const Rule conversion_rules[] = {
     {DO_cvt, WHOLE, SCALARS, "t=s", integer_from_float, SHAPING, 0},
     {DO_cvt, SCALARS, WHOLE, "t=s", float_from_integer, SHAPING, 0},
     {DO_cvt, SCALARS, SCALARS, "t=s", float_from_float, CLAMPING, 0},
+    {DO_cvt, TYPE(F32), 0, "t=t", tf32_from_float, MOD(rna) | MOD(relu) | MOD(satfinite), MOD(tf32)},
     {DO_cvt, HALF_PAIRS, TYPE(F32), "t=ss", pair_from_floats, CLAMPING, 0},
     {DO_cvt, TINY_PAIRS, TYPE(F32), "t=ss", tiny_pair_from_floats, 0, MOD(satfinite)},
     {DO_cvt, TINY_PAIRS, TYPE(F16X2), "t=u", tiny_pair_from_halves, 0, MOD(satfinite)},

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "sim/decode/decoder.h"
 #include "sim/memory/access.h"
+#include "sim/run/grid.h"
 #include "sim/run/handlers.h"
 
 static void link_block(Routine *routine, Block *block, const uint32_t *block_at)
@@ -43,6 +44,8 @@ static Handler handler_of_site(const Op *op)
 {
     if (op->site->is_async)
         return run_async_store;
+    if (op->site->may_join_grid)
+        return run_unless_grid_barrier;
     if (op->site->byte_row)
         return run_partial_load;
     return op->site->extern_array ? run_extern_access : access_handler(op, (PtxSpace)op->detail);

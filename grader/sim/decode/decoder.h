@@ -12,6 +12,7 @@ typedef struct {
     const PtxInstruction *instruction; /* the one at hand */
     RowIndex *register_rows;
     RowIndex frame_rows[2];   /* that point at the local arrays' area: %SPL and %SP */
+    RowIndex stage; /* see matrix/steps.h; 0 until it is needed */
     uint32_t *constant_slots; /* a hash table of index + 1 */
     size_t constant_slot_count;
 } Decoder;
@@ -52,6 +53,10 @@ bool decode_copy(Decoder *decoder, Op *op);
 /* textures.c: tex, tld4, suld and sust. */
 bool is_about_textures(const char *opcode);
 bool decode_texture(Decoder *decoder, Op *op);
+
+/* matrices.c: the instructions of tensor cores. */
+bool is_about_matrices(const char *opcode);
+bool decode_matrix(Decoder *decoder, Op *op);
 
 /* mbarriers.c: every instruction that names a barrier in shared memory. */
 bool is_about_mbarrier(const char *opcode);

@@ -261,6 +261,8 @@ static bool decode_opcode(Decoder *decoder, Op *op)
 {
     if (is_about_textures(op->name))
         return decode_texture(decoder, op);
+    if (is_about_matrices(op->name))
+        return decode_matrix(decoder, op);
     if (is_about_mbarrier(op->name))
         return decode_mbarrier(decoder, op);
     return form_parse(op->name, &op->form) && decode_operation(decoder, op);
@@ -307,5 +309,6 @@ void op_free(Op *op)
     if (op->call)
         free(op->call->spans);
     free(op->call);
+    free(op->matrix);
     free(op->site);
 }

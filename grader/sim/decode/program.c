@@ -212,6 +212,17 @@ static DecodedKernel *list_routines(const PtxModule *module, size_t kernel)
     return program;
 }
 
+static bool asks_for_grid_workspace(const DecodedKernel *program)
+{
+    for (size_t i = 0; i < program->routine_count; i++) {
+        const PtxFunction *function = program->routines[i].function;
+        for (size_t k = 0; k < function->term_count; k++)
+            if (function->terms[k].kind == PTX_TERM_NAME && text_starts_with(function->terms[k].text, "%envreg"))
+                return true;
+    }
+    return false;
+}
+
 static uint64_t bytes_to_decode(const PtxModule *module, const DecodedKernel *program)
 {
     uint64_t bytes = (module->function_count + module->variable_count) * sizeof(uint64_t);
@@ -235,6 +246,7 @@ DecodedKernel *program_of(Sim *sim, const PtxKernel *kernel)
         memory_copy(sim->variable_addresses, module->variable_count * sizeof(uint64_t));
     lay_out_shared(module, program);
     list_lines(program);
+    program->uses_grid_workspace = asks_for_grid_workspace(program);
     for (size_t i = 0; i < program->routine_count; i++)
         decode_routine(sim, program, &program->routines[i]);
     return program;

@@ -1,7 +1,7 @@
 /* by_lane.c: the careful way to execute a memory op, one lane and element at a time. */
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
-#include "sim/memory/places.h"
+#include "sim/memory/kernel_heap.h"
 #include "sim/memory/shadow.h"
 
 /* How far out of bounds a GPU goes on in silence: memory is mapped in large pages, and a block's
@@ -43,6 +43,8 @@ static void report_heap_overrun(Sim *sim, const Op *op, unsigned lane, uint64_t 
                    access_verb(op->site), place_in_heap(sim, address).text);
         sim_hint(sim, id, sim_line(sim), cause_of_overrun(sim, op->site, lane, address).text);
     }
+    if (kernel_heap_is_near(sim, address)) /* a card maps all of that heap, freed or not */
+        return;
     const Allocation *nearest = heap_nearest(&sim->heap, address);
     if (!nearest || address - nearest->address + TOLERATED_GLOBAL_BYTES >=
                         nearest->bytes + 2 * (uint64_t)TOLERATED_GLOBAL_BYTES)

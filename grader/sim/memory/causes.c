@@ -1,7 +1,7 @@
 /* causes.c: looks at the numbers around a stray global access for the slip behind it. */
 #include <inttypes.h>
 
-#include "sim/memory/places.h"
+#include "sim/memory/kernel_heap.h"
 
 /* Whether the launch was given this number, or two whose product it is. */
 static bool is_argument(const Sim *sim, uint64_t number, bool or_product)
@@ -40,6 +40,9 @@ static size_t borrowed_pitch(const Sim *sim, unsigned lane, const Allocation *ow
 
 Phrase cause_of_overrun(const Sim *sim, const Site *site, unsigned lane, uint64_t address)
 {
+    const Phrase of_heap = kernel_heap_cause(sim, address);
+    if (*of_heap.text)
+        return of_heap;
     const Allocation *meant = heap_nearest(&sim->heap, address);
     if (!meant || (!meant->is_hosts && (address < HEAP_START / 256 || address >= HEAP_END)))
         return phrase("Where does this pointer come from? A kernel needs one from cudaMalloc, and "

@@ -91,6 +91,11 @@ Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable)
     return allocation;
 }
 
+Allocation *heap_add_at(Sim *sim, uint64_t address, uint64_t bytes)
+{
+    return insert(sim, address, bytes, NULL);
+}
+
 Allocation *heap_add_hosts(Sim *sim, uint64_t address, uint64_t bytes)
 {
     size_t hint = 0;
@@ -169,7 +174,7 @@ bool heap_remove(Sim *sim, uint64_t address)
         return false;
     memmove(&heap->items[above - 1], &heap->items[above],
             (heap->count-- - above) * sizeof(Allocation *));
-    heap->used_bytes -= allocation->is_hosts ? 0 : footprint(allocation->bytes);
+    heap->used_bytes -= allocation->is_hosts || address >= KERNEL_HEAP_START ? 0 : footprint(allocation->bytes);
     heap->hosts_count -= allocation->is_hosts;
     Allocation *memento = &heap->freed[heap->free_count++ % REMEMBERED_FREES];
     *memento = *allocation;
@@ -185,6 +190,7 @@ void heap_free(Sim *sim)
     for (size_t i = 0; i < sim->heap.count; i++)
         allocation_free(sim, sim->heap.items[i]);
     free(sim->heap.items);
+    free(sim->kernel_heap.mallocs);
     contents_free(&sim->heap.contents);
     strips_free(&sim->strips);
 }

@@ -37,6 +37,8 @@ typedef struct {
 Allocation *heap_add(Sim *sim, uint64_t bytes, const PtxVariable *variable); /* NULL: no room */
 /* The host's memory takes none of the device's. An address of 0 is chosen here. */
 Allocation *heap_add_hosts(Sim *sim, uint64_t address, uint64_t bytes);
+/* For kernel_heap.h, which keeps its own count of the bytes. NULL after a finding. */
+Allocation *heap_add_at(Sim *sim, uint64_t address, uint64_t bytes);
 bool heap_remove(Sim *sim, uint64_t address);
 void heap_free(Sim *sim);
 

@@ -15,6 +15,11 @@ INLINE Stamp stamp_at(Stamp time, Touch touch, int line)
     return time | (Stamp)touch << STAMP_TOUCH_SHIFT | (Stamp)line << STAMP_LINE_SHIFT;
 }
 
+INLINE Stamp stamp_with_time(Stamp stamp, Stamp time)
+{
+    return (stamp & (((Stamp)1 << STAMP_TIME_SHIFT) - 1)) | time;
+}
+
 INLINE unsigned stamp_thread(Stamp stamp)
 {
     return stamp & ((1U << STAMP_LINE_SHIFT) - 1);

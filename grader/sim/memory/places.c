@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "device/dim3.h"
+#include "sim/memory/kernel_heap.h"
 
 Phrase phrase(const char *format, ...)
 {
@@ -70,6 +71,8 @@ Phrase name_of_allocation(const Sim *sim, const Allocation *allocation)
         return phrase("`%.*s`", (int)sizeof allocation->buffer.name, allocation->buffer.name);
     if (allocation->variable)
         return name_of_variable(allocation->variable);
+    if (kernel_heap_is_near(sim, allocation->address))
+        return kernel_heap_name(sim, allocation->address);
     if (!history_of(sim, allocation, &history))
         return phrase("allocation %" PRIu64, allocation->number);
     if (!allocation->pitch)
@@ -132,6 +135,8 @@ static Phrase place_near_allocation(const Sim *sim, const Allocation *allocation
 
 Phrase place_of_byte(const Sim *sim, uint64_t address)
 {
+    if (kernel_heap_is_near(sim, address))
+        return kernel_heap_place(sim, address);
     const Allocation *allocation = heap_nearest(&sim->heap, address);
     return place_in_allocation(sim, allocation, (int64_t)(address - allocation->address));
 }
@@ -141,6 +146,8 @@ Phrase place_in_heap(const Sim *sim, uint64_t address)
     enum { LOWEST_HOST_ADDRESS = 4 << 20 }; /* the host's variables and heap start here */
     if (address < LOWEST_HOST_ADDRESS)
         return phrase("address 0x%" PRIx64 ", through a null pointer", address);
+    if (kernel_heap_is_near(sim, address))
+        return kernel_heap_place(sim, address);
     const Allocation *nearest = heap_nearest(&sim->heap, address);
     if (nearest && nearest->is_hosts && address - nearest->address < 2 * nearest->bytes)
         return place_near_allocation(sim, nearest, (int64_t)(address - nearest->address));

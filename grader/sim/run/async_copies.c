@@ -10,15 +10,10 @@
 #include "sim/run/handlers.h"
 #include "sim/run/run.h"
 
-static Stamp with_time(Stamp stamp, Stamp time)
-{
-    return (stamp & (((Stamp)1 << STAMP_TIME_SHIFT) - 1)) | time;
-}
-
 /* This time makes the quick proofs of quiet.h fail for every thread. */
 static Stamp pending_stamp(const Sim *sim, const PendingCopy *copy)
 {
-    return with_time(copy->issued, STAMP_PENDING | sim->order.block_start);
+    return stamp_with_time(copy->issued, STAMP_PENDING | sim->order.block_start);
 }
 
 static void restamp(const Sim *sim, const PendingCopy *copy, Stamp from, Stamp to)
@@ -77,7 +72,7 @@ static Stamp arrives_with_group(const Sim *sim, const PendingCopy *copy, uint32_
 {
     bool arrives = sim->lanes >> lane_of(copy) & 1 && !copy->is_bulk &&
                    sim->warp->committed[lane_of(copy)] - copy->group > groups_left;
-    return arrives ? with_time(copy->issued, sim->order.now) : 0;
+    return arrives ? stamp_with_time(copy->issued, sim->order.now) : 0;
 }
 
 /* The barrier's own release and acquire then order it, as they would any store. */

@@ -1,6 +1,7 @@
-/* builtins.c: printf and assert, and the other ops that speak to the user. */
+/* builtins.c: what a kernel can call without defining it, and the ops that speak to the user. */
 #include "sim/memory/access.h"
-#include "sim/memory/places.h"
+#include "sim/memory/junk.h"
+#include "sim/memory/kernel_heap.h"
 #include "sim/print.h"
 #include "sim/run/handlers.h"
 #include "sim/run/repeats.h"
@@ -64,22 +65,60 @@ static void run_failed_assertion(Sim *sim, const Op *op, Row *rows)
     sim_halt(sim, DEVICE_ASSERT);
 }
 
+static void run_malloc(Sim *sim, const Op *op, Row *rows)
+{
+    const FunctionCall *call = op->call;
+    sim->op = op;
+    FOR_EACH_BIT (lane, sim->lanes) {
+        uint64_t address = kernel_heap_allocate(sim, pointer_argument(op, rows, 0, lane));
+        for (uint32_t i = 0; call->result_count && i < call->spans[0].count && i < 2; i++) {
+            rows[call->spans[0].first + i].lane[lane] = (uint32_t)(address >> 32 * i);
+            junk_set(sim, sim->frame, call->spans[0].first + i, lane, (Doubt){0});
+        }
+    }
+}
+
+static void run_free(Sim *sim, const Op *op, Row *rows)
+{
+    sim->op = op;
+    FOR_EACH_BIT (lane, sim->lanes)
+        kernel_heap_release(sim, lane, pointer_argument(op, rows, 0, lane));
+}
+
 bool builtin_bind(Op *op)
 {
     if (strcmp(op->name, "vprintf") == 0)
         op->run = run_printf;
     else if (strcmp(op->name, "__assertfail") == 0)
         op->run = run_failed_assertion;
+    else if (strcmp(op->name, "malloc") == 0)
+        op->run = run_malloc;
+    else if (strcmp(op->name, "free") == 0)
+        op->run = run_free;
     else
         return false;
     return true;
+}
+
+/* Cooperative groups trap where they find no workspace for the grid. */
+static void report_ordinary_launch(Sim *sim)
+{
+    sim_report(sim, FINDING_KERNEL_TRAP, sim_line(sim),
+               "%s calls grid.sync(), which stops the kernel unless the launch is cooperative",
+               name_of_lane(sim, first_lane(sim->lanes)).text);
+    sim_hint(sim, FINDING_KERNEL_TRAP, sim_line(sim),
+             "<<<...>>> does not promise that all blocks run at once. Launch the kernel with "
+             "cudaLaunchCooperativeKernel.");
 }
 
 void run_trap(Sim *sim, const Op *op, Row *rows)
 {
     (void)rows;
     sim->op = op;
-    sim_report(sim, FINDING_KERNEL_TRAP, sim_line(sim), "%s ran into a trap",
+    if (op->is_groups_own && sim->program->uses_grid_workspace && !sim->launch.is_cooperative)
+        report_ordinary_launch(sim);
+    else
+        sim_report(sim, FINDING_KERNEL_TRAP, sim_line(sim), "%s ran into a trap",
                name_of_lane(sim, first_lane(sim->lanes)).text);
     sim_halt(sim, DEVICE_LAUNCH_FAILURE);
 }

@@ -178,7 +178,7 @@ static void complete(Sim *sim, const Meeting *meeting, const Path *path, uint32_
     } else if (op->output_count) {
         give_results(sim, meeting, op, path->frame->rows, lanes);
         sim->spent += op->form.mnemonic == DO_vote ? 0 : CHARGE_LANE_BY_LANE;
-    } else {
+    } else if (op->form.mnemonic != DO_mma) { /* a matrix instruction only waits here */
         if (sim->is_recording)
             recorder_note_barrier(sim, STEP_WARP_BARRIER, op->line, lanes);
         for (uint32_t group; lanes; lanes &= ~group) {

@@ -8,6 +8,7 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/grid.h"
 #include "sim/run/nonfinite.h"
 #include "sim/run/recorder.h"
 #include "sim/run/run.h"
@@ -71,6 +72,11 @@ static void set_up_shared(Sim *sim)
         shared->windows[RESERVED_WINDOW] = (Window){start, start + RESERVED_WINDOW_BYTES, NULL};
         shared->bytes = offset + RESERVED_WINDOW_BYTES;
     }
+}
+
+static void make_shared(Sim *sim)
+{
+    SharedMemory *shared = &sim->shared;
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
     page_make_data(sim, &shared->page);
@@ -86,8 +92,9 @@ static uint64_t pointer_at(const Sim *sim, uint32_t parameter_offset)
 }
 
 /* A pointer may lie outside its array, as when indexes start at 1. */
-static void note_reach(Sim *sim)
+void launch_start_phase(Sim *sim)
 {
+    order_start_launch(sim);
     const Reach *writes = &sim->program->writes, *plain = &sim->program->plain_accesses;
     size_t hint = 0;
     for (size_t i = 0; i < writes->parameter_count; i++) {
@@ -116,8 +123,7 @@ static void set_up_parameters(Sim *sim)
         if (homes[i])
             heap_write(sim, homes[i], sim->parameters + kernel->parameters[i].offset,
                        kernel->parameters[i].bytes);
-    order_start_launch(sim);
-    note_reach(sim);
+    launch_start_phase(sim);
     sim->spent += kernel->parameter_count + program->writes.parameter_count;
 }
 
@@ -136,7 +142,7 @@ static void start_warps(Sim *sim)
 {
     ThreadBlock *block = &sim->block;
     unsigned threads = (unsigned)volume(sim->launch.block);
-    block->live_warps = block->busy_barriers = 0;
+    block->live_warps = block->parked_warps = block->busy_barriers = 0;
     for (unsigned index = 0; index * WARP_LANES < threads; index++) {
         Warp *warp = &block->warps[index];
         unsigned left = threads - index * WARP_LANES;
@@ -189,49 +195,76 @@ static void tell_end_of_block(const Sim *sim, SimListener *listener)
     listener->end_block(listener, ops, longest);
 }
 
-void launch_run_block(Sim *sim, uint64_t number)
+static void end_block(Sim *sim)
+{
+    const ThreadBlock *block = &sim->block;
+    SimLaunch *result = sim->result;
+    end_warps(sim);
+    result->blocks_run++;
+    if (block->loaded_bytes > result->block_loaded_bytes)
+        result->block_loaded_bytes = block->loaded_bytes;
+    if (block->stored_bytes > result->block_stored_bytes)
+        result->block_stored_bytes = block->stored_bytes;
+    if (sim->shared.touched_bytes > result->shared_bytes_touched)
+        result->shared_bytes_touched = sim->shared.touched_bytes;
+}
+
+void launch_run_phase(Sim *sim)
 {
     SimListener *listener = sim->options.listener;
+    ThreadBlock *block = &sim->block;
+    block->started_at = sim->order.block_start;
+    read_log_clear(sim->shared.log);
+    sim->shared.quiet_low = sim->shared.quiet_high = 0;
+    uint64_t stored_before = moved_bytes(sim, ACCESS_GLOBAL_STORE);
+    uint64_t loaded_before = moved_bytes(sim, ACCESS_GLOBAL_LOAD);
+    recorder_start_block(sim, block->number);
+    sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed;
+    block->is_followed = listener && listener->start_block(listener, block->number);
+    scheduler_run_block(sim);
+    if (listener)
+        tell_end_of_block(sim, listener);
+    recorder_end_block(sim);
+    block->stored_bytes += moved_bytes(sim, ACCESS_GLOBAL_STORE) - stored_before;
+    block->loaded_bytes += moved_bytes(sim, ACCESS_GLOBAL_LOAD) - loaded_before;
+    if (!block->parked_warps)
+        end_block(sim);
+}
+
+void launch_run_block(Sim *sim, uint64_t number)
+{
+    ThreadBlock *block = &sim->block;
     SharedMemory *shared = &sim->shared;
     if (sim->options.patience && sim->spent > sim->options.patience) {
         sim->sample.lost_patience = true;
         sim_halt(sim, DEVICE_LAUNCH_TIMEOUT);
     }
-    sim->block.index = dim3_unflatten(number, sim->launch.grid);
-    order_start_block(sim, sim->block.index, sim->launch.block);
-    read_log_clear(shared->log);
-    shared->quiet_low = shared->quiet_high = shared->touched_bytes = 0;
+    block->index = dim3_unflatten(number, sim->launch.grid);
+    block->number = number;
+    block->ordinal = sim->grid.started_blocks++;
+    block->grid_arrivals = block->loaded_bytes = block->stored_bytes = 0;
+    block->has_waited = false;
+    block->deserted_line = 0;
+    order_start_block(sim, block->index, sim->launch.block);
+    if (!shared->page.cells)
+        make_shared(sim);
+    shared->touched_bytes = 0;
     if (shared->starts_as_junk)
         memset(shared->page.data, JUNK_BYTE, shared->page.bytes);
     if (shared->taints) {
         memset(shared->taints, 0, shared->bytes * sizeof *shared->taints);
         sim->spent += shared->bytes / 1024;
     }
-    uint64_t stored_before = moved_bytes(sim, ACCESS_GLOBAL_STORE);
-    uint64_t loaded_before = moved_bytes(sim, ACCESS_GLOBAL_LOAD);
     if (sim->program->uses_reserved_window)
         clear_reserved_window(sim);
-    sim->block.has_waited = false;
-    sim->block.deserted_line = 0;
-    junk_start_block(sim);
-    recorder_start_block(sim, number);
-    sim->is_watching = sim->is_recording || sim->options.trace_values || sim->junk.is_followed;
+    if (sim->grid.parked_count) /* the junk of those blocks is still being followed */
+        page_forget_doubts(sim, &shared->page);
+    else
+        junk_start_block(sim);
     start_warps(sim);
-    sim->block.is_followed = listener && listener->start_block(listener, number);
-    scheduler_run_block(sim);
-    end_warps(sim);
-    if (listener)
-        tell_end_of_block(sim, listener);
-    recorder_end_block(sim);
-    sim->result->blocks_run++;
-    uint64_t stored = moved_bytes(sim, ACCESS_GLOBAL_STORE) - stored_before;
-    uint64_t loaded = moved_bytes(sim, ACCESS_GLOBAL_LOAD) - loaded_before;
-    if (loaded > sim->result->block_loaded_bytes)
-        sim->result->block_loaded_bytes = loaded;
-    if (stored > sim->result->block_stored_bytes)
-        sim->result->block_stored_bytes = stored;
-    if (shared->touched_bytes > sim->result->shared_bytes_touched)
-        sim->result->shared_bytes_touched = shared->touched_bytes;
+    launch_run_phase(sim);
+    if (block->parked_warps)
+        grid_park_block(sim);
 }
 
 /* The first, the last, and one from each of the equal stretches between them. */
@@ -294,6 +327,7 @@ DeviceStatus launch_run(Sim *sim)
     else
         for (uint64_t number = 0; number < blocks; number++)
             launch_run_block(sim, number);
+    grid_run_phases(sim);
     sim->sample.most_loaded_bytes += (double)sim->result->block_loaded_bytes * (double)blocks;
     sim->sample.most_stored_bytes += (double)sim->result->block_stored_bytes * (double)blocks;
     return DEVICE_OK;
@@ -355,6 +389,16 @@ static const char *obstacle_to_estimate(const Sim *sim, DeviceStatus status)
     return sim->obstacle;
 }
 
+void launch_free_block(Sim *sim)
+{
+    end_warps(sim);
+    free(sim->shared.extern_uses);
+    sim->shared.extern_uses = NULL;
+    page_free(sim, &sim->shared.page);
+    free(sim->shared.taints);
+    sim->shared.taints = NULL;
+}
+
 void launch_finish(Sim *sim, DeviceStatus status)
 {
     SimListener *listener = sim->options.listener;
@@ -363,14 +407,10 @@ void launch_finish(Sim *sim, DeviceStatus status)
     recorder_end_launch(sim);
     if (sim->program)
         collect_counts(sim);
-    end_warps(sim);
+    grid_end_launch(sim);
+    launch_free_block(sim);
     frames_free(sim);
-    free(sim->shared.extern_uses);
-    sim->shared.extern_uses = NULL;
-    page_free(sim, &sim->shared.page);
-    free(sim->shared.taints);
     free(sim->parameters);
-    sim->shared.taints = NULL;
     sim->parameters = NULL;
     sim->program = NULL;
     sim->result = NULL;

@@ -6,6 +6,7 @@
 #include "sim/memory/access.h"
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/grid.h"
 
 enum {
     MOST_TRIAL_STEPS = 1 << 20,
@@ -277,6 +278,30 @@ static void end_step(Sim *sim)
     block->steps[block->step_count++] = *step;
 }
 
+/* After a grid.sync(), a block's steps go on from those that were kept of it. */
+static bool continue_kept_block(Recorder *recorder)
+{
+    const TraceBlock *more = &recorder->block;
+    for (size_t i = 0; i < recorder->launch.block_count; i++) {
+        TraceBlock *kept = &recorder->launch.blocks[i];
+        if (memcmp(&kept->index, &more->index, sizeof more->index) != 0)
+            continue;
+        unsigned phase = kept->step_count ? kept->steps[kept->step_count - 1].phase : 0;
+        kept->steps = memory_resize(kept->steps, kept->step_count + more->step_count + 1, sizeof *kept->steps);
+        for (size_t k = 0; k < more->step_count; k++) {
+            kept->steps[kept->step_count] = more->steps[k];
+            kept->steps[kept->step_count++].phase += phase;
+        }
+        for (int warp = 0; warp < TRACE_WARPS; warp++)
+            kept->left_out[warp] += more->left_out[warp];
+        kept->lacks_stores |= more->lacks_stores;
+        kept->notable_warps |= more->notable_warps;
+        return true;
+    }
+    recorder->block.lacks_stores = true;
+    return false;
+}
+
 void recorder_end_block(Sim *sim)
 {
     Recorder *recorder = sim->recorder;
@@ -295,6 +320,8 @@ void recorder_end_block(Sim *sim)
         return;
     }
     recorder->kept_steps += recorder->block.step_count + 1;
+    if (sim->grid.phase > 0 && continue_kept_block(recorder))
+        return;
     *APPEND(recorder->launch.blocks, recorder->launch.block_count) = recorder->block;
     recorder->block.steps = NULL;
     recorder->step_capacity = 0;
@@ -392,7 +419,7 @@ static void take_values(Sim *sim, const Op *op, const Row *rows, const RowIndex 
 void recorder_before_access(Sim *sim, const Op *op, const Row *rows)
 {
     const Site *site = op->site;
-    if (site->is_free)
+    if (site->is_free || grid_is_barrier(sim, op, rows))
         return;
     /* Lanes whose generic addresses lie in another space than the first lane's are left out. */
     PtxSpace space = (PtxSpace)op->detail;

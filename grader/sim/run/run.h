@@ -8,6 +8,11 @@ DeviceStatus launch_run(Sim *sim);
 void launch_finish(Sim *sim, DeviceStatus status); /* also after a halt */
 void launch_run_block(Sim *sim, uint64_t number);
 void launch_count_instructions(Sim *sim); /* brings the program's lines up to date */
+/* For grid.h: forgets who did what in global memory; runs sim->block until it ends or is parked;
+ * frees what that block has to itself. */
+void launch_start_phase(Sim *sim);
+void launch_run_phase(Sim *sim);
+void launch_free_block(Sim *sim);
 /* Looks at the limit and the clock, and sets the next pause. */
 void launch_pause(Sim *sim);
 

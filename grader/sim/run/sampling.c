@@ -46,7 +46,8 @@ bool sampling_start_launch(Sim *sim)
     sim->sampling = sampling;
     sampling->findings_before = sim->options.findings->count;
     sampling->chosen_count = 0;
-    sampling->is_running = blocks_of(sim) > FEWEST_SPREAD + EDGE_BLOCKS;
+    /* The blocks of a cooperative launch count on each other. */
+    sampling->is_running = !sim->launch.is_cooperative && blocks_of(sim) > FEWEST_SPREAD + EDGE_BLOCKS;
     if (sim->options.listener)
         sim->options.listener->samples_once = sampling->is_running;
     return sampling->is_running;

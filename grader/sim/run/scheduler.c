@@ -181,6 +181,10 @@ static void start_warp(Sim *sim, Warp *warp)
 static void step_aside(Sim *sim, Warp *warp)
 {
     warp->spinning_lanes = 0;
+    if (sim->block.parked_warps >> warp->index & 1) { /* see grid.h */
+        sim->block.ready_warps &= ~(1U << warp->index);
+        return;
+    }
     sim->obstacle = "threads wait for each other in a loop";
     if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
         return;
@@ -239,6 +243,6 @@ void scheduler_run_block(Sim *sim)
         yet_to_run = ALL_LANES << index << 1;
         run_warp(sim, &block->warps[index]);
     }
-    if (block->live_warps)
+    if (block->live_warps && !block->parked_warps)
         barriers_report_deadlock(sim);
 }

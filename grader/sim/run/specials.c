@@ -22,7 +22,8 @@ typedef enum {
     RESERVED_SMEM,
     CLOCK,
     CLOCK_HI,
-    ENVREG,
+    WORKSPACE_HIGH,
+    WORKSPACE_LOW,
 } Special;
 
 /* clang-format off */
@@ -40,7 +41,7 @@ static const struct {
     {"%gridid", GRIDID}, {"%dynamic_smem_size", DYNAMIC_SMEM_SIZE},
     {"%total_smem_size", TOTAL_SMEM_SIZE}, {"%clock", CLOCK}, {"%clock64", CLOCK},
     {"%clock_hi", CLOCK_HI}, {"%globaltimer", CLOCK}, {"%globaltimer_lo", CLOCK},
-    {"%globaltimer_hi", CLOCK_HI}, {"%envreg1", ENVREG}, {"%envreg2", ENVREG},
+    {"%globaltimer_hi", CLOCK_HI}, {"%envreg1", WORKSPACE_HIGH}, {"%envreg2", WORKSPACE_LOW},
     {RESERVED_WINDOW_REGISTER, RESERVED_SMEM},
 };
 /* clang-format on */
@@ -59,7 +60,7 @@ static uint64_t value_for_warp(Sim *sim, Special special)
     switch (special) {
     case WARPID: return sim->warp->index;
     case NWARPID: return (uint64_t)info->architecture.threads_per_sm / WARP_LANES;
-    case SMID: return sim->result->blocks_run % multiprocessors;
+    case SMID: return sim->block.ordinal % multiprocessors;
     case NSMID: return multiprocessors;
     case GRIDID: return sim->launch_number;
     case DYNAMIC_SMEM_SIZE: return sim->launch.dynamic_shared_bytes;
@@ -67,6 +68,7 @@ static uint64_t value_for_warp(Sim *sim, Special special)
     case RESERVED_SMEM: return sim->shared.windows[RESERVED_WINDOW].start;
     case CLOCK: return sim->spent + sim->spared;
     case CLOCK_HI: return (sim->spent + sim->spared) >> 32;
+    case WORKSPACE_HIGH: return sim->launch.is_cooperative ? GRID_WORKSPACE >> 32 : 0;
     default: return 0;
     }
 }

@@ -1,4 +1,5 @@
 // Threads working together: shuffles, votes, barrier reductions, atomics and cooperative groups.
+// On purpose: launch-config
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
@@ -210,6 +211,43 @@ __global__ void groups_partitioned(const int *in, long long *out)
     column.put(alike.shfl(value, alike.size() - 1));
 }
 
+// Each round, a block takes in its neighbour's values, while its own wait in shared memory.
+__global__ void grid_rounds(const int *in, long long *out)
+{
+    __shared__ int own[BLOCK];
+    cg::grid_group grid = cg::this_grid();
+    int t = threadIdx.x, at = grid.thread_rank(), next = (at + BLOCK + 1) % grid.size();
+    long long value = own[t] = in[t] + grid.is_valid() * blockIdx.x;
+    for (int round = 0; round < 3; round++) {
+        out[at] = value;
+        grid.sync();
+        value = 3 * out[next] + own[BLOCK - 1 - t];
+        grid.sync();
+    }
+    out[at] = value;
+}
+
+static void try_grids(Array<int> &in, Array<long long> &out)
+{
+    int can, sms, resident;
+    void *arguments[] = {&in.device, &out.device};
+    CHECK(cudaDeviceGetAttribute(&can, cudaDevAttrCooperativeLaunch, 0));
+    CHECK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));
+    CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, grid_rounds, BLOCK, 0));
+    cudaError_t refusal =
+        cudaLaunchCooperativeKernel((void *)grid_rounds, sms * resident + 1, BLOCK, arguments);
+    printf("cooperative %d; one block too many: %s, %s\n", can, cudaGetErrorName(refusal),
+           cudaGetErrorString(cudaGetLastError()));
+    CHECK(cudaLaunchCooperativeKernel((void *)grid_rounds, 5, BLOCK, arguments));
+    out.report("grid_rounds");
+
+    cudaLaunchAttribute attribute = {cudaLaunchAttributeCooperative};
+    attribute.val.cooperative = 1;
+    cudaLaunchConfig_t config = {3, BLOCK, 0, 0, &attribute, 1};
+    CHECK(cudaLaunchKernelEx(&config, grid_rounds, in.device, out.device));
+    out.report("grid_rounds");
+}
+
 static void run_all()
 {
     Array<int> in(3 * BLOCK, 2001, -1000);
@@ -225,4 +263,5 @@ static void run_all()
     atomic_float_sums<<<3, BLOCK>>>(in, sums);
     sums.report_near("atomic_float_sums", 0, 1e-5);
     TRY(groups_block) TRY(groups_tiles<32>) TRY(groups_tiles<8>) TRY(groups_partitioned)
+    try_grids(in, out);
 }

@@ -232,6 +232,19 @@ int cuLaunchKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned g
     return result;
 }
 
+int cuLaunchCooperativeKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                   Handle stream, void **parameters)
+{
+    logged(__func__, "together");
+    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream, parameters, NULL);
+}
+
+int cuCtxSetLimit(int limit, size_t value)
+{
+    return limit == 2 && value ? logged(__func__, "heap") : RESULT_INVALID_VALUE;
+}
+
 int cuMemAlloc_v2(DeviceAddress *address, size_t bytes)
 {
     *address = (DeviceAddress)calloc(1, bytes);
