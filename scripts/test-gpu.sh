@@ -61,7 +61,7 @@ for folder_of_lab in solutions/*/; do
         test_solution "$lab" "$file"
     done
 done
-for file in tests/correct/lab[135]/*.cu; do
+for file in tests/correct/lab[13567]/*.cu; do
     if ! grep -q '^// Right, but slow on a GPU' "$file"; then
         test_solution "$(basename "$(dirname "$file")")" "$file"
     fi

@@ -340,7 +340,7 @@ static const Check checks[] = {
      "16 x 16 do.",
      score_banks, "counted", .scale = {9, 10.5, "wavefronts per 1024 products"}},
     {"speed", "Speed", 15, "Timed at m = n = 4096, with k = 512.", score_time, "counted",
-     .timed_on = "timed", .usual_share = 0.04},
+     .timed_on = "timed", .usual_share = 0.035},
     ANSWERS_CHECK,
     {0},
 };

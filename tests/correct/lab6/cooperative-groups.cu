@@ -1,4 +1,5 @@
-// Cooperative groups sum a tile. Lanes with equal bytes find each other, and one counts for all.
+// Right, but slow on a GPU. Cooperative groups sum a tile. Lanes with equal bytes find each other,
+// and one counts for all.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 

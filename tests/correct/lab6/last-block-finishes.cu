@@ -1,4 +1,5 @@
-// One launch each, and nothing is cleared: the block that draws the last ticket writes the output.
+// Right, but slow on a GPU. One launch each, and nothing is cleared: the block that draws the last
+// ticket writes the output.
 #include "reduce.h"
 
 constexpr int THREADS = 256, MOST_BLOCKS = 528;

@@ -1,5 +1,5 @@
-// No atomic touches global memory. Blocks store their parts in scratch memory, and later launches
-// add those up: as many as it takes for the total, and one for the bins.
+// Right, but slow on a GPU. No atomic touches global memory. Blocks store their parts in scratch
+// memory, and later launches add those up: as many as it takes for the total, and one for the bins.
 #include "reduce.h"
 
 constexpr int THREADS = 256, EACH = 2 * THREADS;

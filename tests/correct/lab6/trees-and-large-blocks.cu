@@ -1,4 +1,5 @@
-// One value a thread in a tree of 128, and blocks of 1024 that count a stretch of 8192 bytes each.
+// Right, but slow on a GPU. One value a thread in a tree of 128, and blocks of 1024 that count a
+// stretch of 8192 bytes each.
 #include "reduce.h"
 
 __global__ void add_up(const float *in, float *out, int n)

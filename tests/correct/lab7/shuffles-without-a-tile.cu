@@ -1,6 +1,5 @@
-// Right, but slow on a GPU. It has no shared memory: a warp makes 64 x 64 outputs, keeps its pieces
-// of a and b in its lanes' registers, and passes them round by shuffles. A plain kernel takes the
-// sizes that do not fit.
+// It has no shared memory: a warp makes 64 x 64 outputs, keeps its pieces of a and b in its lanes'
+// registers, and passes them round by shuffles. A plain kernel takes the sizes that do not fit.
 #include "matmul.h"
 
 __global__ void __launch_bounds__(32) by_warp(const float *a, const float *b, float *c, int n, int k)

@@ -1,6 +1,5 @@
-// Right, but slow on a GPU. Patches of only 4 x 4, but the lanes stand in squares of 2 x 2, which
-// halves the wavefronts of both wide loads. It adds into a cleared c, and the ragged edges go to a
-// second kernel.
+// Patches of only 4 x 4, but the lanes stand in squares of 2 x 2, which halves the wavefronts of
+// both wide loads. It adds into a cleared c, and the ragged edges go to a second kernel.
 #include <cooperative_groups.h>
 
 #include "matmul.h"
