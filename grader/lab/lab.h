@@ -39,6 +39,9 @@ typedef struct {
     /* At a far corner of the contract. It waits until the entry's other cases pass. It adds no
      * points by passing, but a fault or a wrong value in it costs as in any other case. */
     bool is_far;
+    /* Right but wasteful code may meet the instruction limit in it. That costs what is measured on
+     * the case, but nothing of its own check. */
+    bool is_heavy;
 } Case;
 
 enum { PROBLEM_MOST_INPUTS = 4, PROBLEM_MOST_OUTPUTS = 4 };

@@ -120,6 +120,8 @@ bool launch_explain_slowness(const LaunchRecord *launch, const DeviceInfo *card,
 
 bool trial_counts(const Trial *trial)
 {
+    if (trial->test->is_heavy && trial_find_fault(trial, FINDING_BIT(TIMEOUT)))
+        return false;
     return (!trial->test->is_sampled && !trial->test->is_far) || trial->status == TRIAL_WRONG ||
            trial->status == TRIAL_NOT_GRADED;
 }

@@ -53,7 +53,8 @@ bool trial_cell_is_right(const Trial *trial, int x, int y);
 void trial_describe_cell(const Trial *trial, int x, int y, char text[static 16]);
 /* The first finding among `faults`, a set of FINDING_BITs; NULL if there is none. */
 const Finding *trial_find_fault(const Trial *trial, uint64_t faults);
-/* A sampled or far case that passes is left out of every count of cases. */
+/* A sampled or far case that passes is left out of every count of cases, as is a heavy one that
+ * does not end. */
 bool trial_counts(const Trial *trial);
 uint64_t trial_outputs(const Trial *trial); /* the cells of the shown output */
 

@@ -116,7 +116,7 @@ static void plan_total(Plan *cases)
     plan_add(cases,
              (Case){"floats", &total, 4 * plan_draw(cases, 17000, 20000) + 2, .data = DATA_SIGNED});
     plan_add(cases, (Case){"floats", &total, 4096 * plan_draw(cases, 500, 512), .data = DATA_WHOLE,
-                           .label = "total", .is_counted = true});
+                           .label = "total", .is_counted = true, .is_heavy = true});
 }
 
 static void plan_bytes(Plan *cases)
@@ -135,7 +135,7 @@ static void plan_bytes(Plan *cases)
     plan_add(cases,
              (Case){"bytes", &bytes, 16 * plan_draw(cases, 300, 600) + 15, .data = DATA_WHOLE});
     plan_add(cases, (Case){"bytes", &bytes, 16384 * plan_draw(cases, 250, 256), .label = "bytes",
-                           .is_counted = true});
+                           .is_counted = true, .is_heavy = true});
 }
 
 static void plan(Plan *cases)
@@ -314,6 +314,9 @@ static const Hint hints[] = {
      "Partial results can wait in registers and shared memory. How few need to leave the block?"},
     {FINDING_REDUNDANT_LOADS, NULL,
      "Each value is needed once. Which threads, or which launches, load it again?"},
+    {FINDING_TIMEOUT, &bytes,
+     "If every loop ends, there is far too much work for each byte. Does each thread, rather than "
+     "each block, go through all 256 bins?"},
     {FINDING_SERIAL_LOAD, &total,
      "A warp's access takes a turn, however few of its lanes are active. Could the active threads "
      "be neighbours, or share the work out?"},

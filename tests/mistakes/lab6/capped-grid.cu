@@ -1,5 +1,5 @@
 // The grid stops growing at 65535 blocks, and no loop takes the rest.
-// says: who does the rest?
+// says: who does the rest
 #include "reduce.h"
 
 constexpr int THREADS = 256;

@@ -1,5 +1,5 @@
 // Shared memory is taken to start at 0.
-// says: Which thread sets this bin to 0?
+// says: Which thread sets this bin to 0
 #include "reduce.h"
 
 constexpr int THREADS = 256;
