@@ -97,6 +97,8 @@ typedef struct {
     Barrier barriers[BARRIER_COUNT];
     Stamp started_at, last_exit;
     uint64_t idle_turns;
+    bool
+        polls_memory; /* in those turns, a thread has waited for something other than an mbarrier */
     bool is_followed; /* by the listener */
     bool has_waited;  /* a thread has polled, or used an atomic, and so may have taken its turn */
     /* A barrier that was passed after some threads had returned, and one of them. */

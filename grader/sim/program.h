@@ -52,14 +52,15 @@ typedef struct {
     uint8_t element_bytes, bytes;
     uint8_t used_elements; /* a bit each: the rest of a widened load goes unchecked */
     bool is_store, is_atomic;
-    bool is_free;      /* it costs no traffic: a parameter, as a rule */
-    bool is_poll;      /* its result decides whether a loop goes on */
-    bool is_update;    /* a volatile store of what a volatile load from there led to */
-    bool signals_host; /* see Touched */
-    bool may_join_grid; /* it may be part of grid.sync(); see grid.h */
+    bool is_free;           /* it costs no traffic: a parameter, as a rule */
+    bool is_poll;           /* its result decides whether a loop goes on */
+    bool is_update;         /* a volatile store of what a volatile load from there led to */
+    bool signals_host;      /* see Touched */
+    bool is_mbarrier;       /* it acts on the word of one */
+    bool may_join_grid;     /* it may be part of grid.sync(); see grid.h */
     bool moves_matrix_rows; /* as ldmatrix does: eight lanes at a time, whatever they read */
-    bool is_async;     /* the store of an asynchronous copy */
-    RowIndex byte_row; /* of a load that may stop short: a row for it to work in; else 0 */
+    bool is_async;          /* the store of an asynchronous copy */
+    RowIndex byte_row;      /* of a load that may stop short: a row for it to work in; else 0 */
     const PtxVariable *extern_array; /* that it goes through, if the kernel has several */
     Touch touch, shared_touch;
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */

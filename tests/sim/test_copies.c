@@ -1,4 +1,4 @@
-/* test_copies.c: cp.async with a zero fill, and vector atomics. */
+/* test_copies.c: cp.async with a zero fill, mbarriers, and vector atomics. */
 #include "sim/rig.h"
 
 /* Lane t copies 16 bytes from in + %rd2 + 16 t, of which %r1 are read, and keeps its first word. */
@@ -47,6 +47,17 @@ Test(copies, zeros_are_a_write_that_has_to_be_waited_for)
     expect_finding(RUN(.body = "cp.async.ca.shared.global [%s], [%in], 4, 0; bar.sync 0;\n"
                                "ld.shared.u32 %r1, [%s]; st.global.u32 [%mine], %r1;"),
                    FINDING_RACE_SHARED, 2, "asynchronous copy");
+}
+
+Test(mbarriers, a_missing_arrival_is_the_kernels_fault)
+{
+#define MEET(count)                                                                      \
+    "setp.eq.u32 %p1, %t, 0; @%p1 mbarrier.init.shared.b64 [s], " #count "; bar.sync 0;" \
+    "mbarrier.arrive.shared.b64 %rd1, [s];\n"                                            \
+    "again: mbarrier.test_wait.shared.b64 %p2, [s], %rd1; @!%p2 bra again;"
+    expect_clean(RUN(.body = MEET(33), .threads = 33, .blocks = 2));
+    expect_finding(RUN(.body = MEET(2), .threads = 1, .blocks = 2), FINDING_DIVERGENT_BARRIER, 2,
+                   "for ever");
 }
 
 #define ADD_VECTOR(address)                             \

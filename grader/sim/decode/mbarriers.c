@@ -98,7 +98,7 @@ static bool access_word(Decoder *decoder, Op *op, unsigned operand, Mnemonic mne
     op->form.modifiers |= MOD(cta);
     if (!decode_site(decoder, op, decoder_term(decoder, operand, PTX_OPERAND_ADDRESS)))
         return false;
-    op->site->is_free = true;
+    op->site->is_free = op->site->is_mbarrier = true;
     return true;
 }
 

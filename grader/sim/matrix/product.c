@@ -1,5 +1,6 @@
 #include "sim/matrix/product.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "sim/arithmetic/arithmetic.h"
@@ -7,6 +8,8 @@
 
 enum {
     KEPT_BITS = 25,
+    MOST_TERMS = 16,
+    MOST_COLUMNS = 32,
     NO_EXPONENT = -1000, /* of a zero, which has no say in the line-up */
     TF32_UNUSED_BITS = 0x1fff,
 };
@@ -19,7 +22,8 @@ void product_lay_out(Product *product)
         bool turns = role == MATRIX_SUM && layout.lines_are_columns;
         for (unsigned line = 0; line < layout.lines; line++)
             for (unsigned at = 0; at < layout.length; at++)
-                product->places[which][turns ? at * layout.lines + line : line * layout.length + at] =
+                product
+                    ->places[which][turns ? at * layout.lines + line : line * layout.length + at] =
                     (uint16_t)(product->first_rows[which] * ROW_BYTES +
                                layout_place(&layout, line, at));
         product->first_rows[which + 1] = product->first_rows[which] + layout_rows(&layout);
@@ -38,7 +42,9 @@ INLINE uint64_t element_of(const Product *product, const Row *rows, int which, u
 INLINE void set_result(const Product *product, Row *rows, unsigned index, uint64_t bits)
 {
     uint8_t *place = (uint8_t *)rows + product->places[PRODUCT_D][index];
-    memcpy(place, &bits, product->types[PRODUCT_D] == PTX_F16 ? 2 : 4);
+    memcpy(place, &bits, 2);
+    if (product->types[PRODUCT_D] != PTX_F16)
+        memcpy(place + 2, (uint8_t *)&bits + 2, 2);
     if (product->types[PRODUCT_D] == PTX_F64)
         memcpy(place + ROW_BYTES, (uint8_t *)&bits + 4, 4);
 }
@@ -52,9 +58,12 @@ static void multiply_integers(const Product *product, Row *rows)
     for (unsigned i = 0; i < n * k; i++)
         b[i] = (int16_t)element_of(product, rows, PRODUCT_B, i);
     for (unsigned i = 0; i < m * n; i++) {
-        int64_t sum = (int64_t)element_of(product, rows, PRODUCT_C, i);
-        for (unsigned term = 0; term < k; term++)
-            sum += a[i / n * k + term] * b[i % n * k + term];
+        const int16_t *row = &a[i / n * k], *column = &b[i % n * k];
+        int32_t products = 0;
+        for (size_t done = 0; done < k; done += MOST_TERMS)
+            for (size_t term = 0; term < MOST_TERMS; term++)
+                products += row[done + term] * column[done + term];
+        int64_t sum = (int64_t)element_of(product, rows, PRODUCT_C, i) + products;
         set_result(product, rows, i, product->saturates ? saturate(sum, 32, true) : (uint64_t)sum);
     }
 }
@@ -63,7 +72,8 @@ static void multiply_doubles(const Product *product, Row *rows)
 {
     const unsigned m = product->shape.m, n = product->shape.n, k = product->shape.k;
     Op step = {
-        .form = {.mnemonic = DO_fma, .type = PTX_F64, .rounding = product->rounding, .elements = 1}};
+        .form = {
+            .mnemonic = DO_fma, .type = PTX_F64, .rounding = product->rounding, .elements = 1}};
     arithmetic_bind(&step);
     for (unsigned i = 0; i < m * n; i++) {
         Values values = {.c = element_of(product, rows, PRODUCT_C, i)};
@@ -99,53 +109,87 @@ INLINE Term term_of(PtxType type, uint64_t bits)
     return (Term){bits & format->sign ? -value : value, size ? exponent : NO_EXPONENT};
 }
 
-static void read_factor(const Product *product, const Row *rows, int which, Term *terms)
+/* The terms of one line that are added at once, filled up with zeros. Loops of a fixed length over
+ * these are what compilers vectorise. */
+typedef struct {
+    double values[MOST_TERMS];
+    int16_t exponents[MOST_TERMS];
+    bool has_special; /* a NaN or an infinity */
+} Terms;
+
+static void read_terms(const Product *product, const Row *rows, int which, unsigned first,
+                       Terms *terms)
 {
     PtxType type = product->types[which];
-    unsigned count = (which == PRODUCT_A ? product->shape.m : product->shape.n) * product->shape.k;
     uint64_t unused = type == PTX_F32 ? TF32_UNUSED_BITS : 0;
-    for (unsigned i = 0; i < count; i++)
-        terms[i] = term_of(type, element_of(product, rows, which, i) & ~unused);
+    terms->has_special = false;
+    for (unsigned i = 0; i < MOST_TERMS; i++) {
+        Term term = i < product->terms_at_once
+                        ? term_of(type, element_of(product, rows, which, first + i) & ~unused)
+                        : (Term){0, NO_EXPONENT};
+        terms->values[i] = term.value;
+        terms->exponents[i] = (int16_t)term.exponent;
+        terms->has_special |= !isfinite(term.value);
+    }
 }
 
-static uint64_t add_terms(const Term *a, const Term *b, unsigned count, Term c, PtxType type)
+static uint64_t add_specials(const Terms *a, const Terms *b, double sum, PtxType type)
 {
-    int top = c.exponent;
-    for (unsigned i = 0; i < count; i++)
-        top = a[i].exponent + b[i].exponent > top ? a[i].exponent + b[i].exponent : top;
-    double rough = c.value;
-    for (unsigned i = 0; i < count; i++)
-        rough += a[i].value * b[i].value;
-    if (isnan(rough))
-        return float_default_nan(type);
-    if (isinf(rough))
-        return float_formats[type].infinity | (rough < 0 ? float_formats[type].sign : 0);
+    for (unsigned i = 0; i < MOST_TERMS; i++)
+        sum += a->values[i] * b->values[i];
+    return isnan(sum) ? float_default_nan(type)
+                      : float_formats[type].infinity | (sum < 0 ? float_formats[type].sign : 0);
+}
+
+/* Cutting does not keep a sum from becoming infinite, and no zero is negative. */
+static uint64_t encoded(double sum, PtxType type)
+{
+    enum { SPARE_BITS = DBL_MANT_DIG - FLT_MANT_DIG };
+    if (type == PTX_F32 && fabs(sum) >= 0x1p128)
+        return float_bits(sum < 0 ? -INFINITY : INFINITY);
+    if (type == PTX_F32 && fabs(sum) >= FLT_MIN)
+        return float_bits((float)as_double(double_bits(sum) >> SPARE_BITS << SPARE_BITS));
+    uint64_t bits = real_encode(real_decode(PTX_F64, double_bits(sum)), type,
+                                type == PTX_F32 ? ROUND_ZERO : ROUND_NEAREST, false);
+    return float_magnitude(type, bits) ? bits : 0;
+}
+
+INLINE uint64_t add_terms(const Terms *a, const Terms *b, Term c, PtxType type)
+{
+    if (a->has_special || b->has_special || !isfinite(c.value))
+        return add_specials(a, b, c.value, type);
+    int16_t top = (int16_t)c.exponent;
+    for (unsigned i = 0; i < MOST_TERMS; i++) {
+        int16_t exponent = (int16_t)(a->exponents[i] + b->exponents[i]);
+        top = (int16_t)(exponent > top ? exponent : top);
+    }
     if (top < NO_EXPONENT / 2)
         return 0;
     double scale = power_of_two(KEPT_BITS - top);
-    int64_t sum = (int32_t)(c.value * scale);
-    for (unsigned i = 0; i < count; i++)
-        sum += (int32_t)(a[i].value * b[i].value * scale);
-    Real exact = real_from_integer(sum);
-    exact.exponent += top - KEPT_BITS;
-    /* Cutting does not keep a sum from becoming infinite, and no zero is negative. */
-    bool cuts = type == PTX_F32 && fabs((double)sum) < 0x1p128 * scale;
-    uint64_t bits = real_encode(exact, type, cuts ? ROUND_ZERO : ROUND_NEAREST, false);
-    return float_magnitude(type, bits) ? bits : 0;
+    int32_t products = 0; /* each is below 2^27 */
+    for (unsigned i = 0; i < MOST_TERMS; i++)
+        products += (int32_t)(a->values[i] * b->values[i] * scale);
+    double sum = (double)products + (int32_t)(c.value * scale);
+    return encoded(sum * power_of_two(top - KEPT_BITS), type);
 }
 
 static void multiply_floats(const Product *product, Row *rows)
 {
     const unsigned m = product->shape.m, n = product->shape.n, k = product->shape.k;
-    Term a[MOST_MATRIX_ELEMENTS], b[MOST_MATRIX_ELEMENTS];
-    read_factor(product, rows, PRODUCT_A, a);
-    read_factor(product, rows, PRODUCT_B, b);
-    for (unsigned i = 0; i < m * n; i++) {
-        uint64_t sum = element_of(product, rows, PRODUCT_C, i);
-        for (unsigned done = 0; done < k; done += product->terms_at_once)
-            sum = add_terms(&a[i / n * k + done], &b[i % n * k + done], product->terms_at_once,
-                            term_of(product->types[PRODUCT_C], sum), product->types[PRODUCT_D]);
-        set_result(product, rows, i, sum);
+    for (unsigned done = 0; done < k; done += product->terms_at_once) {
+        int so_far = done ? PRODUCT_D : PRODUCT_C;
+        Terms row, columns[MOST_COLUMNS];
+        for (unsigned j = 0; j < n; j++)
+            read_terms(product, rows, PRODUCT_B, j * k + done, &columns[j]);
+        for (unsigned i = 0; i < m; i++) {
+            read_terms(product, rows, PRODUCT_A, i * k + done, &row);
+            for (unsigned j = 0; j < n; j++) {
+                Term c =
+                    term_of(product->types[so_far], element_of(product, rows, so_far, i * n + j));
+                set_result(product, rows, i * n + j,
+                           add_terms(&row, &columns[j], c, product->types[PRODUCT_D]));
+            }
+        }
     }
 }
 

@@ -183,6 +183,7 @@ static void watch_poll(Sim *sim, const Op *op, const Row *rows, uint64_t address
     site->same_polls = poll == site->last_poll ? site->same_polls + 1 : 0;
     site->last_poll = poll;
     if (site->same_polls >= POLLS_BEFORE_YIELD) {
+        sim->block.polls_memory |= !site->is_mbarrier;
         sim->warp->spinning_lanes |= sim->lanes;
         sim->pause_at = 0;
     }
@@ -224,6 +225,8 @@ void access_by_lane(Sim *sim, const Op *op, Row *rows, PtxSpace space)
     if (is_atomic && op->output_count > 0)
         order_acquire(&sim->order, sim->warp->index);
     sim->block.has_waited |= site->is_poll || (site->is_atomic && op->output_count > 0);
+    if (site->is_mbarrier && site->is_store)
+        sim->block.idle_turns = 0;
     if (site->is_poll)
         watch_poll(sim, op, rows, addresses[first_lane(sim->lanes)]);
 }

@@ -201,3 +201,13 @@ void barriers_report_deadlock(Sim *sim)
                name_of_block(sim, sim->block.index).text);
     sim_halt(sim, DEVICE_LAUNCH_TIMEOUT);
 }
+
+void barriers_report_endless_wait(Sim *sim)
+{
+    sim_report(sim, FINDING_DIVERGENT_BARRIER, sim_line(sim),
+               "%s waits at this barrier for ever: no thread is left to end its phase",
+               name_of_lane(sim, first_lane(sim->lanes)).text);
+    sim_hint(sim, FINDING_DIVERGENT_BARRIER, sim_line(sim),
+             "How many arrivals and bytes was the barrier told to expect, and how many come?");
+    sim_halt(sim, DEVICE_LAUNCH_TIMEOUT);
+}

@@ -31,6 +31,7 @@ void frames_free(Sim *sim);
 void barrier_arrive(Sim *sim, Warp *warp); /* all of its live lanes wait at a barrier */
 void barriers_note_exit(Sim *sim);         /* of a warp that they may have waited for */
 _Noreturn void barriers_report_deadlock(Sim *sim);
+_Noreturn void barriers_report_endless_wait(Sim *sim); /* of the running warp, at an mbarrier */
 
 /* collectives.c: lets go the lanes whose partners are all there. */
 void collectives_release(Sim *sim, Warp *warp);

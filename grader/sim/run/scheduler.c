@@ -189,6 +189,8 @@ static void step_aside(Sim *sim, Warp *warp)
     if (++sim->block.idle_turns <= MOST_IDLE_TURNS)
         return;
     sampling_excuse_wait(sim);
+    if (!sim->block.polls_memory)
+        barriers_report_endless_wait(sim);
     if (sim->options.sample_blocks) { /* it may wait for a block that was left out */
         sim_note_guess(sim);
         sim_time_out(sim);
@@ -225,6 +227,7 @@ static void run_warp(Sim *sim, Warp *warp)
         collectives_force(sim, warp);
     }
     block->idle_turns = 0;
+    block->polls_memory = false;
     block->ready_warps &= ~(1U << warp->index);
     if (warp->live_lanes) {
         barrier_arrive(sim, warp);
