@@ -118,12 +118,14 @@ static double simulate(const PtxModule *module, Run *run, const CardProfile *car
     device->ops->allocate(device, run->input_bytes, &arguments.in);
     device->ops->allocate(device, run->output_bytes, &arguments.out);
     device->ops->write(device, arguments.in, run->input, run->input_bytes);
-    Launch launch = {.kernel = workload->kernel,
-.grid = {WIDTH / workload->covered.x, (uint32_t)run->height / workload->covered.y, 1},
-.block = workload->block,
-.dynamic_shared_bytes = workload->radius ? (workload->block.x + 2 * RADIUS) * sizeof(float) : 0,
-.parameters = &arguments,
-.parameter_bytes = sizeof arguments};
+    Launch launch = {
+        .kernel = workload->kernel,
+        .grid = {WIDTH / workload->covered.x, (uint32_t)run->height / workload->covered.y, 1},
+        .block = workload->block,
+        .dynamic_shared_bytes =
+            workload->radius ? (workload->block.x + 2 * RADIUS) * sizeof(float) : 0,
+        .parameters = &arguments,
+        .parameter_bytes = sizeof arguments};
     double start = processor_seconds();
     DeviceStatus status = device->ops->launch(device, &launch, NULL);
     double seconds = processor_seconds() - start;

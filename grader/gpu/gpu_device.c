@@ -116,8 +116,8 @@ static DeviceStatus describe_launch(GpuDevice *self, const Launch *launch, Worke
                                .grid = launch->grid,
                                .block = launch->block,
                                .shared_bytes = launch->dynamic_shared_bytes,
-.is_cooperative = launch->is_cooperative,
-.heap_bytes = launch->heap_bytes,
+                               .is_cooperative = launch->is_cooperative,
+                               .heap_bytes = launch->heap_bytes,
                                .parameter_count = (uint32_t)kernel->parameter_count,
                                .parameter_bytes = kernel->parameter_bytes};
     DeviceStatus status = put_in_window(&self->device, payload.data, payload.length);

@@ -11,7 +11,7 @@ enum { MOST_KNOWN_LINES = 128, MOST_SITES = 2048 };
 
 #define AS_NAME(name, ...) [CALL_##name] = #name,
 static const char *const names[CALL_COUNT] = {[CALL_LAUNCH] = "the launch",
-[CALL_LAUNCH_COOPERATIVE] = "the cooperative launch",
+                                              [CALL_LAUNCH_COOPERATIVE] = "the cooperative launch",
                                               [CALL_DEVICE_NAME] = "cudaGetDeviceProperties",
                                               [CALL_MALLOC_3D_ARRAY] = "cudaMalloc3DArray",
                                               [CALL_HOST_FUNCTION] = "cudaLaunchHostFunc",

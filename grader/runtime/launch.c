@@ -115,12 +115,16 @@ static DeviceStatus check_cooperation(Session *session, const LaunchRecord *laun
 {
     const DeviceInfo *info = &session->options.device->info;
     const KernelResources *resources = launch->resources;
-    int each = architecture_blocks_per_sm(&info->architecture, resources->registers, (int)threads_in(launch->block), (size_t)resources->shared_bytes + launch->dynamic_shared_bytes);
+    int each = architecture_blocks_per_sm(
+        &info->architecture, resources->registers, (int)threads_in(launch->block),
+        (size_t)resources->shared_bytes + launch->dynamic_shared_bytes);
     if (threads_in(launch->grid) <= each * info->multiprocessors)
         return DEVICE_OK;
     return failure_refuse(session, FINDING_LAUNCH_CONFIG, DEVICE_COOPERATIVE_TOO_LARGE,
-                          "A cooperative launch needs room for all its blocks at once. %s was launched with %.0f, and %d SMs x %d = %d fit.",
-                          resources->name, threads_in(launch->grid), info->multiprocessors, each, each * info->multiprocessors);
+                          "A cooperative launch needs room for all its blocks at once. %s was "
+                          "launched with %.0f, and %d SMs x %d = %d fit.",
+                          resources->name, threads_in(launch->grid), info->multiprocessors, each,
+                          each * info->multiprocessors);
 }
 
 static DeviceStatus check(Session *session, const Kernel *kernel, const LaunchRecord *launch)
@@ -191,10 +195,14 @@ static double estimated_seconds(const Device *device)
 static DeviceStatus run(Session *session, LaunchRecord record, const char *parameters)
 {
     Device *device = session->options.device;
-    Launch launch = {record.kernel->name, record.grid,
-                     record.block,        (uint32_t)record.dynamic_shared_bytes,
-                     parameters,          record.kernel->parameter_bytes,
- record.is_cooperative, session->is_lab ? 0 : session_heap_bytes(session)};
+    Launch launch = {record.kernel->name,
+                     record.grid,
+                     record.block,
+                     (uint32_t)record.dynamic_shared_bytes,
+                     parameters,
+                     record.kernel->parameter_bytes,
+                     record.is_cooperative,
+                     session->is_lab ? 0 : session_heap_bytes(session)};
     if (device->is_simulated) {
         /* That only excuses what would be a race between streams. */
         sim_note_kept_values(device, session->is_lab || !ordering_follows_all(&session->ordering));
@@ -273,7 +281,7 @@ DeviceStatus launch_prepare(Session *session, const uint64_t *arguments, Prepare
                            .grid = shape_at(&arguments[1]),
                            .block = shape_at(&arguments[4]),
                            .dynamic_shared_bytes = arguments[8],
-.is_cooperative = session->request.call == CALL_LAUNCH_COOPERATIVE,
+                           .is_cooperative = session->request.call == CALL_LAUNCH_COOPERATIVE,
                            .site = failure_site(session)};
     record.refusal = check(session, &kernel, &record);
     *launch = (PreparedLaunch){.record = record, .function = arguments[0]};

@@ -119,8 +119,8 @@ typedef enum {
     CALL_DEVICE_NAME,       /* where to put the name, where to put the memory's size, device */
     CALL_LAUNCH,            /* function, grid x y z, block x y z, arguments, shared bytes, stream */
     CALL_LAUNCH_COOPERATIVE, /* the same */
-    CALL_HOST_ACCESS,       /* address, bytes, 1 if it writes: it lies within a Watch */
-    CALL_UNSET_READ,        /* address: the host reads managed memory that nothing wrote */
+    CALL_HOST_ACCESS,        /* address, bytes, 1 if it writes: it lies within a Watch */
+    CALL_UNSET_READ,         /* address: the host reads managed memory that nothing wrote */
 #define AS_CALL(name, ...) CALL_##name,
     FORWARDED_CALLS(AS_CALL)
 #undef AS_CALL

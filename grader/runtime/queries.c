@@ -116,7 +116,7 @@ static int attribute_value(const DeviceInfo *info, int attribute)
         [82] = ARCHITECTURE_REGISTERS,                      /* MaxRegistersPerMultiprocessor */
         [83] = 1,                                           /* ManagedMemory */
         [89] = 1,                                           /* ConcurrentManagedAccess */
-        [95] = 1, /* CooperativeLaunch */
+        [95] = 1,                                           /* CooperativeLaunch */
         [97] = architecture->shared_bytes_opt_in,           /* MaxSharedMemoryPerBlockOptin */
         [99] = 1,                                           /* HostRegisterSupported */
         [106] = architecture->blocks_per_sm,                /* MaxBlocksPerMultiprocessor */
@@ -170,11 +170,14 @@ static bool calls_malloc(const PtxModule *module, size_t kernel)
 /* A card rounds the size up, and keeps it once a kernel has used the heap. */
 static DeviceStatus set_heap_limit(Session *session, size_t bytes)
 {
-    const size_t least = 4 << 20, step = 64 << 10, most = session->options.device->info.memory_bytes;
+    const size_t least = 4 << 20, step = 64 << 10,
+                 most = session->options.device->info.memory_bytes;
     const PtxModule *module = session->options.program->module;
     for (size_t i = 0; i < module->kernel_count; i++)
         if (session->kernels[i].has_run && calls_malloc(module, i))
-            return failure_fail(session, DEVICE_INVALID_VALUE, "the heap's size has to be set before the first launch of a kernel that calls malloc");
+            return failure_fail(session, DEVICE_INVALID_VALUE,
+                                "the heap's size has to be set before the first launch of a kernel "
+                                "that calls malloc");
     bytes = bytes < least ? least : bytes > most ? most : bytes;
     session->device_limits[LIMIT_HEAP] = (bytes + step - 1) / step * step;
     return DEVICE_OK;
@@ -195,7 +198,8 @@ DeviceStatus serve_set_limit(Session *session, const uint64_t *arguments)
 DeviceStatus serve_get_limit(Session *session, const uint64_t *arguments)
 {
     /* Stack, printf buffer, heap, launch depth, pending launches, L2 fetch, persisting L2. */
-    static const size_t defaults[SESSION_DEVICE_LIMITS] = {1024, 1 << 20, DEFAULT_HEAP_BYTES, 2, 2048, 64, 0};
+    static const size_t defaults[SESSION_DEVICE_LIMITS] = {
+        1024, 1 << 20, DEFAULT_HEAP_BYTES, 2, 2048, 64, 0};
     int limit = (int)arguments[1];
     DeviceStatus status = check_limit(session, limit);
     if (status != DEVICE_OK)

@@ -10,7 +10,7 @@
 /* One for each kernel of the module, in its order. */
 typedef struct {
     uint64_t host_function; /* 0 until it is registered */
-    bool has_run; /* since the last reset */
+    bool has_run;           /* since the last reset */
     bool has_shared_limit;  /* cudaFuncSetAttribute has set the next field */
     int dynamic_shared_limit_bytes;
 } KernelState;

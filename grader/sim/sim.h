@@ -177,7 +177,8 @@ void sim_empty_kernel_heap(Device *device); /* frees all that kernels have alloc
 void sim_note_touches(Device *device, bool notes);
 /* Whether they also note which stores change nothing. That is slow, and delays repeats. */
 void sim_note_kept_values(Device *device, bool notes);
-/* Whether the program has only the default stream so far, so that no kernel can wait for another. */
+/* Whether the program has only the default stream so far, so that no kernel can wait for another.
+ */
 void sim_note_one_stream(Device *device, bool has_one);
 const Touched *sim_touches(const Device *device, size_t *count); /* of the latest launch */
 

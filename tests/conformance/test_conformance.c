@@ -13,9 +13,9 @@ Test(conformance, outputs_and_counts_are_the_cards)
 
 Test(conformance, each_exception_is_explained)
 {
-    ShellResult unexplained =
-        shell_run("grep '^[a-z]' tests/conformance/exceptions.txt | while read -r program kernel _; do"
-                  "  grep -qw -- \"$kernel\" docs/simulator.md || echo \"$program $kernel\"; done");
+    ShellResult unexplained = shell_run(
+        "grep '^[a-z]' tests/conformance/exceptions.txt | while read -r program kernel _; do"
+        "  grep -qw -- \"$kernel\" docs/simulator.md || echo \"$program $kernel\"; done");
     cr_expect_str_empty(unexplained.out, "docs/simulator.md lacks:\n%s", unexplained.out);
 }
 

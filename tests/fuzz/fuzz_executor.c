@@ -36,8 +36,8 @@ static char *make_parameters(Device *device, const PtxKernel *kernel)
 static DeviceStatus launch(Device *device, const PtxKernel *kernel)
 {
     char *parameters = make_parameters(device, kernel);
-    Launch request = {kernel->name, {2, 1, 1},  {48, 1, 1},
-                      256,          parameters, kernel->parameter_bytes};
+    Launch request = {kernel->name, {2, 1, 1}, {48, 1, 1}, 256, parameters, kernel->parameter_bytes,
+                      true,         1 << 16};
     double seconds;
     DeviceStatus status = device->ops->launch(device, &request, &seconds);
     free(parameters);

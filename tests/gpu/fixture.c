@@ -87,7 +87,12 @@ void open_device(double kernel_limit_s)
 
 DeviceStatus launch_with_shared(const char *kernel, uint32_t shared_bytes)
 {
-    Launch request = {kernel, {1, 1, 1}, {32, 1, 1}, shared_bytes, &arguments, sizeof arguments};
+    Launch request = {.kernel = kernel,
+                      .grid = {1, 1, 1},
+                      .block = {32, 1, 1},
+                      .dynamic_shared_bytes = shared_bytes,
+                      .parameters = &arguments,
+                      .parameter_bytes = sizeof arguments};
     double seconds;
     return device->ops->launch(device, &request, &seconds);
 }

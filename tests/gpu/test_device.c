@@ -153,3 +153,21 @@ Test(device, what_kernels_print_is_passed_on_up_to_a_limit)
     cr_assert_gt(printed.length, 16 << 20);
     cr_expect_str_eq(printed.data + (16 << 20), "\n[the rest of what kernels print is dropped]\n");
 }
+
+Test(device, a_launch_may_be_cooperative_and_size_the_heap)
+{
+    open_device(0);
+    Launch request = {.kernel = "increment",
+                      .grid = {1, 1, 1},
+                      .block = {32, 1, 1},
+                      .parameters = &arguments,
+                      .parameter_bytes = sizeof arguments,
+                      .is_cooperative = true,
+                      .heap_bytes = 16 << 20};
+    double seconds;
+    for (int i = 0; i < 2; i++)
+        cr_assert_eq(device->ops->launch(device, &request, &seconds), DEVICE_OK);
+    const char *sized = strstr(driver_log(), "heap together increment");
+    cr_assert_not_null(sized, "%s", driver_log());
+    cr_expect_null(strstr(sized + 1, "heap"), "a card takes the size only before its first use");
+}

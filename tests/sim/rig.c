@@ -80,7 +80,8 @@ const Outcome *rig_run(const Kernel *kernel)
                      kernel->dynamic_bytes,
                      arguments,
                      sizeof arguments,
- kernel->is_cooperative, kernel->heap_bytes};
+                     kernel->is_cooperative,
+                     kernel->heap_bytes};
     double seconds;
     size_t count;
     outcome.status = device->ops->launch(device, &launch, &seconds);

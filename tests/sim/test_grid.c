@@ -1,15 +1,15 @@
 /* test_grid.c: grid.sync(), written as cooperative groups write it. */
 #include "sim/rig.h"
 
-#define SYNC                                                                               \
-    "{ .reg .b32 %lo, %hi, %old, %now; .reg .b64 %word; .reg .pred %q;"                    \
-    "mov.u32 %lo, %envreg2; mov.u32 %hi, %envreg1; mov.b64 %word, {%lo, %hi};"             \
-    "barrier.sync 0; setp.ne.u32 %q, %t, 0; @%q bra met;"                                  \
-    "atom.add.release.gpu.u32 %old, [%word+4], 1;"                                         \
-    "poll: ld.acquire.gpu.u32 %now, [%word+4]; xor.b32 %now, %now, %old;"                  \
+#define SYNC                                                                   \
+    "{ .reg .b32 %lo, %hi, %old, %now; .reg .b64 %word; .reg .pred %q;"        \
+    "mov.u32 %lo, %envreg2; mov.u32 %hi, %envreg1; mov.b64 %word, {%lo, %hi};" \
+    "barrier.sync 0; setp.ne.u32 %q, %t, 0; @%q bra met;"                      \
+    "atom.add.release.gpu.u32 %old, [%word+4], 1;"                             \
+    "poll: ld.acquire.gpu.u32 %now, [%word+4]; xor.b32 %now, %now, %old;"      \
     "setp.ge.s32 %q, %now, 0; @%q bra poll; met: barrier.sync 0; }"
 /* Of three blocks of 64: %rd1 is this thread's word of `out`, and %rd2 the next block's. */
-#define PLACES                                                             \
+#define PLACES                                                                    \
     "mad.wide.u32 %rd1, %b, 256, %mine; add.u32 %r2, %b, 1; rem.u32 %r2, %r2, 3;" \
     "mad.wide.u32 %rd2, %r2, 256, %mine;"
 #define TOGETHER .blocks = 3, .threads = 64, .is_cooperative = true
@@ -36,8 +36,8 @@ Test(grid, within_a_phase_they_race_as_ever)
 
 Test(grid, each_block_keeps_its_shared_memory_and_its_junk)
 {
-#define LOWER_HALF_ONLY(offset)                                                     \
-    PLACES "st.shared.u32 [%s], %b;\nld.shared.u32 %r3, [%s+512];" SYNC SYNC        \
+#define LOWER_HALF_ONLY(offset)                                              \
+    PLACES "st.shared.u32 [%s], %b;\nld.shared.u32 %r3, [%s+512];" SYNC SYNC \
            "\nld.shared.u32 %r1, [s+" #offset "]; st.global.u32 [%rd1], %r1;"
     const Outcome *run = RUN(.body = LOWER_HALF_ONLY(252), TOGETHER);
     expect_clean(run);
@@ -50,8 +50,9 @@ Test(grid, each_block_keeps_its_shared_memory_and_its_junk)
 
 Test(grid, a_copy_stays_pending_across_it)
 {
-#define COPY_ACROSS(wait) \
-    "cp.async.ca.shared.global [%s], [%in+8], 4;" SYNC wait "\nld.shared.u32 %r1, [%s]; st.global.u32 [%mine], %r1;"
+#define COPY_ACROSS(wait)                                   \
+    "cp.async.ca.shared.global [%s], [%in+8], 4;" SYNC wait \
+    "\nld.shared.u32 %r1, [%s]; st.global.u32 [%mine], %r1;"
     const Outcome *run = RUN(.body = COPY_ACROSS("cp.async.wait_all;"), TOGETHER);
     expect_clean(run);
     cr_expect_eq(run->out[5], 2);
@@ -61,7 +62,8 @@ Test(grid, a_copy_stays_pending_across_it)
 Test(grid, a_block_that_leaves_early_is_waited_for_in_vain)
 {
     const Outcome *run = RUN(.body = SYNC "setp.eq.u32 %p1, %b, 1; @%p1 ret;\n" SYNC, TOGETHER);
-    expect_finding(run, FINDING_DIVERGENT_BARRIER, 2, "1 of the launch's 3 blocks ended without it");
+    expect_finding(run, FINDING_DIVERGENT_BARRIER, 2,
+                   "1 of the launch's 3 blocks ended without it");
     cr_expect_eq(run->status, DEVICE_LAUNCH_TIMEOUT);
 }
 
@@ -85,6 +87,6 @@ Test(grid, an_ordinary_launch_is_told_apart_from_a_trap)
 #define UNLESS_COOPERATIVE "mov.u32 %r1, %envreg1; setp.ne.u32 %p1, %r1, 0; @%p1 ret;"
     expect_finding(RUN(.before = before, .body = UNLESS_COOPERATIVE ".loc 2 180 0 trap;"),
                    FINDING_KERNEL_TRAP, 1, "unless the launch is cooperative");
-    expect_finding(RUN(.before = before, .body = UNLESS_COOPERATIVE "trap;"), FINDING_KERNEL_TRAP, 1,
-                   "ran into a trap");
+    expect_finding(RUN(.before = before, .body = UNLESS_COOPERATIVE "trap;"), FINDING_KERNEL_TRAP,
+                   1, "ran into a trap");
 }

@@ -1,12 +1,12 @@
 /* test_kernel_heap.c: malloc and free in a kernel. */
 #include "sim/rig.h"
 
-#define HEAP                                                                \
-    .before = ".extern .func (.param .b64 r) malloc(.param .b64 n);"        \
-              ".extern .func free(.param .b64 p);",                         \
+#define HEAP                                                         \
+    .before = ".extern .func (.param .b64 r) malloc(.param .b64 n);" \
+              ".extern .func free(.param .b64 p);",                  \
     .heap_bytes = 1 << 20
-#define MALLOC(bytes)                                                                   \
-    "{ .param .b64 n, r; st.param.b64 [n], " #bytes "; call (r), malloc, (n);"          \
+#define MALLOC(bytes)                                                          \
+    "{ .param .b64 n, r; st.param.b64 [n], " #bytes "; call (r), malloc, (n);" \
     "ld.param.b64 %rd1, [r]; }\n"
 #define FREE(pointer) "{ .param .b64 p; st.param.b64 [p], " pointer "; call free, (p); }\n"
 #define KEEP "ld.u32 %r1, [%rd1+4]; st.global.u32 [%mine], %r1;\n"
@@ -22,10 +22,11 @@ Test(kernel_heap, each_thread_gets_memory_of_its_own)
 
 Test(kernel_heap, its_memory_has_bounds_and_starts_as_junk)
 {
-    expect_finding(RUN(HEAP, .body = MALLOC(8) "st.u32 [%rd1+8], %t;"), FINDING_OUT_OF_BOUNDS_GLOBAL,
-                   2, "byte 8 of the kernel's malloc or new on line 1, which has 8 bytes");
-    expect_finding(RUN(HEAP, .body = MALLOC(8) "st.u32 [%rd1+-4], %t;"), FINDING_OUT_OF_BOUNDS_GLOBAL,
-                   2, "byte -4 of");
+    expect_finding(RUN(HEAP, .body = MALLOC(8) "st.u32 [%rd1+8], %t;"),
+                   FINDING_OUT_OF_BOUNDS_GLOBAL, 2,
+                   "byte 8 of the kernel's malloc or new on line 1, which has 8 bytes");
+    expect_finding(RUN(HEAP, .body = MALLOC(8) "st.u32 [%rd1+-4], %t;"),
+                   FINDING_OUT_OF_BOUNDS_GLOBAL, 2, "byte -4 of");
     expect_finding(RUN(HEAP, .body = MALLOC(8) KEEP FREE("%rd1")), FINDING_UNINITIALIZED_GLOBAL, 2,
                    "byte 4 of the kernel's malloc or new on line 1");
 }

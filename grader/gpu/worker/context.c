@@ -132,10 +132,10 @@ static bool start(Handle function, const WorkerRequest *request, void **paramete
 {
     Dim3 grid = request->grid, block = request->block;
     if (request->is_cooperative)
-        return CALL(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-             request->shared_bytes, context.stream, parameters);
+        return CALL(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y,
+                    block.z, request->shared_bytes, context.stream, parameters);
     return CALL(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-             request->shared_bytes, context.stream, parameters, NULL);
+                request->shared_bytes, context.stream, parameters, NULL);
 }
 
 static bool launch(const WorkerRequest *request, const void *payload)
@@ -149,7 +149,7 @@ static bool launch(const WorkerRequest *request, const void *payload)
     bool queued =
         CALL(cuModuleGetFunction, &function, context.module, values + request->parameter_bytes) &&
         allow_shared(function, request->shared_bytes) && size_heap(request->heap_bytes) &&
- start(function, request, parameters);
+        start(function, request, parameters);
     free(parameters);
     return queued;
 }

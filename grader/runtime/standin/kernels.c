@@ -127,7 +127,7 @@ int cudaGetKernel(const void **handle, const void *function)
 ALSO_CALLED(cudaGetKernel, __cudaGetKernel);
 
 static int send_launch(Call call, const void *function, Shape grid, Shape block, void **arguments,
-                     size_t shared_bytes, void *stream)
+                       size_t shared_bytes, void *stream)
 {
     Request request = {.call = call,
                        .arguments = {ADDRESS(function), grid.x, grid.y, grid.z, block.x, block.y,
@@ -154,9 +154,10 @@ ALSO_CALLED(cudaLaunchKernel, __cudaLaunchKernel);
 ALSO_CALLED(cudaLaunchKernel_ptsz, __cudaLaunchKernel_ptsz);
 
 int cudaLaunchCooperativeKernel(const void *function, Shape grid, Shape block, void **arguments,
-                     size_t shared_bytes, void *stream)
+                                size_t shared_bytes, void *stream)
 {
-    return send_launch(CALL_LAUNCH_COOPERATIVE, function, grid, block, arguments, shared_bytes, stream);
+    return send_launch(CALL_LAUNCH_COOPERATIVE, function, grid, block, arguments, shared_bytes,
+                       stream);
 }
 WITH_OWN_STREAM(cudaLaunchCooperativeKernel,
                 (const void *function, Shape grid, Shape block, void **arguments,
@@ -177,7 +178,7 @@ int cudaLaunchKernelExC(const LaunchConfig *config, const void *function, void *
             call = CALL_LAUNCH_COOPERATIVE;
     }
     return send_launch(call, function, config->grid, config->block, arguments, config->shared_bytes,
-                            config->stream);
+                       config->stream);
 }
 WITH_OWN_STREAM(cudaLaunchKernelExC,
                 (const LaunchConfig *config, const void *function, void **arguments),

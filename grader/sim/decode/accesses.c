@@ -121,7 +121,8 @@ bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address)
     op->has_effect = op->site->touch != TOUCH_READ;
     op->site->signals_host =
         is_atomic ? strstr(op->name, ".sys") != NULL : op->site->touch >= TOUCH_ATOMIC_READ;
-    op->site->may_join_grid = decoder->program->uses_grid_workspace && op->form.space <= PTX_GLOBAL && op->site->touch >= TOUCH_ATOMIC_READ;
+    op->site->may_join_grid = decoder->program->uses_grid_workspace &&
+                              op->form.space <= PTX_GLOBAL && op->site->touch >= TOUCH_ATOMIC_READ;
     return address && decode_address(decoder, op, address);
 }
 

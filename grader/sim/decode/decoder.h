@@ -12,7 +12,7 @@ typedef struct {
     const PtxInstruction *instruction; /* the one at hand */
     RowIndex *register_rows;
     RowIndex frame_rows[2];   /* that point at the local arrays' area: %SPL and %SP */
-    RowIndex stage; /* see matrix/steps.h; 0 until it is needed */
+    RowIndex stage;           /* see matrix/steps.h; 0 until it is needed */
     uint32_t *constant_slots; /* a hash table of index + 1 */
     size_t constant_slot_count;
 } Decoder;

@@ -28,7 +28,7 @@ typedef struct {
 static bool read_shape(const char *word, ProductShape *shape)
 {
     static const ProductShape known[] = {
-        {8, 8, 0},  {8, 8, 4},   {8, 8, 16},   {16, 8, 4},  {16, 8, 8},  {16, 8, 16},
+        {8, 8, 0},   {8, 8, 4},   {8, 8, 16},   {16, 8, 4},  {16, 8, 8},  {16, 8, 16},
         {16, 8, 32}, {16, 16, 8}, {16, 16, 16}, {32, 8, 16}, {8, 32, 16},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -162,7 +162,8 @@ static bool add_moves(Decoder *decoder, unsigned index, bool are_inputs, PtxType
         return false;
     for (unsigned i = 0; i < (are_inputs ? count : operand->term_count); i++) {
         Op move = decoder_blank_op(decoder);
-        move.form = (Form){.mnemonic = DO_mov, .type = width == 2 ? PTX_B64 : PTX_B32, .elements = 1};
+        move.form =
+            (Form){.mnemonic = DO_mov, .type = width == 2 ? PTX_B64 : PTX_B32, .elements = 1};
         if (!(are_inputs ? decoder_input : decoder_output)(
                 decoder, &move, &decoder_terms(decoder, operand)[i], move.form.type))
             return false;
@@ -290,7 +291,8 @@ static bool decode_tile(Decoder *decoder, Op *op, const MatrixForm *form)
     transfer.by_rows = form->space == PTX_SHARED && form->role != MATRIX_SUM &&
                        (type_bytes(type) == 2 || (type_bytes(type) == 1 && !transfer.crosses));
     const PtxTerm dense = {.kind = PTX_TERM_INTEGER,
-                           .value = transfer.crosses ? transfer.layout.lines : transfer.layout.length};
+                           .value =
+                               transfer.crosses ? transfer.layout.lines : transfer.layout.length};
     const PtxTerm *stride = decoder_term(decoder, 2, PTX_OPERAND_PLAIN);
     Op holder = {0};
     if ((transfer.is_store && form->role != MATRIX_SUM) ||

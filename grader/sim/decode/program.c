@@ -217,7 +217,8 @@ static bool asks_for_grid_workspace(const DecodedKernel *program)
     for (size_t i = 0; i < program->routine_count; i++) {
         const PtxFunction *function = program->routines[i].function;
         for (size_t k = 0; k < function->term_count; k++)
-            if (function->terms[k].kind == PTX_TERM_NAME && text_starts_with(function->terms[k].text, "%envreg"))
+            if (function->terms[k].kind == PTX_TERM_NAME &&
+                text_starts_with(function->terms[k].text, "%envreg"))
                 return true;
     }
     return false;

@@ -60,8 +60,8 @@ static void plan_patch(const Layout *layout, bool crosses, bool by_rows, unsigne
     for (unsigned lane = 0; lane < WARP_LANES; lane++) {
         unsigned down = lane / LINE_LANES, along = lane % LINE_LANES * layout->run;
         if (by_rows)
-            aim(&plan->accesses[patch / 4], patch % 4 * PATCH_LINES + down, first_line + down, start,
-                16);
+            aim(&plan->accesses[patch / 4], patch % 4 * PATCH_LINES + down, first_line + down,
+                start, 16);
         else if (!crosses || bytes == 2)
             aim(&plan->accesses[patch], lane, first_line + down, start + along * bytes,
                 layout->run * bytes);

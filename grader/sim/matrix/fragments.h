@@ -34,8 +34,8 @@ typedef struct {
 typedef struct {
     unsigned lines, length; /* the length of a line, in elements */
     unsigned element_bytes;
-    unsigned run;         /* the neighbours that one lane holds */
-    unsigned stacked;     /* so many patches lie below each other before the next one beside them */
+    unsigned run;     /* the neighbours that one lane holds */
+    unsigned stacked; /* so many patches lie below each other before the next one beside them */
     bool lines_are_columns;
 } Layout;
 

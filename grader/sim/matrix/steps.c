@@ -12,9 +12,10 @@ void run_whole_warp(Sim *sim, const Op *op, Row *rows)
     sim->obstacle = "the model has no times for matrix instructions";
     sim->op = op;
     if (sim->lanes != ALL_LANES && !sim_repeats(sim, FINDING_DIVERGENT_BARRIER, sim_line(sim))) {
-        sim_report(sim, FINDING_DIVERGENT_BARRIER, sim_line(sim),
-                   "%s runs this matrix instruction without lane %u; it takes all 32 lanes of a warp",
-                   name_of_lane(sim, first_lane(sim->lanes)).text, first_lane(~sim->lanes));
+        sim_report(
+            sim, FINDING_DIVERGENT_BARRIER, sim_line(sim),
+            "%s runs this matrix instruction without lane %u; it takes all 32 lanes of a warp",
+            name_of_lane(sim, first_lane(sim->lanes)).text, first_lane(~sim->lanes));
         sim_hint(sim, FINDING_DIVERGENT_BARRIER, sim_line(sim),
                  "Each lane holds a part of the matrix. Does a condition around this line differ "
                  "within a warp, or is the block's size no multiple of 32?");
@@ -123,11 +124,13 @@ static void doubt_product(Sim *sim, const Product *product, RowIndex stage)
     for (unsigned index = 0; index < product->shape.m * product->shape.n; index++) {
         unsigned place = product->places[PRODUCT_D][index], lane = place % ROW_BYTES / 4;
         uint32_t own_bits = (uint32_t)extend(UINT32_MAX, bytes, false) << place % 4 * 8;
-        for (unsigned row = place / ROW_BYTES, end = row + rows_for_bytes(bytes); row < end; row++) {
+        for (unsigned row = place / ROW_BYTES, end = row + rows_for_bytes(bytes); row < end;
+             row++) {
             uint32_t bits = twins[row].lane[lane] ^ frame->rows[stage + row].lane[lane];
             if (bits & own_bits)
-                junk_set(sim, frame, stage + row, lane,
-                         (Doubt){bits, origin_of_result(frame, product, stage, index) | JUNK_COMPUTED});
+                junk_set(
+                    sim, frame, stage + row, lane,
+                    (Doubt){bits, origin_of_result(frame, product, stage, index) | JUNK_COMPUTED});
         }
     }
 }
@@ -143,5 +146,6 @@ void run_product(Sim *sim, const Op *op, Row *rows)
     if (has_doubts(sim->frame, op->detail, inputs))
         doubt_product(sim, product, op->detail);
     op->traffic->matrix_instructions++;
-    sim->spent += shape.m * shape.n * shape.k / (product->types[PRODUCT_D] == PTX_F64 ? 1 : TERMS_PER_CHARGE);
+    sim->spent +=
+        shape.m * shape.n * shape.k / (product->types[PRODUCT_D] == PTX_F64 ? 1 : TERMS_PER_CHARGE);
 }

@@ -23,7 +23,8 @@ union MatrixStep {
 
 /* Sees that all 32 lanes are there. With a `detail` of 1, it orders their accesses as well. */
 void run_whole_warp(Sim *sim, const Op *op, Row *rows);
-/* Gives each lane's bytes from the tile's start. The input is the stride, in `detail` bytes each. */
+/* Gives each lane's bytes from the tile's start. The input is the stride, in `detail` bytes each.
+ */
 void run_tile_offsets(Sim *sim, const Op *op, Row *rows);
 void run_rearrangement(Sim *sim, const Op *op, Row *rows);
 void run_product(Sim *sim, const Op *op, Row *rows);

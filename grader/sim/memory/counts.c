@@ -27,7 +27,8 @@ Cost count_cost(const Site *site, AccessKind kind, const uint64_t addresses[32],
     case ACCESS_SHARED_STORE:
     case ACCESS_SHARED_ATOMIC:
         fuse(site, addresses, fused);
-        return cost_of_shared(fused, lanes, site->fused_bytes, site->is_store || site->moves_matrix_rows);
+        return cost_of_shared(fused, lanes, site->fused_bytes,
+                              site->is_store || site->moves_matrix_rows);
     case ACCESS_LOCAL_LOAD:
     case ACCESS_LOCAL_STORE: return cost_of_local(site, addresses, lanes);
     case ACCESS_CONSTANT_LOAD: return cost_of_constant(addresses, lanes);

@@ -174,7 +174,8 @@ bool heap_remove(Sim *sim, uint64_t address)
         return false;
     memmove(&heap->items[above - 1], &heap->items[above],
             (heap->count-- - above) * sizeof(Allocation *));
-    heap->used_bytes -= allocation->is_hosts || address >= KERNEL_HEAP_START ? 0 : footprint(allocation->bytes);
+    heap->used_bytes -=
+        allocation->is_hosts || address >= KERNEL_HEAP_START ? 0 : footprint(allocation->bytes);
     heap->hosts_count -= allocation->is_hosts;
     Allocation *memento = &heap->freed[heap->free_count++ % REMEMBERED_FREES];
     *memento = *allocation;

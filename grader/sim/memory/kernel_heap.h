@@ -1,8 +1,8 @@
 /* kernel_heap.h: malloc and free in a kernel, and so new and delete.
  *
- * Each malloc gives an allocation of its own, so it is checked as one from cudaMalloc is. No address
- * is ever given out twice, and every malloc stays on record. So a stale pointer is always caught,
- * and its message names the line of the malloc and that of the free. */
+ * Each malloc gives an allocation of its own, so it is checked as one from cudaMalloc is. No
+ * address is ever given out twice, and every malloc stays on record. So a stale pointer is always
+ * caught, and its message names the line of the malloc and that of the free. */
 #ifndef SIM_MEMORY_KERNEL_HEAP_H
 #define SIM_MEMORY_KERNEL_HEAP_H
 #include "sim/memory/places.h"

@@ -69,7 +69,8 @@ INLINE Visit visit_global(Sim *sim, const Op *op, Allocation *allocation, uint64
     bool reads = !op->site->is_store || op->site->is_atomic;
     return (Visit){.sim = sim,
                    .op = op,
-                   .page = reads ? allocation_page(sim, allocation, offset) : allocation_page_to_store(sim, allocation, offset),
+                   .page = reads ? allocation_page(sim, allocation, offset)
+                                 : allocation_page_to_store(sim, allocation, offset),
                    .allocation = allocation,
                    .page_start = offset & ~(uint64_t)(PAGE_BYTES - 1),
                    .stamp = op_stamp(sim, op, op->site->touch),

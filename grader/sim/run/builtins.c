@@ -119,7 +119,7 @@ void run_trap(Sim *sim, const Op *op, Row *rows)
         report_ordinary_launch(sim);
     else
         sim_report(sim, FINDING_KERNEL_TRAP, sim_line(sim), "%s ran into a trap",
-               name_of_lane(sim, first_lane(sim->lanes)).text);
+                   name_of_lane(sim, first_lane(sim->lanes)).text);
     sim_halt(sim, DEVICE_LAUNCH_FAILURE);
 }
 

@@ -70,7 +70,8 @@ static void change_places(Sim *sim, ParkedBlock *parked)
 {
     const size_t rest = offsetof(ThreadBlock, index);
     swap_bytes(sim->block.warps, parked->block.warps, warps_of_block(sim) * sizeof(Warp));
-    swap_bytes((char *)&sim->block + rest, (char *)&parked->block + rest, sizeof(ThreadBlock) - rest);
+    swap_bytes((char *)&sim->block + rest, (char *)&parked->block + rest,
+               sizeof(ThreadBlock) - rest);
     SWAP(sim->shared.page, parked->page);
     SWAP(sim->shared.taints, parked->taints);
     swap_bytes(&sim->shared.extern_uses, &parked->extern_uses, sizeof(struct ExternUse *));

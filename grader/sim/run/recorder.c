@@ -287,7 +287,8 @@ static bool continue_kept_block(Recorder *recorder)
         if (memcmp(&kept->index, &more->index, sizeof more->index) != 0)
             continue;
         unsigned phase = kept->step_count ? kept->steps[kept->step_count - 1].phase : 0;
-        kept->steps = memory_resize(kept->steps, kept->step_count + more->step_count + 1, sizeof *kept->steps);
+        kept->steps = memory_resize(kept->steps, kept->step_count + more->step_count + 1,
+                                    sizeof *kept->steps);
         for (size_t k = 0; k < more->step_count; k++) {
             kept->steps[kept->step_count] = more->steps[k];
             kept->steps[kept->step_count++].phase += phase;

@@ -165,7 +165,9 @@ static Text key_of(const Sim *sim)
                               launch->block.y,
                               launch->block.z,
                               launch->dynamic_shared_bytes,
-                              sim->notes_touches, sim->notes_kept_values, launch->is_cooperative};
+                              sim->notes_touches,
+                              sim->notes_kept_values,
+                              launch->is_cooperative};
     Text key = {0};
     text_add_bytes(&key, launch->parameters, launch->parameter_bytes);
     text_add_bytes(&key, (const char *)shape, sizeof shape);

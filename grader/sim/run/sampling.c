@@ -47,7 +47,8 @@ bool sampling_start_launch(Sim *sim)
     sampling->findings_before = sim->options.findings->count;
     sampling->chosen_count = 0;
     /* The blocks of a cooperative launch count on each other. */
-    sampling->is_running = !sim->launch.is_cooperative && blocks_of(sim) > FEWEST_SPREAD + EDGE_BLOCKS;
+    sampling->is_running =
+        !sim->launch.is_cooperative && blocks_of(sim) > FEWEST_SPREAD + EDGE_BLOCKS;
     if (sim->options.listener)
         sim->options.listener->samples_once = sampling->is_running;
     return sampling->is_running;

@@ -65,7 +65,8 @@ __device__ uint64_t arrive(uint64_t *barrier)
 __device__ int is_past(uint64_t *barrier, uint64_t token)
 {
     int is_over;
-    asm volatile("{ .reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.s32 %0, 1, 0, p; }"
+    asm volatile("{ .reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2;"
+                 "selp.s32 %0, 1, 0, p; }"
                  : "=r"(is_over)
                  : "r"(shared_address(barrier)), "l"(token)
                  : "memory");
@@ -154,7 +155,8 @@ __global__ void bulk_copy_arrives(const int *in, int *out)
     if (threadIdx.x == 0)
         AT(&barrier,
            "mbarrier.arrive.expect_tx.shared.b64 _, [%0], 256;"
-           "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], 256, [%0];",
+           "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+           "[%1], [%2], 256, [%0];",
            "r"(shared_address(tile)), "l"(in));
     wait_for(&barrier, 0);
     out[threadIdx.x] = tile[BLOCK - 1 - threadIdx.x];

@@ -233,11 +233,12 @@ int cuLaunchKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned g
 }
 
 int cuLaunchCooperativeKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                   Handle stream, void **parameters)
+                              unsigned block_x, unsigned block_y, unsigned block_z,
+                              unsigned shared_bytes, Handle stream, void **parameters)
 {
     logged(__func__, "together");
-    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream, parameters, NULL);
+    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes,
+                          stream, parameters, NULL);
 }
 
 int cuCtxSetLimit(int limit, size_t value)
