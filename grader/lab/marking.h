@@ -36,6 +36,8 @@ bool marking_through_shared(Marking *marking, const Trial *trial);
 void marking_award(Marking *marking, double share, const char *format, ...) PRINTF_LIKE(3);
 /* Awards by the check's scale. True if that is every point. */
 bool marking_slide(Marking *marking, double value);
+/* For a speed check that a gate has failed. Without a GPU, its points then stay pending. */
+void marking_block_speed(Marking *marking);
 /* For a trial that is TRIAL_NOT_GRADED. */
 void marking_withhold(Marking *marking, const char *reason);
 int marking_line_of(const Marking *marking, const LaunchRecord *launch);

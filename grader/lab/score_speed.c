@@ -139,16 +139,21 @@ static void wait_for_gpu(Marking *marking, const Trial *timed, const EstimatedTi
     text_free(&detail);
 }
 
+void marking_block_speed(Marking *marking)
+{
+    if (!marking->grading->gpu && marking->mark->status == CHECK_FAILED) {
+        marking->mark->status = CHECK_PENDING;
+        marking->mark->blocked = true;
+    }
+}
+
 void score_speed(Marking *marking)
 {
     const Grading *grading = marking->grading;
     Trial *timed = grading_trial(grading, marking->check->timed_on);
     TimingResult *timing = add_timing(marking, timed);
     if (!may_be_timed(marking, timed)) {
-        if (!grading->gpu && marking->mark->status == CHECK_FAILED) {
-            marking->mark->status = CHECK_PENDING;
-            marking->mark->blocked = true;
-        }
+        marking_block_speed(marking);
         return;
     }
     const EstimatedTiming *estimated =

@@ -260,9 +260,13 @@ static bool keeps_off_tensor_cores(Marking *marking, const Trial *trial)
 {
     if (!trial || !trial->traffic.matrix_instructions)
         return true;
+    Position line = 0;
+    for (size_t i = trial->lines.count; i-- > 0;)
+        if (trial->lines.items[i].traffic.matrix_instructions)
+            line = trial->lines.items[i].line;
     marking_award(marking, 0, "the contract allows no tensor cores");
-    Finding *finding = marking_finding(marking, trial, FINDING_FORBIDDEN_CALL, 0,
-                                       "a kernel multiplies on the tensor cores");
+    Finding *finding = marking_finding(marking, trial, FINDING_FORBIDDEN_CALL, line,
+                                       "this line multiplies on the tensor cores");
     TEXT_SET(finding->hint, "This lab is about feeding the ordinary cores: use * and + on floats.");
     return false;
 }
@@ -298,7 +302,9 @@ static void score_rung(Marking *marking)
 static void score_banks(Marking *marking)
 {
     const Trial *trial = marking_measured(marking);
-    if (trial && best_count(marking, values_fetched, trial) > MOST_FETCHED)
+    if (!trial || !keeps_off_tensor_cores(marking, trial))
+        return;
+    if (best_count(marking, values_fetched, trial) > MOST_FETCHED)
         marking_award(marking, 0, "needs fewer global and local loads first");
     else
         score_rung(marking);
@@ -309,6 +315,8 @@ static void score_time(Marking *marking)
     const Trial *timed = grading_trial(marking->grading, marking->check->timed_on);
     if (keeps_off_tensor_cores(marking, timed) && keeps_off_tensor_cores(marking, timed->on_card))
         score_speed(marking);
+    else
+        marking_block_speed(marking);
 }
 
 static const Check checks[] = {
@@ -336,8 +344,8 @@ static const Check checks[] = {
     {"wide-loads", "Rung 4: wide loads", 8, "Global loads, each warp's counted once.", score_rung,
      "counted", .scale = {0.35, 0.5, "load requests per 1024 products"}},
     {"banks", "Rung 5: banks", 8,
-     "Shared loads, stores and shuffles. Threads must share what they fetch, as well as tiles of "
-     "16 x 16 do.",
+     "Shared loads, stores and shuffles. Needs at most 0.135 values a product from global and "
+     "local memory, which tiles of 16 x 16 reach.",
      score_banks, "counted", .scale = {9, 10.5, "wavefronts per 1024 products"}},
     {"speed", "Speed", 15, "Timed at m = n = 4096, with k = 512.", score_time, "counted",
      .timed_on = "timed", .usual_share = 0.035},

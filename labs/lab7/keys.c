@@ -25,7 +25,8 @@ static double key(int question, const Asking *asking, const Trial *trial)
     switch (question) {
     case 1: return (1 + (double)WARP_LANES / SECTOR_FLOATS) * asked(asking, "k");
     case 2:
-        return values_needed(asking) * SIDE * SIDE / asked(asking, "rows") / asked(asking, "columns");
+        return values_needed(asking) * SIDE * SIDE / asked(asking, "rows") /
+               asked(asking, "columns");
     case 3: return values_needed(asking);
     case 4: return float4_wavefronts(asked(asking, "stride")) * asked(asking, "steps");
     default: return (double)trial->blocks;

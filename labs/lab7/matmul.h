@@ -8,11 +8,11 @@
  * c holds junk when the entry starts.
  *
  * Sizes      1 <= m, n, k <= 65535, and fewer than 2^29 values in each matrix.
- * Alignment  a, b and c are device pointers aligned to 256 bytes, and never overlap. Rows are dense,
- *            so later rows are aligned to 16 bytes only if their length is a multiple of 4.
- * Tolerance  Exact on whole numbers, as long as the sizes of a sum's products add up to less than
- *            2^24. On data in [-1, 1], within k / 1000000 of the true sum, which admits adding in
- *            any order. NaN is never right.
+ * Alignment  a, b and c are device pointers aligned to 256 bytes, and never overlap. Rows are
+ *            dense, so all are aligned to 16 bytes only if their length is a multiple of 4.
+ * Tolerance  Exact on whole numbers, as long as a sum's products, without their signs, add up to
+ *            less than 2^24. On data in [-1, 1], within k / 1000000 of the true sum, which admits
+ *            adding in any order. NaN is never right.
  * Arithmetic No tensor cores and no libraries.
  *
  * An entry chooses its own launch and returns the launch's error. It may allocate and free device

@@ -125,5 +125,5 @@ cudaError_t multiply(const float *a, const float *b, float *c, int m, int n, int
 // register tiles then gain so much?
 // Q6: Most of the loads that tiles remove were hits in L1, which is the same memory as shared
 // memory. With an output a thread, each product still takes two values from it, so the limit stays
-// where it was. A patch of 8 x 8 takes a quarter of a value a product. That moves the limit from L1
-// to the instructions, most of which are now multiply-adds.
+// where it was. A patch of 8 x 8 takes a quarter of a value a product, and most instructions are
+// then multiply-adds. What is left is mainly the wait for the next tiles.

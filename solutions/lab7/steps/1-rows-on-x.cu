@@ -1,5 +1,5 @@
-// Lab 7, rung 1: a thread for each output. It is right, but the lanes of a warp run down a column
-// of c, so each of them reads another row of a.
+// Lab 7, before rung 1: a thread for each output. It is right, but the lanes of a warp run down a
+// column of c, so each of them reads another row of a.
 #include "matmul.h"
 
 constexpr int SIDE = 32;

@@ -1,4 +1,4 @@
-// Lab 7, rung 2: the lanes of a warp run along a row of c. Every value is still loaded once for
+// Lab 7, rung 1: the lanes of a warp run along a row of c. Every value is still loaded once for
 // each product that it takes part in, and only the caches keep those loads away from DRAM.
 #include "matmul.h"
 

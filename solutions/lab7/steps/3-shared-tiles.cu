@@ -1,4 +1,4 @@
-// Lab 7, rung 3: a block walks along k, and keeps a tile of a and a tile of b in shared memory.
+// Lab 7, rung 2: a block walks along k, and keeps a tile of a and a tile of b in shared memory.
 // Each global load now serves 32 products. But every product still takes two shared loads.
 #include "matmul.h"
 

@@ -1,4 +1,4 @@
-// Lab 7, rung 4: a thread keeps a patch of outputs in registers, so that each value that it takes
+// Lab 7, rung 3: a thread keeps a patch of outputs in registers, so that each value that it takes
 // from a tile serves eight products. The tiles are still filled a float at a time.
 #include "matmul.h"
 

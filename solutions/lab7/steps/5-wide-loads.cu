@@ -1,4 +1,4 @@
-// Lab 7, rung 5: global memory is read and written 16 bytes a lane, wherever the rows allow it.
+// Lab 7, rung 4: global memory is read and written 16 bytes a lane, wherever the rows allow it.
 // The next rung, matmul.cu, changes only which columns belong to a thread.
 #include "matmul.h"
 
