@@ -277,9 +277,9 @@ static const Check checks[] = {
     {"bytes-writes", "Bytes: private bins", 15, BYTES WRITES, score_writes, "bytes",
      .scale = {160, 600, "writes per 1024 bytes"}},
     {"total-speed", "Speed of total", 7, "Timed on 2^26 floats.", score_speed, "total",
-     .timed_on = "total-timed", .usual_share = 0.7},
+     .timed_on = "total-timed", .usual_share = 0.6},
     {"bytes-speed", "Speed of count_bytes", 8, "Timed on 2^28 random bytes.", score_speed, "bytes",
-     .timed_on = "bytes-timed", .usual_share = 0.2},
+     .timed_on = "bytes-timed", .usual_share = 0.17},
     ANSWERS_CHECK,
     {0},
 };

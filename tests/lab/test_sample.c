@@ -63,7 +63,7 @@ Test(sample, each_entrys_cell_agrees_with_its_reference_and_has_far_cases)
             }
             cr_expect(far > 0 && sampled > 0, "%s", test->entry->name);
             Case small = *test;
-            small.data = DATA_WHOLE;
+            small.data = test->data == DATA_SIGNED ? DATA_SIGNED : DATA_WHOLE; /* both exact */
             if (test->entry->cell && (double)test->width * (test->height + 1) < 2000)
                 expect_cells_agree(&small);
         }

@@ -1,3 +1,4 @@
+// Right, but slow on a GPU: 128 blocks do not fill it.
 // One cooperative launch each: the blocks meet at grid.sync(), so no call clears the outputs.
 #include <cooperative_groups.h>
 
