@@ -92,7 +92,7 @@ static Reach visit_outputs(const Stage *stage, const SimSample *sample)
                               {copied > 0, copied > 0},
                               sample->most_stored_bytes + copied,
                               sample->most_loaded_bytes + copied};
-        visit.step = step_for_values(trial);
+        visit.step = sample->has_synced_grid ? 0 : step_for_values(trial);
         sim_visit_written(stage->device, stage->outputs[i], visit_range, &visit);
     }
     return visit.reach;

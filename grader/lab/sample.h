@@ -4,7 +4,8 @@
  * made page by page as those blocks read them. Three things can then be wrong:
  *
  *   - a fault in those blocks, as in any other case;
- *   - a value that they stored, if one launch makes the whole output without atomics;
+ *   - a value that they stored, if one launch makes the whole output without atomics or
+ * grid.sync();
  *   - the reach of the grid: the blocks store too little, or all in one half of the output. Six
  *     blocks only raise that suspicion. It has to hold for 256 before it costs points.
  *

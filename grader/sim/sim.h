@@ -139,7 +139,8 @@ typedef struct {
      * from that number on, and all values, may follow from that. */
     bool has_guessed;
     size_t sure_findings;
-    bool lost_patience; /* see SimOptions */
+    bool has_synced_grid; /* so a block may have used the work of others, as a second launch does */
+    bool lost_patience;   /* see SimOptions */
     /* If every block of each launch stored, or loaded, as much as its busiest did. */
     double most_stored_bytes, most_loaded_bytes;
 } SimSample;

@@ -90,3 +90,11 @@ Test(grid, an_ordinary_launch_is_told_apart_from_a_trap)
     expect_finding(RUN(.before = before, .body = UNLESS_COOPERATIVE "trap;"), FINDING_KERNEL_TRAP,
                    1, "ran into a trap");
 }
+
+Test(grid, a_sample_waits_only_for_its_own_blocks_and_says_so)
+{
+    const Outcome *run = RUN(.body = PLACES PUT SYNC GET, TOGETHER, .options.sample_blocks = 2);
+    expect_clean(run);
+    cr_expect_eq(run->launch.blocks_run, 2);
+    cr_expect(sim_sample(run->device).has_synced_grid);
+}

@@ -147,6 +147,7 @@ void grid_run_phases(Sim *sim)
             report_absence(sim, waiting);
         grid->arrivals = 0;
         grid->phase++;
+        sim->sample.has_synced_grid = true;
         launch_start_phase(sim);
         for (size_t i = 0; i < grid->parked_count; i++)
             if (grid->parked[i]->block.parked_warps)
