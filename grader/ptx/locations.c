@@ -114,6 +114,41 @@ static const char *path_of(const Parser *parser, const Location *location)
     return "";
 }
 
+static bool reads_result(const PtxFunction *function, const PtxInstruction *reader,
+                         const PtxOperand *result)
+{
+    const PtxTerm *written = &function->terms[result->first_term];
+    for (uint32_t i = 1; i < reader->operand_count; i++) {
+        const PtxOperand *operand = &function->operands[reader->first_operand + i];
+        const PtxTerm *read = &function->terms[operand->first_term];
+        for (uint32_t k = 0; k < operand->term_count; k++)
+            for (uint32_t n = 0; n < result->term_count; n++)
+                if (read[k].kind == PTX_TERM_REGISTER && written[n].kind == PTX_TERM_REGISTER &&
+                    read[k].index == written[n].index)
+                    return true;
+    }
+    return false;
+}
+
+/* A load that the compiler has moved out of a loop has lost its line, and the line before it may be
+ * a barrier's. It belongs where its value is used. */
+static void place_moved_load(PtxFunction *function, size_t at)
+{
+    enum { FURTHEST_USE = 256 };
+    PtxInstruction *load = &function->instructions[at];
+    if (load->has_own_line || !load->operand_count || !text_starts_with(load->opcode, "ld.") ||
+        text_starts_with(load->opcode, "ld.param"))
+        return;
+    for (size_t k = at + 1; k < function->instruction_count && k < at + FURTHEST_USE; k++) {
+        const PtxInstruction *use = &function->instructions[k];
+        if (use->has_own_line &&
+            reads_result(function, use, &function->operands[load->first_operand])) {
+            load->line = use->line;
+            return;
+        }
+    }
+}
+
 void locations_resolve(Parser *parser)
 {
     /* Shifted by one, so that "no location" has line 0. Code that the compiler made up, which has
@@ -136,6 +171,8 @@ void locations_resolve(Parser *parser)
                 *line && is_groups_own(path_of(parser, &parser->locations[*line - 1]));
             *line = lines[*line] ? lines[*line] : function->line;
         }
+        for (size_t k = 0; k < function->instruction_count; k++)
+            place_moved_load(function, k);
     }
     free(lines);
 }

@@ -131,6 +131,18 @@ static uint64_t fingerprint(const char *text)
     return hash;
 }
 
+Test(parse, a_load_without_a_line_takes_that_of_its_first_use)
+{
+    PtxModule *module = parse(HEADER ".entry k() { .reg .b32 a, b, c;\n"
+                                     ".loc 1 18 1\n bar.sync 0;\n"
+                                     ".loc 1 0 1\n ld.shared.v2.u32 {a, b}, [c];\n"
+                                     ".loc 1 20 1\n add.s32 c, c, 8;\n"
+                                     ".loc 1 21 1\n add.s32 c, c, b; }\n"
+                                     ".file 1 \"h\\303\\244lo.cu\"\n");
+    cr_expect_eq(module->functions[0].instructions[1].line, 21);
+    ptx_free(module);
+}
+
 Test(parse, fingerprint_sees_code_but_not_names_or_order)
 {
     uint64_t first = fingerprint(HEADER ".entry a() { .reg .b32 x; L: add.s32 x, x, 1; bra L; }"
