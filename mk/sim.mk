@@ -2,6 +2,8 @@
 
 $(BUILD)/obj/grader/sim/%.o $(BUILD)/obj/grader/model/%.o: EXTRA_CFLAGS += $(if $(SANITIZE),,-O3) -ffp-contract=off \
     -fno-math-errno
+# Counters that are added to as one vector straddle cache lines, and the next access then stalls.
+$(BUILD)/obj/grader/sim/memory/by_warp.o: EXTRA_CFLAGS += -fno-tree-slp-vectorize
 
 BENCHES += bench-simulator
 .PHONY: bench-simulator

@@ -21,7 +21,7 @@ typedef struct {
     Touch touch;
     bool keeps_values; /* a write of what was there already; see sim_note_kept_values */
     bool signals_host; /* volatile or of system scope, so meant to be seen while it runs */
-    uint64_t bytes[TOUCHED_WORDS]; /* a bit each */
+    uint64_t *bytes;   /* TOUCHED_WORDS, with a bit for each byte; NULL if it touched them all */
 } Touched;
 
 static inline bool touch_writes(Touch touch)
@@ -29,9 +29,14 @@ static inline bool touch_writes(Touch touch)
     return touch & TOUCH_WRITE;
 }
 
+static inline uint64_t touched_word(const Touched *touched, uint32_t word)
+{
+    return touched->bytes ? touched->bytes[word] : UINT64_MAX;
+}
+
 static inline void touched_add(Touched *touched, uint32_t from, uint32_t until)
 {
-    while (from < until) {
+    while (touched->bytes && from < until) {
         uint32_t count = until - from < 64 - from % 64 ? until - from : 64 - from % 64;
         touched->bytes[from / 64] |= UINT64_MAX >> (64 - count) << from % 64;
         from += count;
@@ -42,12 +47,12 @@ static inline void touched_add(Touched *touched, uint32_t from, uint32_t until)
 static inline void touched_bounds(const Touched *touched, uint32_t *first, uint32_t *end)
 {
     uint32_t low = 0, high = TOUCHED_WORDS - 1;
-    while (!touched->bytes[low])
+    while (!touched_word(touched, low))
         low++;
-    while (!touched->bytes[high])
+    while (!touched_word(touched, high))
         high--;
-    *first = 64 * low + (uint32_t)__builtin_ctzll(touched->bytes[low]);
-    *end = 64 * high + 64 - (uint32_t)__builtin_clzll(touched->bytes[high]);
+    *first = 64 * low + (uint32_t)__builtin_ctzll(touched_word(touched, low));
+    *end = 64 * high + 64 - (uint32_t)__builtin_clzll(touched_word(touched, high));
 }
 
 /* Host memory may start anywhere, and its spans are cut from the 32-byte boundary before it. */

@@ -23,6 +23,7 @@ struct Claim {
     Claim *next;
     Work work;
     Touched touched;
+    uint64_t bytes[]; /* those of `touched`, if it has any */
 };
 
 static Claim **bucket_of(const Ordering *ordering, DeviceAddress start)
@@ -58,9 +59,11 @@ void claims_forget(Ordering *ordering)
 /* The first byte that both touch, or -1. */
 static int first_common(const Touched *a, const Touched *b)
 {
-    for (int word = 0; word < TOUCHED_WORDS; word++)
-        if (a->bytes[word] & b->bytes[word])
-            return 64 * word + __builtin_ctzll(a->bytes[word] & b->bytes[word]);
+    for (uint32_t word = 0; word < TOUCHED_WORDS; word++) {
+        uint64_t common = touched_word(a, word) & touched_word(b, word);
+        if (common)
+            return 64 * (int)word + __builtin_ctzll(common);
+    }
     return -1;
 }
 
@@ -75,8 +78,8 @@ static bool conflicts(const Touched *earlier, const Touched *later)
 static bool covers(const Touched *later, const Touched *earlier)
 {
     uint64_t left = later->touch != earlier->touch && later->touch != TOUCH_WRITE;
-    for (int word = 0; word < TOUCHED_WORDS; word++)
-        left |= earlier->bytes[word] & ~later->bytes[word];
+    for (uint32_t word = 0; later->bytes && word < TOUCHED_WORDS; word++)
+        left |= touched_word(earlier, word) & ~later->bytes[word];
     return !left;
 }
 
@@ -182,9 +185,12 @@ void claims_add(Session *session, const Touched *touched)
     if (check_span(session, touched) >= MOST_CLAIMS_OF_A_SPAN ||
         ordering->claim_count >= MOST_CLAIMS)
         return;
+    size_t map_bytes = touched->bytes ? TOUCHED_WORDS * sizeof *touched->bytes : 0;
     Claim **bucket = bucket_of(ordering, touched->start),
-          *claim = memory_resize(NULL, 1, sizeof *claim);
+          *claim = memory_resize(NULL, 1, sizeof *claim + map_bytes);
     *claim = (Claim){*bucket, ordering->current, *touched};
+    if (touched->bytes)
+        claim->touched.bytes = memcpy(claim->bytes, touched->bytes, map_bytes);
     *bucket = claim;
     ordering->claim_count++;
     const Region *region = regions_find_span(&session->regions, touched->start);
@@ -199,6 +205,7 @@ static void for_each_span(Session *session, DeviceRows rows, Touch touch,
     const Region *region = regions_find(&session->regions, rows.address);
     DeviceAddress base = touched_base(region->address), limit = region->address + region->bytes;
     Touched touched = {0};
+    uint64_t bytes[TOUCHED_WORDS];
     for (size_t row = 0; row < rows.rows; row++) {
         uint64_t at = rows.address + row * rows.pitch;
         for (uint64_t end = rows.row_bytes < limit - at ? at + rows.row_bytes : limit; at < end;) {
@@ -208,6 +215,8 @@ static void for_each_span(Session *session, DeviceRows rows, Touch touch,
                 if (touched.start)
                     visit(session, &touched);
                 touched = (Touched){.start = start, .touch = touch};
+                if (at > start || until < TOUCHED_SPAN_BYTES)
+                    touched.bytes = memset(bytes, 0, sizeof bytes);
             }
             touched_add(&touched, (uint32_t)(at - start), (uint32_t)until);
             at = start + until;

@@ -68,7 +68,7 @@ static inline Clock *ordering_clock(Ordering *ordering)
     return &ordering->queues[ordering->current.queue];
 }
 void clock_join(Clock *clock, const Clock *more);
-bool ordering_follows_all(Ordering *ordering); /* the current work, all that came before it */
+bool ordering_follows_all(Ordering *ordering);      /* the current work, all that came before it */
 void ordering_wait_for_current(Ordering *ordering); /* as the host */
 void ordering_wait_for_all(Ordering *ordering);
 

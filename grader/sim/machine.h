@@ -258,6 +258,12 @@ void sim_hint(Sim *sim, FindingId id, int line, const char *hint);
 #define REPORT(sim, id, line, ...) \
     (sim_repeats((sim), (id), (line)) ? (void)0 : sim_report((sim), (id), (line), __VA_ARGS__))
 
+/* What a page's records count toward that limit: as much as they could take if none were packed. */
+INLINE uint64_t sim_limited_bytes(const Sim *sim, uint64_t bytes)
+{
+    return sim->options.forgets_writers ? 0 : bytes;
+}
+
 INLINE bool sim_is_out_of_time(const Sim *sim)
 {
     return sim->options.instruction_limit && sim->spent > sim->options.instruction_limit;

@@ -135,7 +135,8 @@ static DeviceStatus launch(Side *side, const char *kernel, int from, int to, uin
         uint64_t at = touches[i].start - side->arrays[HOSTS];
         if (at < BYTES && touch_writes(touches[i].touch))
             side->device->ops->read(side->device, touches[i].start, side->hosts + at,
-                                    BYTES - at < TOUCHED_SPAN_BYTES ? BYTES - at : TOUCHED_SPAN_BYTES);
+                                    BYTES - at < TOUCHED_SPAN_BYTES ? BYTES - at
+                                                                    : TOUCHED_SPAN_BYTES);
     }
     return status;
 }
@@ -157,13 +158,15 @@ static void describe_launch(const Side *side, Text *out)
     size_t count;
     const SimLaunch *result = sim_launches(side->device, &count);
     text_add_bytes(out, &result->traffic, sizeof result->traffic);
-    text_addf(out, "%a %d %d", result->estimate.seconds, result->estimate.limit, (int)result->blocks_run);
+    text_addf(out, "%a %d %d", result->estimate.seconds, result->estimate.limit,
+              (int)result->blocks_run);
     for (size_t i = 0; i < result->lines.count; i++)
         text_add_bytes(out, &result->lines.items[i].traffic, sizeof(Traffic));
     const Touched *touches = sim_touches(side->device, &count);
     for (const Touched *touched = touches; touched < touches + count; touched++) {
-        text_addf(out, "%zx %d %d %d", (size_t)touched->start, touched->line, touched->touch, touched->keeps_values);
-        text_add_bytes(out, touched->bytes, sizeof touched->bytes);
+        text_addf(out, "%zx %d %d %d", (size_t)touched->start, touched->line, touched->touch,
+                  touched->keeps_values);
+        text_add_bytes(out, touched->bytes, touched->bytes ? TOUCHED_SPAN_BYTES / 8 : 0);
     }
 }
 
@@ -175,10 +178,13 @@ static void describe_state(const Side *side, int arrays, Text *out)
         side->device->ops->read(side->device, address, data, BYTES);
         text_add_bytes(out, i == HOSTS ? side->hosts : data, BYTES);
         if (i != HOSTS)
-            text_addf(out, "%d %d", (int)sim_count_unwritten(side->device, (DeviceRows){address, BYTES, BYTES, 1}, &first),
+            text_addf(out, "%d %d",
+                      (int)sim_count_unwritten(side->device, (DeviceRows){address, BYTES, BYTES, 1},
+                                               &first),
                       sim_blame_junk(side->device, address, BYTES, NULL));
     }
-    for (const Finding *finding = side->findings.items; finding < side->findings.items + side->findings.count; finding++)
+    for (const Finding *finding = side->findings.items;
+         finding < side->findings.items + side->findings.count; finding++)
         text_addf(out, "%d %d %s", finding->severity, (int)finding->count, finding->message);
     text_add(out, text_string(&side->printed));
 }
@@ -221,18 +227,21 @@ static size_t compare_on_a_loop(uint64_t seed)
         open_side(side, (SimOptions){.skips_repeats = side > sides});
         sim_note_touches(side->device, seed % 3 == 1);
         sim_note_kept_values(side->device, seed % 6 == 1);
-        sim_set_host(side->device, (SimHost){.context = side, .fetch = fetch, .is_remote = is_remote});
+        sim_set_host(side->device,
+                     (SimHost){.context = side, .fetch = fetch, .is_remote = is_remote});
         if (arrays == ARRAYS)
             sim_add_host_memory(side->device, &side->arrays[HOSTS], BYTES);
         for (int i = 0; i < (int)(seed % 5) && i < arrays; i++)
             upload(side, i, 0, BYTES, seed + (uint64_t)i);
     }
     for (int step = 0; step < 7 * period; step++) {
-        uint64_t choice = random_between(&random, 0, 6) ? 100 * seed + (uint64_t)(step % period) : random_next(&random);
+        uint64_t choice = random_between(&random, 0, 6) ? 100 * seed + (uint64_t)(step % period)
+                                                        : random_next(&random);
         Text seen[2] = {{0}};
         for (int i = 0; i < 2; i++)
             take_step(&sides[i], arrays, choice, &seen[i]);
-        cr_assert(seen[0].length == seen[1].length && memcmp(seen[0].data, seen[1].data, seen[0].length) == 0,
+        cr_assert(seen[0].length == seen[1].length &&
+                      memcmp(seen[0].data, seen[1].data, seen[0].length) == 0,
                   "seed %d, step %d", (int)seed, step);
         text_free(&seen[0]);
         text_free(&seen[1]);

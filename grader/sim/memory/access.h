@@ -21,6 +21,7 @@ void local_access(Sim *sim, const Op *op, Row *rows);
 void touches_note(Sim *sim, const Op *op, const Row *rows);
 void touches_fetch(Sim *sim, uint64_t address);
 void touches_forget(Sim *sim);
+void touches_free(Touched *touches, size_t count);
 
 /* extern_arrays.c: the handler for a shared access whose Site has an extern array. */
 void run_extern_access(Sim *sim, const Op *op, Row *rows);

@@ -93,7 +93,8 @@ void order_publish(Order *order, unsigned warp)
         order->warp_published = order->now;
     }
     if (order->block_fenced > order->block_start)
-        order->block_published = order->blocks[order->block_count - 1].published = order->block_fenced;
+        order->block_published = order->blocks[order->block_count - 1].published =
+            order->block_fenced;
 }
 
 void order_acquire(Order *order, unsigned warp)
@@ -127,7 +128,8 @@ static Published published_of(const Order *order, Stamp stamp)
 {
     if (order_is_anonymous(order, stamp))
         return (Published)stamp_thread(stamp);
-    Stamp until = order->block_published < order->launch_start ? 0 : order_block_of(order, stamp)->published;
+    Stamp until =
+        order->block_published < order->launch_start ? 0 : order_block_of(order, stamp)->published;
     return stamp < until ? PUBLISHED_THIS : until ? PUBLISHED_EARLIER_WORK : PUBLISHED_NOTHING;
 }
 
@@ -144,7 +146,8 @@ static bool holds_across_blocks(const Order *order, Stamp earlier, Stamp later)
     Published published = published_of(order, earlier);
     /* The block that finds itself last may reset the counter that told it so. */
     return published == PUBLISHED_THIS ||
-           (stamp_is_atomic(earlier) && (published == PUBLISHED_EARLIER_WORK || stamp_writes(later)));
+           (stamp_is_atomic(earlier) &&
+            (published == PUBLISHED_EARLIER_WORK || stamp_writes(later)));
 }
 
 bool order_holds(const Order *order, Stamp earlier, Stamp later)

@@ -52,12 +52,6 @@ void page_fill(Sim *sim, Page *page, uint8_t value)
     page->is_writable = page->has_fingerprint = false;
 }
 
-/* What its records add to the bookkeeping. Stamps count as if none could be packed. */
-static uint64_t limited_bytes(const Sim *sim, uint64_t bytes)
-{
-    return sim->options.forgets_writers ? 0 : bytes;
-}
-
 static size_t cell_count(const Page *page)
 {
     return page->bytes >> page->shift;
@@ -81,7 +75,7 @@ static void split_stamps(Stamp **stamps, size_t count, unsigned extra_shift)
 static void split_cells(Sim *sim, Page *page, uint8_t shift)
 {
     unsigned extra = page->shift - shift;
-    sim_reserve(sim, limited_bytes(sim, (stamp_bytes(page) << extra) - stamp_bytes(page)));
+    sim_reserve(sim, sim_limited_bytes(sim, (stamp_bytes(page) << extra) - stamp_bytes(page)));
     if (page->strips) {
         strips_split(sim, page, shift);
         return;
@@ -99,7 +93,7 @@ void page_make_cells(Sim *sim, Page *page, unsigned grain)
         split_cells(sim, page, shift);
         return;
     }
-    sim_reserve(sim, limited_bytes(sim, (page->bytes >> shift) * sizeof(Stamp)));
+    sim_reserve(sim, sim_limited_bytes(sim, (page->bytes >> shift) * sizeof(Stamp)));
     page->shift = shift;
     if (page == &sim->shared.page) {
         page->cells = memory_zeroed(1, sizeof *page->cells);
@@ -112,7 +106,7 @@ void page_make_cells(Sim *sim, Page *page, unsigned grain)
 void page_make_others(Sim *sim, Page *page, Cells *cells)
 {
     if (!page->has_others)
-        sim_reserve(sim, limited_bytes(sim, 2 * cell_count(page) * sizeof(Stamp)));
+        sim_reserve(sim, sim_limited_bytes(sim, 2 * cell_count(page) * sizeof(Stamp)));
     page->has_others = true;
     if (cells && page->strips)
         strips_make_others(cells);
@@ -130,14 +124,14 @@ void page_set_writers(Sim *sim, Page *page, uint32_t offset, uint32_t bytes, Sta
 
 void page_make_doubts(Sim *sim, Page *page)
 {
-    sim_reserve(sim, limited_bytes(sim, page->bytes / 4 * sizeof(Doubt)));
+    sim_reserve(sim, sim_limited_bytes(sim, page->bytes / 4 * sizeof(Doubt)));
     page->doubts = memory_zeroed(page->bytes / 4, sizeof(Doubt));
     sim->junk.doubtful_pages += page != &sim->shared.page;
 }
 
 void page_forget_cells(Sim *sim, Page *page)
 {
-    sim->reserved_bytes -= limited_bytes(sim, stamp_bytes(page));
+    sim->reserved_bytes -= sim_limited_bytes(sim, stamp_bytes(page));
     if (page->strips)
         strips_forget(sim, page);
     if (page->cells) {
@@ -154,7 +148,7 @@ void page_forget_doubts(Sim *sim, Page *page)
 {
     if (!page->doubts)
         return;
-    sim->reserved_bytes -= limited_bytes(sim, page->bytes / 4 * sizeof(Doubt));
+    sim->reserved_bytes -= sim_limited_bytes(sim, page->bytes / 4 * sizeof(Doubt));
     sim->junk.doubtful_pages -= page != &sim->shared.page;
     free(page->doubts);
     page->doubts = NULL;

@@ -50,7 +50,8 @@ INLINE bool lanes_are_quiet(const Visit *visit, uint32_t offset)
     for (uint32_t at = 0; at << page->shift < site->bytes; at++) {
         const Stamp *writers = page->cells->writers + at;
         for (const uint32_t *cell = cells.lane; cell < cells.lane + WARP_LANES; cell += 4) {
-            StampPiece stamps = {writers[cell[0]], writers[cell[1]], writers[cell[2]], writers[cell[3]]};
+            StampPiece stamps = {writers[cell[0]], writers[cell[1]], writers[cell[2]],
+                                 writers[cell[3]]};
             any |= (stamps - visit->written) | (visit->recent - 1 - stamps);
         }
     }

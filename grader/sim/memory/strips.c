@@ -6,8 +6,9 @@
 #include "sim/machine.h"
 
 enum {
-    MOST_STROKES = sizeof(OpenStrip) / sizeof(Stroke), /* more would save nothing */
+    MOST_STROKES = 32, /* more would be as large as an OpenStrip */
     MOST_OPENINGS = 3,
+    MOST_IDLE_STROKES = 1 << 19,
     LEAST_BUDGET_BYTES = 48 << 20,
 };
 
@@ -333,8 +334,14 @@ void strips_end_launch(Strips *strips)
     for (size_t i = 0; strips->swept_bytes && i < SHARED_LISTS; i++)
         drop_strip(strips, &strips->shared[i]);
     strips->swept_bytes = 0;
-    if (strips->used_bytes == 0) /* so that the next strokes lie in order */
-        strips->stroke_count = strips->spare_stroke = 0;
+    if (strips->used_bytes > 0)
+        return;
+    strips->stroke_count = strips->spare_stroke = 0; /* so that the next strokes lie in order */
+    if (strips->stroke_capacity > MOST_IDLE_STROKES) {
+        free(strips->strokes);
+        strips->strokes = NULL;
+        strips->stroke_capacity = 0;
+    }
 }
 
 /* Looking without opening */

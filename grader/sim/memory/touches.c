@@ -61,14 +61,32 @@ static Touched *touched_by(Sim *sim, Page *page, DeviceAddress start, const Site
         if (known->line == line && known->touch == touch && known->keeps_values == keeps_values)
             return known;
     }
-    sim_reserve(sim, sizeof(Touched));
+    sim_reserve(sim, sim_limited_bytes(sim, sizeof(Touched) + TOUCHED_SPAN_BYTES / 8));
     size_t count = sim->touch_count;
     *APPEND(sim->earlier_touch, count) = page->latest_touch;
     page->latest_touch = (uint32_t)count;
     Touched *added = APPEND(sim->touches, sim->touch_count);
-    *added = (Touched){start, line, touch, keeps_values, site->signals_host, {0}};
+    *added = (Touched){start,
+                       line,
+                       touch,
+                       keeps_values,
+                       site->signals_host,
+                       memory_zeroed(TOUCHED_WORDS, sizeof *added->bytes)};
     added->signals_host |= site->is_atomic && sim->program->fences_system;
     return added;
+}
+
+/* A span is mostly touched from one end to the other, and then needs no map. */
+static void add_bytes(Touched *touched, uint32_t from, uint32_t until)
+{
+    touched_add(touched, from, until);
+    if (!touched->bytes || (from > 0 && until < TOUCHED_SPAN_BYTES))
+        return;
+    for (uint32_t word = 0; word < TOUCHED_WORDS; word++)
+        if (~touched->bytes[word])
+            return;
+    free(touched->bytes);
+    touched->bytes = NULL;
 }
 
 static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, const Page *page,
@@ -85,7 +103,8 @@ static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, 
 static bool is_one_run(const Op *op, const Row *rows)
 {
     const Row *address = &rows[op->in[0]];
-    uint32_t difference = !(op->wide_inputs & 1) || address[0].lane[WARP_LANES - 1] < address[0].lane[0];
+    uint32_t difference =
+        !(op->wide_inputs & 1) || address[0].lane[WARP_LANES - 1] < address[0].lane[0];
     FOR_ALL_LANES (i)
         difference |= (address[0].lane[i] ^ (address[0].lane[0] + (uint32_t)i * op->site->bytes)) |
                       (address[1].lane[i] ^ address[1].lane[0]);
@@ -104,21 +123,24 @@ static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
     if (allocation->is_hosts)
         fetch_page(sim, allocation, offset);
     bool keeps_values = sim->notes_kept_values && site->touch == TOUCH_WRITE;
-    Page *page = keeps_values ? allocation_page(sim, allocation, offset) : allocation_page_to_store(sim, allocation, offset);
+    Page *page = keeps_values ? allocation_page(sim, allocation, offset)
+                              : allocation_page_to_store(sim, allocation, offset);
     uint32_t from = offset % PAGE_BYTES, until = from;
     uint64_t start = address - from;
-    if (!keeps_values && lanes == ALL_LANES && from + WARP_LANES * site->bytes <= page->bytes && is_one_run(op, rows)) {
+    if (!keeps_values && lanes == ALL_LANES && from + WARP_LANES * site->bytes <= page->bytes &&
+        is_one_run(op, rows)) {
         until += WARP_LANES * site->bytes;
         lanes = 0;
     }
-    while (lanes && until < page->bytes && access_address(op, rows, first_lane(lanes)) == start + until) {
+    while (lanes && until < page->bytes &&
+           access_address(op, rows, first_lane(lanes)) == start + until) {
         keeps_values = keeps_values && until + site->bytes <= page->bytes &&
                        keeps_value(sim, op, rows, first_lane(lanes), page, until);
         until += site->bytes;
         lanes &= lanes - 1;
     }
     if (allocation->is_hosts || (sim->notes_touches && !allocation->buffer.read_only))
-        touched_add(touched_by(sim, page, start, site, keeps_values), from, until);
+        add_bytes(touched_by(sim, page, start, site, keeps_values), from, until);
     return lanes;
 }
 
@@ -130,12 +152,19 @@ void touches_note(Sim *sim, const Op *op, const Row *rows)
             lanes = note_run(sim, op, rows, lanes);
 }
 
+void touches_free(Touched *touches, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(touches[i].bytes);
+    free(touches);
+}
+
 void touches_forget(Sim *sim)
 {
-    if (!sim->borrows_touches) {
-        sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
-        free(sim->touches);
-    }
+    sim->reserved_bytes -=
+        sim->touch_count * sim_limited_bytes(sim, sizeof(Touched) + TOUCHED_SPAN_BYTES / 8);
+    if (!sim->borrows_touches)
+        touches_free(sim->touches, sim->touch_count);
     free(sim->earlier_touch);
     sim->touches = NULL;
     sim->earlier_touch = NULL;

@@ -72,6 +72,7 @@ static void set_up_shared(Sim *sim)
         shared->windows[RESERVED_WINDOW] = (Window){start, start + RESERVED_WINDOW_BYTES, NULL};
         shared->bytes = offset + RESERVED_WINDOW_BYTES;
     }
+    shared->starts_as_junk = shared->bytes <= CHEAP_SHARED_BYTES * volume(sim->launch.block);
 }
 
 static void make_shared(Sim *sim)
@@ -80,7 +81,6 @@ static void make_shared(Sim *sim)
     shared->page = (Page){.bytes = (shared->bytes + 15) / 16 * 16};
     page_make_cells(sim, &shared->page, 4);
     page_make_data(sim, &shared->page);
-    shared->starts_as_junk = shared->bytes <= CHEAP_SHARED_BYTES * volume(sim->launch.block);
     shared->taints =
         sim->options.trace_values ? memory_zeroed(shared->bytes, sizeof *shared->taints) : NULL;
     sim->spent += shared->bytes / 256;

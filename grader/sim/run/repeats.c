@@ -12,7 +12,7 @@ enum {
     MOST_MEMOS_OF_A_LAUNCH = 16,
     LEAST_FREED_PAGES = 256,
     MOST_PRINTED_BYTES = 16 << 20,
-    LEAST_ROOM_BYTES = 64 << 20, /* for memos and the device's data together */
+    LEAST_ROOM_BYTES = 64 << 20, /* for memos, data and stamps together */
     /* Later repeats count toward the instruction limit, so that an endless loop of them ends. */
     FREE_REPEATS = 100000,
 };
@@ -65,12 +65,10 @@ static void memo_free(Sim *sim, Memo *memo)
     free(memo->uses);
     free(memo->images);
     free(memo->tallies);
-    if (memo->touches && memo->touches == sim->touches) { /* the runtime may yet read them */
+    if (memo->touches && memo->touches == sim->touches) /* the runtime may yet read them */
         sim->borrows_touches = false;
-        sim->reserved_bytes += sim->touch_count * sizeof(Touched);
-    } else {
-        free(memo->touches);
-    }
+    else
+        touches_free(memo->touches, memo->touch_count);
     free(memo->result.lines.items);
     free(memo);
 }
@@ -92,14 +90,14 @@ static void put_last(Repeats *repeats, Memo *memo)
 
 static uint64_t held_bytes(const Sim *sim)
 {
-    return sim->heap.contents.used_bytes + sim->repeats->bytes;
+    return sim->heap.contents.used_bytes + sim->strips.used_bytes + sim->repeats->bytes;
 }
 
 /* There is room for one image of every page, which a kernel that works in place needs. */
 void repeats_make_room(Sim *sim)
 {
     Repeats *repeats = sim->repeats;
-    uint64_t room = 2 * sim->heap.opened_bytes + sim->heap.opened_bytes / 32;
+    uint64_t room = 2 * sim->heap.opened_bytes + sim->heap.opened_bytes / 10;
     while (repeats && repeats->memo_count > 0 && !repeats->is_comparing &&
            (repeats->memo_count > MOST_MEMOS ||
             (held_bytes(sim) > LEAST_ROOM_BYTES && held_bytes(sim) > room)))
@@ -363,9 +361,10 @@ static void finish_draft(Sim *sim, Memo *draft)
     draft->spent = sim->spent - draft->spent;
     draft->result = copy_of(&sim->launches[sim->launch_count - 1]);
     sim->borrows_touches = true;
-    sim->reserved_bytes -= sim->touch_count * sizeof(Touched);
     draft->touches = sim->touches;
     draft->touch_count = sim->touch_count;
+    for (size_t i = 0; i < draft->touch_count; i++)
+        draft->bytes += draft->touches[i].bytes ? TOUCHED_SPAN_BYTES / 8 : 0;
     draft->bytes += sizeof *draft + draft->key.length + draft->printed.length +
                     draft->use_count * sizeof(PageUse) + draft->touch_count * sizeof(Touched) +
                     draft->result.lines.count * sizeof(LineTraffic);
