@@ -102,6 +102,18 @@ Test(matrices, values_keep_their_way_through_shared_memory)
     cr_expect_eq(run->launch.stored_direct_bytes, 128);
 }
 
+Test(matrices, the_trace_shows_the_row_that_each_lane_names)
+{
+    Trace trace = {.request.surveys = true};
+    RUN(.body = ROW(64) LOAD_TWO, .options.trace = &trace);
+    const TraceBlock *block = trace.launches[0].blocks;
+    cr_assert_eq(block->step_count, 1);
+    cr_expect(block->steps->lanes == 0xffff && block->steps->offsets[15] == 15 * 64);
+    cr_expect(block->steps->cost == 8 && block->steps->ideal == 2);
+    RUN(.body = "ret;");
+    trace_free(&trace);
+}
+
 Test(matrices, other_forms_are_unsupported_by_name)
 {
     const char *const opcodes[] = {
