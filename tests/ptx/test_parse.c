@@ -24,7 +24,7 @@ static const char sample[] = HEADER
     "  .loc 3 400 1, function_name $L__b+4, inlined_at 2 300 1\n  @!%p1 bra done;\n"
     "  .loc 1 3 1, function_name $L__c, inlined_at 1 12 5\n"
     "  { .reg.b32 t; done: ld.shared::cta.u32 t, [%r1+-8]; bra done; }\n"
-    "  .loc 1 0 1\n  tex.2d.v4.f32.f32 {%r1, _, _, _}, [%r1, {%r2, %r2}];\n"
+    "  .loc 1 0 1\n  later.v4.f32 {%r1, _, _, _}, [%r1 * {%r2, %r2}];\n"
     "done: ret; /* the end */ }\n"
     ".file 1 \"/home/a b/h\\303\\244lo.cu\"\n.file 2 \"/cuda/a.hpp\", 1, 2\n.file 3 \"b.hpp\"\n"
     ".section .debug_str { $L__a: .b8 95, 0 }\n";
