@@ -167,6 +167,8 @@ static DeviceStatus change_node(Session *session, Node *node, const uint64_t *ar
     Action action;
     TRY(read_action(session, arguments, &action));
     DeviceStatus status = check_kind(session, node, action.kind);
+    if (status == DEVICE_OK && action.kind == ACTION_LAUNCH) /* that is no parameter, so it stays */
+        action.launch.record.is_cooperative = node->action.launch.record.is_cooperative;
     if (status == DEVICE_OK)
         node_set_action(session, node, &action);
     else
