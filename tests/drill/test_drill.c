@@ -89,7 +89,8 @@ Test(drills, a_wrong_call_is_refused_before_anything_is_compiled)
 /* Only the first run of a test needs real paper. */
 #define WITHOUT_PAPER "PATH=$SCRATCH/bin:$PATH "
 
-Test(exam, each_student_has_a_paper_that_only_the_exams_folder_gives_again)
+Test(exam, each_student_has_a_paper_that_only_the_exams_folder_gives_again,
+     .disabled = TESTS_SANITIZED)
 {
     const char *roster = "id,name\ns1,\"<b>Ada</b> & <img src=x>\"\ns2,=1+1\n";
     scratch_write("class.csv", roster);
