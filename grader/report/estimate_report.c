@@ -195,11 +195,13 @@ static void print_times(const Terminal *terminal, const RunResult *result, const
     for (const LikeTimes *earlier = all; earlier < times; earlier++)
         is_explained |= explains(earlier->first, launch);
     Text words = {0};
-    if (times > all && have_one_shape(times[-1].first, launch))
+    if (times > all && have_one_shape(times[-1].first, launch)) {
         text_add(&words, "the same");
-    else
-        text_addf(&words, "%s<<<%s, %s>>>", kernel->name, dim3_size_text(launch->grid).text,
+    } else {
+        launch_report_name(kernel, &words);
+        text_addf(&words, "<<<%s, %s>>>", dim3_size_text(launch->grid).text,
                   dim3_size_text(launch->block).text);
+    }
     if (times->count < kernel->launch_count)
         text_addf(&words, ", launch %td", launch - result->launches + 1);
     if (times->count > 1 && times->count < kernel->launch_count)

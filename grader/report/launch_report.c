@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/advice.h"
 #include "analysis/coverage.h"
@@ -10,6 +11,19 @@
 #include "report/terminal_tables.h"
 
 enum { MOST_LATER_ROWS = 4 }; /* for each of a kernel's groups but its first */
+
+void launch_report_name(const KernelResult *kernel, Text *out)
+{
+    enum { SHORT_NAME = 50, MOST_COLUMNS = 80 };
+    const char *name = kernel->name;
+    size_t length = strlen(name), shown = length;
+    if (!kernel->line && length > SHORT_NAME)
+        shown = strcspn(name, "<");
+    shown = shown < MOST_COLUMNS ? shown : MOST_COLUMNS;
+    text_add_bytes(out, name, shown);
+    if (shown < length)
+        text_add(out, name[shown] == '<' ? "<...>" : "...");
+}
 
 static void describe_basis(const RunResult *result, const LaunchGroup *group, Text *out)
 {
@@ -49,7 +63,8 @@ static void print_heading(const RunResult *result, const KernelResult *kernel,
     text_add(&rest, ": ");
     launch_report_describe(result, kernel, group, &rest);
     text_add(&rest, ending);
-    text_addf(terminal->out, "  %.*s", TERMINAL_COLUMNS - 2, kernel->name);
+    text_add(terminal->out, "  ");
+    launch_report_name(kernel, terminal->out);
     terminal_wrap(terminal, STYLE_DIM, 4, rest.data);
     text_free(&rest);
 }

@@ -49,6 +49,8 @@ void terminal_status(const Result *result, const Terminal *terminal);
 void terminal_launch_traffic(const RunResult *result, const Listing *listing,
                              const Terminal *terminal);
 void terminal_launch_times(const RunResult *result, const Terminal *terminal); /* on a GPU */
+/* Adds the kernel's name; of a library's long one, without the template's arguments. */
+void launch_report_name(const KernelResult *kernel, Text *out);
 /* Adds "launches 3 to 9, sampled", or "7 launches" if the kernel has no others. */
 void launch_report_describe(const RunResult *result, const KernelResult *kernel,
                             const LaunchGroup *group, Text *out);
