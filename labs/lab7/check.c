@@ -227,19 +227,22 @@ static void blame_requests(Marking *marking, const Trial *trial)
             "a lane's global load fetches %.3g bytes on average, where 16 are possible", bytes);
 }
 
+/* Conflicts may be all of the excess, a part of it, or none. */
 static void blame_wavefronts(Marking *marking, const Trial *trial)
 {
-    const double too_many = wavefronts(trial) - marking->check->scale.full;
-    if (4 * per_1024(trial, counts_conflicts(trial)) > too_many) {
+    const double conflicts = per_1024(trial, counts_conflicts(trial));
+    const double rest = wavefronts(trial) - conflicts;
+    if (conflicts > 0)
         blame_conflicts(marking, trial);
+    if (rest <= marking->check->scale.full)
         return;
-    }
     Finding *finding = marking_finding(
         marking, trial, FINDING_LITTLE_REUSE, trial_busiest_line(trial, ACCESS_SHARED_LOAD),
-        "conflicts are not the cause of these wavefronts: a thread takes in %.2f values for each "
-        "product, and the banks cannot deliver so many in time",
-        values(trial));
-    TEXT_SET(finding->hint, "What would a larger patch take in? Do the registers allow one?");
+        "even with no conflict, the tiles take %.2f wavefronts per 1024 products: a thread takes "
+        "in %.2f values for each product",
+        rest, values(trial));
+    TEXT_SET(finding->hint, "What would a larger patch take in? Or could neighbouring lanes ask "
+                            "for the same 16 bytes, which halves a load's wavefronts?");
 }
 
 typedef double Count(const Trial *trial);

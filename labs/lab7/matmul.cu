@@ -21,7 +21,8 @@ cudaError_t multiply(const float *a, const float *b, float *c, int m, int n, int
 // Put each answer after its colon. A written answer may run on over further comment lines.
 
 // A warp makes 32 neighbouring outputs of one row, a lane each, straight from global memory. Each
-// row of b starts a sector. How many sectors does it load for k = 100?
+// row of b starts a sector. How many sectors do its load requests add up to, for k = 100? A sector
+// counts each time that it is asked for.
 // Q1:
 
 // Each block makes 64 x 32 outputs, and loads every value that it needs once. How many values do

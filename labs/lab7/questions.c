@@ -5,7 +5,9 @@ static void plain_sectors(Asking *asking)
 {
     ask_text(asking,
              "A warp makes 32 neighbouring outputs of one row, a lane each, straight from global "
-             "memory. Each row of b starts a sector. How many sectors does it load for k = %d?",
+             "memory. Each row of b starts a sector. How many sectors do its load requests add up "
+             "to, for "
+             "k = %d? A sector counts each time that it is asked for.",
              ask_between(asking, "k", 100, 30, 990, 1));
 }
 
