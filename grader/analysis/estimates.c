@@ -67,6 +67,9 @@ static void explain_dram(const Estimate *estimate, Text *out)
                   "DRAM moves %s where %s would do. Let neighbouring lanes use neighbouring "
                   "addresses, and use data again while it is still in a cache.",
                   amount_of_bytes(moved).text, amount_of_bytes(useful).text);
+    else if (estimate->seconds > 1.15 * estimate->copy_seconds)
+        text_add(out, "DRAM moves only the bytes that are needed. More or wider loads in flight "
+                      "can still bring it closer to a copy's speed.");
     else
         text_add(out,
                  "DRAM moves only the bytes that are needed, so only needing fewer would help.");
@@ -117,7 +120,7 @@ static const char *remedy_for(const Estimate *estimate)
         return is_shared(kind) ? "Lanes that update one place take turns. Add up within the warp "
                                  "first, or spread them over more copies."
                                : "Updates of one place take turns. Add up within each block first, "
-                                 "and let one thread make the atomic.";
+                                 "and give each block so many values that few atomics remain.";
     case LIMIT_ISSUE:
         return "An SM issues four instructions a cycle. Use fewer for each result: less index "
                "arithmetic, fewer idle lanes, more results from each thread.";

@@ -54,8 +54,8 @@ static Traffic add_counts(Execution *execution, ExecutedKernel *kernel, const Si
         execution->shared_bytes_touched = counts->shared_bytes_touched;
     if (counts->block_stored_bytes > execution->block_stored_bytes)
         execution->block_stored_bytes = counts->block_stored_bytes;
-    if (counts->block_loaded_bytes > execution->block_loaded_bytes)
-        execution->block_loaded_bytes = counts->block_loaded_bytes;
+    if (counts->block_input_bytes > execution->block_input_bytes)
+        execution->block_input_bytes = counts->block_input_bytes;
     return as_assembled(counts->traffic, resources);
 }
 

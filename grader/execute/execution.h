@@ -55,7 +55,7 @@ typedef struct {
     /* The worst or largest of any launch. */                                        \
     BankAccess bank_access;                                                          \
     uint32_t shared_bytes_touched;                                                   \
-    uint64_t block_stored_bytes, block_loaded_bytes;
+    uint64_t block_stored_bytes, block_input_bytes;
 
 /* Start from {0}; release with execution_free. It must stay in place while its session is open. */
 typedef struct {

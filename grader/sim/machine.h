@@ -93,7 +93,7 @@ typedef struct {
     uint32_t live_warps, ready_warps, busy_barriers; /* a bit each */
     uint32_t parked_warps;                           /* they wait at grid.sync(); see grid.h */
     uint64_t grid_arrivals;
-    uint64_t loaded_bytes, stored_bytes; /* see SimLaunch */
+    uint64_t loaded_bytes, stored_bytes, input_bytes; /* see SimLaunch */
     Barrier barriers[BARRIER_COUNT];
     Stamp started_at, last_exit;
     uint64_t idle_turns;

@@ -67,6 +67,7 @@ typedef struct {
     /* With trace_values or in a sample, the most bytes that one block stored to global memory,
      * and that one loaded from there. */
     uint64_t block_stored_bytes, block_loaded_bytes;
+    uint64_t block_input_bytes; /* with trace_values, the most from read-only buffers alone */
     Estimate estimate;
     /* With samples_launches. */
     bool is_sampled;            /* blocks were left out, and the counts are scaled up */

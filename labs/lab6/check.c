@@ -170,7 +170,7 @@ static const Trial *spread_trial(Marking *marking)
     const Trial *trial = marking_measured(marking);
     if (!trial)
         return NULL;
-    double share = (double)trial->block_loaded_bytes / (double)problem_input_bytes(&trial->problem);
+    double share = (double)trial->block_input_bytes / (double)problem_input_bytes(&trial->problem);
     if (share * FEWEST_BLOCKS <= 1)
         return trial;
     marking_award(marking, 0, "needs the work spread over %d blocks or more", FEWEST_BLOCKS);
@@ -286,8 +286,8 @@ static const Check checks[] = {
 
 static const Hint hints[] = {
     {FINDING_RACE_GLOBAL, NULL,
-     "+= is a load, an addition and a store. What if another thread stores in between? And can a "
-     "block know that another one has run?"},
+     "Blocks run in any order. Threads may only meet at one address if all of them use atomics, so "
+     "a plain += races, and so does clearing the output in the launch that adds to it."},
     {FINDING_RACE_SHARED, &total,
      "A step of the tree reads what the step before it wrote. What makes it wait, inside one warp "
      "too?"},
@@ -317,6 +317,9 @@ static const Hint hints[] = {
     {FINDING_TIMEOUT, &bytes,
      "If every loop ends, there is far too much work for each byte. Does each thread, rather than "
      "each block, go through all 256 bins?"},
+    {FINDING_SPEED_AT_RISK, NULL,
+     "How many blocks does the timed case start? Each one ends in the same queue, but too few of "
+     "them leave SMs idle."},
     {FINDING_SERIAL_LOAD, &total,
      "A warp's access takes a turn, however few of its lanes are active. Could the active threads "
      "be neighbours, or share the work out?"},

@@ -203,6 +203,8 @@ static void end_block(Sim *sim)
     result->blocks_run++;
     if (block->loaded_bytes > result->block_loaded_bytes)
         result->block_loaded_bytes = block->loaded_bytes;
+    if (block->input_bytes > result->block_input_bytes)
+        result->block_input_bytes = block->input_bytes;
     if (block->stored_bytes > result->block_stored_bytes)
         result->block_stored_bytes = block->stored_bytes;
     if (sim->shared.touched_bytes > result->shared_bytes_touched)
@@ -242,7 +244,7 @@ void launch_run_block(Sim *sim, uint64_t number)
     block->index = dim3_unflatten(number, sim->launch.grid);
     block->number = number;
     block->ordinal = sim->grid.started_blocks++;
-    block->grid_arrivals = block->loaded_bytes = block->stored_bytes = 0;
+    block->grid_arrivals = block->loaded_bytes = block->stored_bytes = block->input_bytes = 0;
     block->has_waited = false;
     block->deserted_line = 0;
     order_start_block(sim, block->index, sim->launch.block);

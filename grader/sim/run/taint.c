@@ -52,12 +52,25 @@ static void taint_global(Sim *sim, const Op *op, uint32_t lanes, unsigned elemen
     marks_set(&taints[op->out[element]], lanes, (Taint){all_ones_if(op->detail != PTX_CONST), 0});
 }
 
+/* The first lane stands for all: a warp's lanes seldom load from different arrays. */
+static void count_input(Sim *sim, const Op *op, const Row *rows, uint32_t lanes)
+{
+    if (!lanes || op->site->is_store)
+        return;
+    size_t hint = 0;
+    const Allocation *allocation =
+        heap_search(&sim->heap, access_address(op, rows, first_lane(lanes)), 1, &hint);
+    if (allocation && allocation->buffer.read_only)
+        sim->block.input_bytes += (uint64_t)op->site->bytes * lane_count(lanes);
+}
+
 static void taint_access(Sim *sim, const Op *op, const Row *rows, uint32_t lanes)
 {
     uint32_t lanes_in[PTX_SPACE_COUNT] = {0};
     lanes_in[op->detail] = lanes;
     FOR_EACH_BIT (lane, lanes_in[PTX_GENERIC])
         lanes_in[address_space(access_address(op, rows, lane))] |= 1U << lane;
+    count_input(sim, op, rows, lanes_in[PTX_GLOBAL]);
     FOR_EACH_BIT (element, op->site->used_elements) {
         taint_shared(sim, op, rows, lanes_in[PTX_SHARED], element);
         taint_local(sim, op, rows, lanes_in[PTX_LOCAL], element);

@@ -64,7 +64,7 @@ cudaError_t count_bytes(const unsigned char *in, unsigned *bins, int n)
     unsigned *parts;
     cudaMallocAsync(&parts, blocks * 256 * sizeof *parts, 0);
     count_parts<<<blocks, THREADS>>>(in, parts, n);
-    add_parts<<<8, 32>>>(parts, bins, blocks);
+    add_parts<<<1, 256>>>(parts, bins, blocks);
     cudaFreeAsync(parts, 0);
     return cudaGetLastError();
 }
