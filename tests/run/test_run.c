@@ -302,7 +302,8 @@ Test(run, refuses_wrong_calls_before_doing_anything)
     static const char *const calls[][2] = {
         {"", "needs a program"},
         {"missing.cu", "missing.cu"},
-        {"a.cu b.cu", "unexpected argument 'b.cu'"},
+        {"a.cu b.cu", "cannot read a.cu"},
+        {"a.cu --json b.cpp", "not 'b.cpp'"},
         {"a.cu --device auto", "sim or gpu"},
         {"a.cu --architecture sm_60", "sm_75, sm_80"},
         {"a.cu --architecture sm_86 --device gpu", "a GPU has its own"},

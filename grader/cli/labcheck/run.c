@@ -70,7 +70,7 @@ static bool check_output(const char *option, const char *path, Error *error)
     if (!path)
         return true;
     const char *name = file_base_name(path);
-    if (!*name || text_ends_with(name, ".cu"))
+    if (!*name || nvcc_input_kind(&(NvccCall){0}, name) != INPUT_OTHER)
         return FAIL(error, "%s takes the name of a file to write, not '%s'", option, path);
     char *folder = text_format("%.*s.", (int)(name - path), path);
     bool exists = file_exists(folder);
