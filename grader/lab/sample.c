@@ -1,5 +1,7 @@
 #include "lab/sample.h"
 
+#include <math.h>
+
 #include "device/dim3.h"
 #include "lab/problem.h"
 #include "lab/verdict.h"
@@ -79,12 +81,17 @@ static void keep_proven_findings(Trial *trial, const SimSample *sample)
     findings->count = kept;
 }
 
+/* A fill is no way to a right output, but a copy may be. */
+static double copied_bytes(const Stage *stage)
+{
+    return (double)sim_copy_traffic(stage->device).access[ACCESS_GLOBAL_LOAD].bytes;
+}
+
 /* Checks the values that the blocks stored, in each output. */
 static Reach visit_outputs(const Stage *stage, const SimSample *sample)
 {
     Trial *trial = stage->trial;
-    /* A fill is no way to a right output, but a copy may be. */
-    double copied = (double)sim_copy_traffic(stage->device).access[ACCESS_GLOBAL_LOAD].bytes;
+    const double copied = copied_bytes(stage);
     Visit visit = {.stage = stage};
     for (size_t i = trial->problem.output_count; i-- > 0;) { /* so the first one's reach stays */
         trial->shown = i;
@@ -98,6 +105,16 @@ static Reach visit_outputs(const Stage *stage, const SimSample *sample)
     return visit.reach;
 }
 
+/* A second launch that adds up partial sums reads some that no sampled block wrote. That puts its
+ * values in doubt, but not how much of the input the launches before it took in. */
+static Reach reach_of_first_pass(const Stage *stage, const SimSample *sample)
+{
+    return (Reach){sample->most_input_bytes > 0,
+                   {true, true},
+                   INFINITY,
+                   sample->most_input_bytes + copied_bytes(stage)};
+}
+
 Reach sample_judge(const Stage *stage)
 {
     Trial *trial = stage->trial;
@@ -108,9 +125,9 @@ Reach sample_judge(const Stage *stage)
     bool has_failed =
         !trial->was_cut_short && (trial->status == TRIAL_WRONG || verdict_was_stopped(trial));
     Reach reach = {0};
-    if (!has_failed && !trial_find_fault(trial, ~hidden) && !trial->was_cut_short &&
-        !sample.has_guessed)
-        reach = visit_outputs(stage, &sample);
+    if (!has_failed && !trial_find_fault(trial, ~hidden) && !trial->was_cut_short)
+        reach = sample.has_guessed ? reach_of_first_pass(stage, &sample)
+                                   : visit_outputs(stage, &sample);
     trial->status = has_failed || trial_find_fault(trial, ~hidden) ? TRIAL_WRONG : TRIAL_RIGHT;
     return reach;
 }

@@ -66,12 +66,19 @@ typedef struct {
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */
     uint8_t fused_requests, fused_bytes;
     int8_t fused_offset;
+    uint8_t round_mask;   /* if several rounds of a loop share that request: its bytes, less 1 */
     size_t allocation;    /* index of the last one that it touched: only a hint */
     uint64_t last_offset; /* in that one: likewise */
     uint64_t last_poll;
     unsigned same_polls;
     uint32_t number; /* in its kernel */
 } Site;
+
+/* Of the rounds that share a request, the one that reads its first bytes pays. */
+static inline unsigned site_shared_requests(const Site *site, uint32_t address)
+{
+    return (address + (uint32_t)site->fused_offset) & site->round_mask ? 0 : site->fused_requests;
+}
 
 typedef enum {
     FLOW_ON, /* to the next op of its block */

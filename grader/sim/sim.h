@@ -144,6 +144,8 @@ typedef struct {
     bool lost_patience;   /* see SimOptions */
     /* If every block of each launch stored, or loaded, as much as its busiest did. */
     double most_stored_bytes, most_loaded_bytes;
+    double most_input_bytes; /* of the launches that get an input; infinite if one came after a
+                                guess */
 } SimSample;
 
 SimSample sim_sample(const Device *device);

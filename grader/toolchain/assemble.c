@@ -128,6 +128,7 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly)
     if (outcome.end != TOOL_SUCCEEDED)
         return outcome;
     if (read_results(job, &outcome, assembly)) {
+        cubin_read_load_widths(assembly);
         refuse_large_shared_arrays(assembly, &outcome);
         if (outcome.end == TOOL_SUCCEEDED)
             name_kernels(job->workspace, assembly);

@@ -19,6 +19,9 @@ Position ptx_text_source_line(const char *ptx, int ptx_line, const char *source_
  * target than that, and no __managed__ variable: the runtime mirrors those by copying. */
 void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool drop_bounds);
 
+/* cubin.c: sets each kernel's narrowest_shared_load. */
+void cubin_read_load_widths(Assembly *assembly);
+
 /* ptxas_report.c: reads what `ptxas -v` says about each kernel. The text is untrusted. */
 /* Whether every line is one of the report's own. A warning may quote the source, line breaks and
  * all, so text with anything else in it proves nothing. */

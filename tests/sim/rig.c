@@ -81,7 +81,8 @@ const Outcome *rig_run(const Kernel *kernel)
                      arguments,
                      sizeof arguments,
                      kernel->is_cooperative,
-                     kernel->heap_bytes};
+                     kernel->heap_bytes,
+                     kernel->narrowest_shared_load};
     double seconds;
     size_t count;
     outcome.status = device->ops->launch(device, &launch, &seconds);

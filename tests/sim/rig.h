@@ -17,6 +17,7 @@ typedef struct {
     uint32_t dynamic_bytes;
     bool is_cooperative;
     uint64_t heap_bytes;
+    int narrowest_shared_load;
     SimOptions options;
     const SimBuffer *in, *out; /* descriptions */
     const uint32_t *input;     /* 32 words in place of the first */

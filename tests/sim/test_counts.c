@@ -19,6 +19,22 @@ static AccessCounts shared_counts(int stride, int shift, const char *accesses, A
 #define STORE(offset) "st.shared.u32 [%r9+" #offset "], %t;"
 #define FOUR LOAD(1, 0) LOAD(2, 4) LOAD(3, 8) LOAD(4, 12)
 
+/* Each lane reads its own 8 words, one a round. That is an eight-way conflict in each of 8 rounds,
+ * or two loads of 16 bytes with a two-way conflict in each of their four parts. */
+Test(fusion, rounds_join_if_the_machine_code_has_no_narrow_load)
+{
+    const char *body = "mad.lo.u32 %r9, %t, 32, s; add.u32 %r8, %r9, 32; mov.u32 %r2, 0;\n"
+                       "again: ld.shared.u32 %r1, [%r9]; add.u32 %r2, %r2, %r1;\n"
+                       "add.u32 %r9, %r9, 4; setp.ne.u32 %p1, %r9, %r8; @%p1 bra again;\n"
+                       "st.global.u32 [%mine], %r2;";
+    const uint64_t rows[][3] = {{0, 8, 64}, {4, 8, 64}, {8, 4, 32}, {16, 2, 16}};
+    for (size_t i = 0; i < 4; i++) {
+        const Outcome *run = RUN(.body = body, .narrowest_shared_load = (int)rows[i][0]);
+        cr_expect_eq(COUNTS(run, SHARED_LOAD).requests, rows[i][1], "row %zu", i);
+        cr_expect_eq(COUNTS(run, SHARED_LOAD).cost, rows[i][2], "row %zu", i);
+    }
+}
+
 Test(fusion, loads_join_where_the_alignment_is_proved)
 {
     const struct {

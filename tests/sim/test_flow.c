@@ -189,3 +189,13 @@ Test(copies, an_asynchronous_copy_arrives)
     cr_expect_eq(run->out[31], 31);
     cr_expect_eq(COUNTS(run, GLOBAL_LOAD).cost, 16);
 }
+
+/* The absent lane gives 0, so its other value has to be one that a sum of floats shows. */
+Test(flow, a_float_from_an_absent_lane_is_junk)
+{
+    const Outcome *run = RUN(.body = "mov.f32 %f1, 100.0;\n"
+                                     "shfl.sync.down.b32 %f2, %f1, 1, 31, -1;\n"
+                                     "add.f32 %f1, %f1, %f2; st.global.f32 [%mine], %f1;",
+                             .threads = 20);
+    expect_finding(run, FINDING_SHUFFLE_SOURCE, 2, "is in `out`");
+}

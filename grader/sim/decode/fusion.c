@@ -8,7 +8,11 @@
  * Take `s[4*t] + s[4*t+1] + s[4*t+2] + s[4*t+3]` on floats. The PTX has four loads of 4 bytes, each
  * with a four-way bank conflict: 16 wavefronts. But they lie at base + 0, 4, 8 and 12, and base is
  * a multiple of 16, so they form one Group. The first is charged as one load of 16 bytes, which
- * takes 4 wavefronts and has no conflict. The other three are charged nothing. */
+ * takes 4 wavefronts and has no conflict. The other three are charged nothing.
+ *
+ * ptxas may also unroll a loop that the PTX still has, and join the loads of its rounds. Whether it
+ * does depends on sizes that only it knows, so that is read off the machine code: if no load there
+ * is as narrow as one of the PTX, that one has been joined. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -193,7 +197,20 @@ static Ending *find_block_endings(const Routine *routine)
     return endings;
 }
 
-void fusion_apply(const Sources *sources)
+static void join_rounds(const Routine *routine, unsigned narrowest_load)
+{
+    for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++) {
+        Site *site = op->site;
+        if (!site || op->detail != PTX_SHARED || op->form.mnemonic != DO_ld ||
+            !site->fused_requests || site->fused_bytes < 4 || site->fused_bytes >= narrowest_load)
+            continue;
+        site->fused_requests = 1;
+        site->fused_bytes = (uint8_t)narrowest_load;
+        site->round_mask = (uint8_t)(narrowest_load - 1);
+    }
+}
+
+void fusion_apply(const Sources *sources, unsigned narrowest_shared_load)
 {
     const Routine *routine = sources->routine;
     LowBits *low_bits = alignment_find(sources);
@@ -206,6 +223,7 @@ void fusion_apply(const Sources *sources)
                 pass_op(&fusion, op);
     }
     close_groups(&fusion, (Ending){.loads = true, .stores = true});
+    join_rounds(routine, narrowest_shared_load);
     free(endings);
     free(low_bits);
 }

@@ -23,7 +23,7 @@ INLINE bool admit_shared(Sim *sim, const Op *op, const Row *rows, AccessKind kin
         (int64_t)address + shape->highest + site->bytes > window->end ||
         ((address | shape->delta_bits) & (site->bytes - 1U)))
         return false;
-    if (site->fused_requests)
+    if (site_shared_requests(site, address))
         shape_count(sim, op, address, 4, site->fused_requests, site->fused_bytes);
     *offset = (uint32_t)shared_offset(address);
     return true;

@@ -58,7 +58,8 @@ void count_addresses(Sim *sim, const Op *op, PtxSpace space, const uint64_t addr
 {
     const Site *site = op->site;
     bool is_shared = space == PTX_SHARED;
-    if (site->is_free || (is_shared && site->fused_requests == 0))
+    if (site->is_free ||
+        (is_shared && !site_shared_requests(site, (uint32_t)addresses[first_lane(sim->lanes)])))
         return;
     AccessKind kind = access_kind(site, space);
     Cost cost = count_cost(site, kind, addresses, sim->lanes);

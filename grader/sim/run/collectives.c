@@ -65,11 +65,14 @@ static void shuffle_junk(Sim *sim, const Meeting *meeting, const Path *path, con
     FOR_EACH_BIT (lane, lanes) {
         unsigned from = sources->lane[lane];
         Doubt doubts[2] = {meeting->doubtful >> from & 1 ? meeting->doubts[from] : (Doubt){0}};
-        if (!(group_of(meeting, lane) >> from & 1))
+        if (!(group_of(meeting, lane) >> from & 1)) {
             junk_make(sim,
                       (JunkOrigin){FINDING_SHUFFLE_SOURCE, sim_line(sim), sim_thread(sim, lane), 4,
                                    from, false},
                       15, doubts);
+            /* Its doubt is made for the usual junk, but this lane gets a value of its own. */
+            doubts[0].bits ^= 0x01010101U * JUNK_BYTE ^ meeting->value[0].lane[from];
+        }
         junk_set(sim, path->frame, path->block->last->out[0], lane, doubts[0]);
     }
 }

@@ -1,5 +1,7 @@
 /* launch.c: sets a launch up, runs its blocks, and adds up its counts. */
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -282,6 +284,21 @@ static void run_sample(Sim *sim, uint64_t blocks, uint32_t count)
     }
 }
 
+/* Whether an argument, or a member of one, points into a buffer that the grader has made read-only.
+ */
+static bool is_given_an_input(const Sim *sim)
+{
+    uint64_t address;
+    for (size_t at = 0; at + sizeof address <= sim->launch.parameter_bytes; at += sizeof address) {
+        size_t hint = 0;
+        memcpy(&address, (const char *)sim->launch.parameters + at, sizeof address);
+        const Allocation *allocation = heap_find(&sim->heap, address, 0, &hint);
+        if (allocation && allocation->buffer.read_only)
+            return true;
+    }
+    return false;
+}
+
 DeviceStatus launch_run(Sim *sim)
 {
     const Launch *launch = &sim->launch;
@@ -331,6 +348,10 @@ DeviceStatus launch_run(Sim *sim)
             launch_run_block(sim, number);
     grid_run_phases(sim);
     sim->sample.most_loaded_bytes += (double)sim->result->block_loaded_bytes * (double)blocks;
+    if (is_given_an_input(sim))
+        sim->sample.most_input_bytes +=
+            sim->sample.has_guessed ? INFINITY
+                                    : (double)sim->result->block_loaded_bytes * (double)blocks;
     sim->sample.most_stored_bytes += (double)sim->result->block_stored_bytes * (double)blocks;
     return DEVICE_OK;
 }

@@ -441,7 +441,10 @@ void recorder_before_access(Sim *sim, const Op *op, const Row *rows)
     step->type = op->form.type;
     step->elements = op->form.elements;
     step->bytes = site->bytes;
-    step->joined_requests = space == PTX_SHARED ? site->fused_requests : 1;
+    step->joined_requests =
+        space == PTX_SHARED
+            ? site_shared_requests(site, (uint32_t)addresses[first_lane(step->lanes)])
+            : 1;
     step->joined_bytes = space == PTX_SHARED ? site->fused_bytes : site->bytes;
     step->joined_offset = space == PTX_SHARED ? site->fused_offset : 0;
     const Cost cost = count_cost(site, step->access, addresses, step->lanes);
