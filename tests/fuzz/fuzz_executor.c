@@ -36,8 +36,14 @@ static char *make_parameters(Device *device, const PtxKernel *kernel)
 static DeviceStatus launch(Device *device, const PtxKernel *kernel)
 {
     char *parameters = make_parameters(device, kernel);
-    Launch request = {kernel->name, {2, 1, 1}, {48, 1, 1}, 256, parameters, kernel->parameter_bytes,
-                      true,         1 << 16};
+    Launch request = {.kernel = kernel->name,
+                      .grid = {2, 1, 1},
+                      .block = {48, 1, 1},
+                      .dynamic_shared_bytes = 256,
+                      .parameters = parameters,
+                      .parameter_bytes = kernel->parameter_bytes,
+                      .is_cooperative = true,
+                      .heap_bytes = 1 << 16};
     double seconds;
     DeviceStatus status = device->ops->launch(device, &request, &seconds);
     free(parameters);
