@@ -22,9 +22,8 @@ typedef struct {
     uint32_t dynamic_shared_bytes;
     const void *parameters; /* laid out as the kernel's PtxParameter list says */
     size_t parameter_bytes;
-    bool is_cooperative;       /* all blocks run at once, so they may call grid.sync() */
-    uint64_t heap_bytes;       /* for malloc in kernels; 0: the simulator is not to support it */
-    int narrowest_shared_load; /* see KernelResources; 0 if that is not known */
+    bool is_cooperative; /* all blocks run at once, so they may call grid.sync() */
+    uint64_t heap_bytes; /* for malloc in kernels; 0: the simulator is not to support it */
 } Launch;
 
 /* Rows of bytes in device memory. A plain range is one row. */

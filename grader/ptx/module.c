@@ -132,6 +132,27 @@ const PtxSymbol *ptx_symbols(const PtxModule *module, size_t *count)
     return module->symbols;
 }
 
+static int compare_with_line(const void *line, const void *instruction)
+{
+    return *(const int *)line - ((const PtxInstruction *)instruction)->text_line;
+}
+
+void ptx_note_shared_access(PtxModule *module, int text_line, bool is_store, uint8_t bytes)
+{
+    PtxInstruction *found = NULL;
+    for (size_t i = 0; !found && i < module->function_count; i++)
+        if (module->functions[i].instruction_count)
+            found =
+                bsearch(&text_line, module->functions[i].instructions,
+                        module->functions[i].instruction_count, sizeof *found, compare_with_line);
+    if (!found || !text_starts_with(found->opcode, is_store ? "st." : "ld."))
+        return;
+    found->machine.count++;
+    found->machine.bytes += bytes;
+    if (bytes > found->machine.widest)
+        found->machine.widest = bytes;
+}
+
 void ptx_free(PtxModule *module)
 {
     if (!module)

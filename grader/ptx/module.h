@@ -43,6 +43,13 @@ typedef struct {
     uint32_t first_term, term_count; /* in the function's terms; only a LIST can be empty */
 } PtxOperand;
 
+/* The shared loads or stores that ptxas made of an instruction. One that stands for several
+ * instructions is listed under any one of them. */
+typedef struct {
+    uint32_t count, bytes; /* of all together; 0 unless the machine code has been read */
+    uint8_t widest;
+} PtxMachineAccesses;
+
 typedef struct {
     const char *opcode; /* with its modifiers: "ld.global.f32" */
     Position line;      /* 0 if unknown */
@@ -51,6 +58,7 @@ typedef struct {
     bool is_opaque;     /* its operands have a syntax that we do not read, and are left out */
     bool is_groups_own; /* part of how cooperative groups pass values between a tile's warps */
     bool forbids_unrolling; /* it follows a .pragma "nounroll" */
+    PtxMachineAccesses machine;
     PtxTerm guard;
     uint32_t first_operand, operand_count; /* in the function's operands */
 } PtxInstruction;

@@ -46,6 +46,9 @@ void ptx_free(PtxModule *module); /* accepts NULL */
  * source, so that a message can say tile[3][7]. Nothing but messages depends on it. */
 void ptx_read_shared_shapes(PtxModule *module, const char *source);
 
+/* ptxas made a shared load or store of so many bytes from this line of the PTX's text. */
+void ptx_note_shared_access(PtxModule *module, int text_line, bool is_store, uint8_t bytes);
+
 const PtxKernel *ptx_kernels(const PtxModule *module, size_t *count);
 const PtxKernel *ptx_find_kernel(const PtxModule *module, const char *name); /* or NULL */
 const PtxSymbol *ptx_symbols(const PtxModule *module, size_t *count);

@@ -202,8 +202,7 @@ static DeviceStatus run(Session *session, LaunchRecord record, const char *param
                      parameters,
                      record.kernel->parameter_bytes,
                      record.is_cooperative,
-                     session->is_lab ? 0 : session_heap_bytes(session),
-                     record.resources->narrowest_shared_load};
+                     session->is_lab ? 0 : session_heap_bytes(session)};
     if (device->is_simulated) {
         /* That only excuses what would be a race between streams. */
         sim_note_kept_values(device, session->is_lab || !ordering_follows_all(&session->ordering));

@@ -63,6 +63,7 @@ typedef struct {
     RowIndex byte_row;      /* of a load that may stop short: a row for it to work in; else 0 */
     const PtxVariable *extern_array; /* that it goes through, if the kernel has several */
     Touch touch, shared_touch;
+    PtxMachineAccesses machine;
     /* What ptxas makes of a shared access: this many requests of this width, this far off. */
     uint8_t fused_requests, fused_bytes;
     int8_t fused_offset;

@@ -26,29 +26,26 @@ void assembly_free(Assembly *assembly)
     *assembly = (Assembly){0};
 }
 
-Words assemble_command(const Workspace *workspace, const char *architecture)
+static Tool *start_ptxas(const AssemblyJob *job, bool with_warnings)
 {
+    const Workspace *workspace = job->workspace;
+    const Words *flags = &workspace->ptxas_flags;
     char *ptxas = search_path("ptxas", workspace->tool_folders);
     Words command = {0};
     WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-arch");
-    words_addf(&command, "%s%s", architecture, workspace->target_suffix);
-    words_add_list(&command, (const char *const *)workspace->ptxas_flags.items);
     free(ptxas);
-    return command;
-}
-
-static Tool *start_ptxas(const AssemblyJob *job, bool with_warnings)
-{
-    Words command = assemble_command(job->workspace, job->architecture);
-    /* The cubin needs no line table, and the ptxas of CUDA 12.0 can crash while it writes one. */
-    WORDS_ADD(&command, "-v", "--suppress-debug-info", "-o");
+    words_addf(&command, "%s%s", job->architecture, workspace->target_suffix);
+    words_add_list(&command, (const char *const *)flags->items);
+    if (!flags->count || strcmp(flags->items[0], "-g") != 0) /* that includes it */
+        WORDS_ADD(&command, "-lineinfo");
+    WORDS_ADD(&command, "-v", "-o");
     words_addf(&command, "%s.cubin", job->stem);
     words_addf(&command, "%s.ptx", job->stem);
     if (job->register_limit > 0)
         words_addf(&command, "-maxrregcount=%d", job->register_limit);
     if (!with_warnings)
         WORDS_ADD(&command, "--disable-warnings");
-    return workspace_start(job->workspace, &command);
+    return workspace_start(workspace, &command);
 }
 
 AssemblyJob assemble_start(Workspace *workspace, const char *ptx, const char *architecture,
@@ -128,7 +125,6 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly)
     if (outcome.end != TOOL_SUCCEEDED)
         return outcome;
     if (read_results(job, &outcome, assembly)) {
-        cubin_read_load_widths(assembly);
         refuse_large_shared_arrays(assembly, &outcome);
         if (outcome.end == TOOL_SUCCEEDED)
             name_kernels(job->workspace, assembly);
@@ -139,6 +135,14 @@ ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly)
     assembly_free(assembly);
     text_free(&outcome.output);
     return step_failure(&job->error);
+}
+
+void assemble_annotate_module(Program *program)
+{
+    if (!program->module)
+        return;
+    ptx_read_shared_shapes(program->module, text_string(&program->source));
+    cubin_note_shared_accesses(&program->assembly.cubin, program->module);
 }
 
 bool program_assemble(const Program *program, const char *architecture, int register_limit,

@@ -2,53 +2,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "toolchain/readers.h"
 #include "toolchain/steps.h"
 
 #define SCORED_CUBIN "scored+.cubin"
-#define LINED_PTX "lined+.ptx"
-#define LINED_CUBIN "lined+.cubin"
 
 /* About 60,000 instructions, which nvdisasm lists in a few seconds. */
-enum { MOST_CUBIN_BYTES = 1 << 20 };
+enum { MOST_CUBIN_BYTES = 3 << 20 };
 
-static bool take_output(Tool *tool, const char *name, Text *out, Error *gap)
+static void take_listing(Tool *tool, Text *out, Error *gap)
 {
     ToolOutcome outcome = tool_finish(tool);
-    bool is_whole = outcome.end == TOOL_SUCCEEDED && !outcome.is_cut;
-    if (is_whole && out) {
+    if (outcome.end == TOOL_SUCCEEDED && !outcome.is_cut) {
         *out = outcome.output;
-        return true;
+        return;
     }
     Text said = {0};
     const char *output = text_string(&outcome.output);
     text_add_printable(&said, output, strcspn(output, "\n"));
     if (outcome.is_cut || outcome.end == TOOL_OUT_OF_TIME)
         error_format(gap, "the program is too large to list");
-    else if (!is_whole)
-        error_format(gap, "%s, which has to match nvcc's major version, failed: \"%.140s\"", name,
+    else
+        error_format(gap, "nvdisasm, which has to match nvcc's major version, failed: \"%.140s\"",
                      text_string(&said));
     text_free(&said);
     text_free(&outcome.output);
-    return is_whole;
-}
-
-/* Only the table from instructions to lines of PTX is wanted. The ptxas of CUDA 12.0 can crash over
- * the source's lines, so each .loc becomes a comment. */
-static bool assemble_with_lines(const Program *program, Error *gap)
-{
-    const Workspace *workspace = program->workspace;
-    Text ptx = {0};
-    ptx_text_adapt(&ptx, text_string(&workspace->ptx), program->architecture->name, false);
-    for (char *at = ptx.data; at && (at = strstr(at, "\n\t.loc\t")); at++)
-        at[1] = at[2] = '/';
-    bool is_written = sandbox_write(workspace->sandbox, LINED_PTX, &ptx, gap);
-    text_free(&ptx);
-    if (!is_written)
-        return false;
-    Words command = assemble_command(workspace, program->architecture->name);
-    WORDS_ADD(&command, "-lineinfo", "--disable-warnings", "-o", LINED_CUBIN, LINED_PTX);
-    return take_output(workspace_start(workspace, &command), "ptxas", NULL, gap);
 }
 
 static void *disassemble(void *context)
@@ -64,11 +41,9 @@ static void *disassemble(void *context)
     WORDS_ADD(&live, nvdisasm, "--print-code", "--print-life-ranges", "--life-range-mode", "count",
               SCORED_CUBIN);
     Tool *counting = workspace_start(workspace, &live);
-    if (assemble_with_lines(program, gap)) {
-        WORDS_ADD(&lines, nvdisasm, "--print-code", "--print-line-info-ptx", LINED_CUBIN);
-        take_output(workspace_start(workspace, &lines), "nvdisasm", &disassembly->with_lines, gap);
-    }
-    take_output(counting, "nvdisasm", &disassembly->with_live_registers, gap);
+    WORDS_ADD(&lines, nvdisasm, "--print-code", "--print-line-info-ptx", SCORED_CUBIN);
+    take_listing(workspace_start(workspace, &lines), &disassembly->with_lines, gap);
+    take_listing(counting, &disassembly->with_live_registers, gap);
     return NULL;
 }
 

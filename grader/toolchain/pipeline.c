@@ -55,9 +55,8 @@ BuildTry pipeline_run(Program *program, Recipe recipe)
     ToolOutcome linked = link_program(workspace);
     program->module =
         ptx_parse(ptx, workspace->ptx.length, workspace->source_name, &attempt.ptx_error);
-    if (program->module)
-        ptx_read_shared_shapes(program->module, text_string(&program->source));
     record(&attempt, workspace, STEP_ASSEMBLE, assemble_finish(&job, &program->assembly));
+    assemble_annotate_module(program);
     record(&attempt, workspace, STEP_LINK, linked);
     return attempt;
 }

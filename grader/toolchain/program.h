@@ -15,14 +15,13 @@ typedef struct {
     char *symbol;   /* mangled */
     char name[128]; /* as the student wrote it: "filter", "tile<32>" */
     int registers, stack_bytes, spill_store_bytes, spill_load_bytes, shared_bytes;
-    int narrowest_shared_load; /* in its machine code, in bytes; 0 if it has none */
 } KernelResources;
 
 /* One ptxas run. Release with assembly_free. */
 typedef struct {
     KernelResources *kernels;
     size_t kernel_count;
-    Text cubin;
+    Text cubin; /* with a table from its instructions to lines of the PTX */
 } Assembly;
 
 typedef struct {

@@ -129,8 +129,7 @@ static bool load(Program *program, const Units *units, const Architecture *archi
         return false;
     program->module =
         ptx_parse(workspace->ptx.data, workspace->ptx.length, workspace->source_name, error);
-    if (program->module)
-        ptx_read_shared_shapes(program->module, text_string(&program->source));
+    assemble_annotate_module(program);
     return program->module != NULL;
 }
 

@@ -77,7 +77,7 @@ void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool d
         if (text_starts_with(line, target) &&
             atoi(line + strlen(target)) > atoi(architecture + strlen("sm_"))) {
             text_addf(out, ".target %s\n", architecture);
-        } else if (drop_bounds && is_bound(line)) {
+        } else if (text_starts_with(line, "\t.loc\t") || (drop_bounds && is_bound(line))) {
             text_add(out, "\n");
         } else if (is_of_device_runtime(line, next)) {
             needs_body = true;

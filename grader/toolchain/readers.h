@@ -16,11 +16,12 @@ void lookalikes_report(const Text *source, FindingList *findings);
 Position ptx_text_source_line(const char *ptx, int ptx_line, const char *source_name);
 
 /* Adds the PTX as it is to be assembled for an architecture such as "sm_86". It gets no later
- * target than that, and no __managed__ variable: the runtime mirrors those by copying. */
+ * target than that, and no __managed__ variable: the runtime mirrors those by copying. It loses the
+ * source's lines, over which the ptxas of CUDA 12.0 can crash. Every line keeps its number. */
 void ptx_text_adapt(Text *out, const char *ptx, const char *architecture, bool drop_bounds);
 
-/* cubin.c: sets each kernel's narrowest_shared_load. */
-void cubin_read_load_widths(Assembly *assembly);
+/* cubin.c: tells the module what ptxas made of its shared accesses. The file is untrusted. */
+void cubin_note_shared_accesses(const Text *file, PtxModule *module);
 
 /* ptxas_report.c: reads what `ptxas -v` says about each kernel. The text is untrusted. */
 /* Whether every line is one of the report's own. A warning may quote the source, line breaks and

@@ -26,12 +26,12 @@ typedef struct {
     Error error; /* if there is no tool */
 } AssemblyJob;
 
-/* ptxas with the program's own flags, for an architecture such as "sm_90". */
-Words assemble_command(const Workspace *workspace, const char *architecture);
 AssemblyJob assemble_start(Workspace *workspace, const char *ptx, const char *architecture,
                            int register_limit);
 /* The outcome holds ptxas's errors and warnings. */
 ToolOutcome assemble_finish(AssemblyJob *job, Assembly *assembly);
+/* Adds to the program's module, if it has one, what only the source and the machine code say. */
+void assemble_annotate_module(Program *program);
 
 /* link.c */
 

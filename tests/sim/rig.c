@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { PROLOGUE_LINES = 8 };
+
 static Outcome outcome;
 
 static void forget_outcome(void)
@@ -38,6 +40,9 @@ static PtxModule *parse(const Kernel *kernel)
     PtxModule *module = ptx_parse(ptx.data, ptx.length, "k.cu", &error);
     text_free(&ptx);
     cr_assert_not_null(module, "%s", error.message);
+    for (size_t i = 0; i < 4 && kernel->machine_loads[i].bytes; i++)
+        ptx_note_shared_access(module, PROLOGUE_LINES + 2 * kernel->machine_loads[i].line, false,
+                               kernel->machine_loads[i].bytes);
     return module;
 }
 
@@ -81,8 +86,7 @@ const Outcome *rig_run(const Kernel *kernel)
                      arguments,
                      sizeof arguments,
                      kernel->is_cooperative,
-                     kernel->heap_bytes,
-                     kernel->narrowest_shared_load};
+                     kernel->heap_bytes};
     double seconds;
     size_t count;
     outcome.status = device->ops->launch(device, &launch, &seconds);

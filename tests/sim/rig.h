@@ -17,7 +17,10 @@ typedef struct {
     uint32_t dynamic_bytes;
     bool is_cooperative;
     uint64_t heap_bytes;
-    int narrowest_shared_load;
+    struct {
+        int line;
+        uint8_t bytes;
+    } machine_loads[4]; /* the shared loads that ptxas made of the body's lines */
     SimOptions options;
     const SimBuffer *in, *out; /* descriptions */
     const uint32_t *input;     /* 32 words in place of the first */

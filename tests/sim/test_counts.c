@@ -21,18 +21,34 @@ static AccessCounts shared_counts(int stride, int shift, const char *accesses, A
 
 /* Each lane reads its own 8 words, one a round. That is an eight-way conflict in each of 8 rounds,
  * or two loads of 16 bytes with a two-way conflict in each of their four parts. */
-Test(fusion, rounds_join_if_the_machine_code_has_no_narrow_load)
+Test(fusion, rounds_join_if_the_machine_code_has_wider_loads)
 {
-    const char *body = "mad.lo.u32 %r9, %t, 32, s; add.u32 %r8, %r9, 32; mov.u32 %r2, 0;\n"
-                       "again: ld.shared.u32 %r1, [%r9]; add.u32 %r2, %r2, %r1;\n"
-                       "add.u32 %r9, %r9, 4; setp.ne.u32 %p1, %r9, %r8; @%p1 bra again;\n"
-                       "st.global.u32 [%mine], %r2;";
-    const uint64_t rows[][3] = {{0, 8, 64}, {4, 8, 64}, {8, 4, 32}, {16, 2, 16}};
+    const char *body = "mad.lo.u32 %r9, %t, 32, s; add.u32 %r8, %r9, 32; mov.u32 %r2, 0; again:\n"
+                       "ld.shared.u32 %r1, [%r9];\n"
+                       "add.u32 %r2, %r2, %r1; add.u32 %r9, %r9, 4;\n"
+                       "setp.ne.u32 %p1, %r9, %r8; @%p1 bra again;\n"
+                       "ld.shared.u32 %r3, [%s];\n"
+                       "add.u32 %r2, %r2, %r3; st.global.u32 [%mine], %r2;";
+    const uint8_t rows[][3] = {{0, 8, 64}, {4, 8, 64}, {8, 4, 32}, {16, 2, 16}};
     for (size_t i = 0; i < 4; i++) {
-        const Outcome *run = RUN(.body = body, .narrowest_shared_load = (int)rows[i][0]);
-        cr_expect_eq(COUNTS(run, SHARED_LOAD).requests, rows[i][1], "row %zu", i);
-        cr_expect_eq(COUNTS(run, SHARED_LOAD).cost, rows[i][2], "row %zu", i);
+        /* The narrow load after the loop adds one to both counts, and changes nothing else. */
+        const Outcome *run = RUN(.body = body, .machine_loads = {{5, 4}, {2, rows[i][0]}});
+        cr_expect_eq(COUNTS(run, SHARED_LOAD).requests, rows[i][1] + 1U, "row %zu", i);
+        cr_expect_eq(COUNTS(run, SHARED_LOAD).cost, rows[i][2] + 1U, "row %zu", i);
     }
+}
+
+Test(fusion, loads_join_no_further_than_in_the_machine_code)
+{
+    const char *body = "mad.lo.u32 %r9, %t, 16, s;\n"
+                       "ld.shared.u32 %r1, [%r9];\nld.shared.u32 %r2, [%r9+4];\n"
+                       "ld.shared.u32 %r3, [%r9+8];\nld.shared.u32 %r4, [%r9+12];\n"
+                       "st.global.v4.u32 [%out], {%r1, %r2, %r3, %r4};";
+    cr_expect_eq(COUNTS(RUN(.body = body, .machine_loads = {{4, 16}}), SHARED_LOAD).requests, 1);
+    cr_expect_eq(COUNTS(RUN(.body = body, .machine_loads = {{2, 8}, {4, 8}}), SHARED_LOAD).requests,
+                 2);
+    const Outcome *run = RUN(.body = body, .machine_loads = {{2, 4}, {3, 4}, {4, 4}, {5, 4}});
+    cr_expect_eq(COUNTS(run, SHARED_LOAD).requests, 4);
 }
 
 Test(fusion, loads_join_where_the_alignment_is_proved)

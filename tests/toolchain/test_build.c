@@ -73,22 +73,6 @@ Test(build, of_a_windows_file_with_its_own_main_and_an_awkward_name)
     expect_finding(FINDING_COMPILER_WARNING, 3, "unused");
 }
 
-Test(build, the_narrowest_shared_load_is_read_from_the_machine_code)
-{
-    build_file(
-        scratch_write("widths.cu",
-                      "#define KERNEL(name, T) extern \"C\" __global__ void name(T *p) { \\\n"
-                      "    __shared__ T s[32]; s[threadIdx.x] = p[threadIdx.x]; \\\n"
-                      "    __syncthreads(); p[threadIdx.x] = s[threadIdx.x ^ 1]; }\n"
-                      "KERNEL(k1, char) KERNEL(k4, int) KERNEL(k8, double) KERNEL(k16, int4)\n"
-                      "extern \"C\" __global__ void k0() {}\nint main() {}\n"),
-        BUILD_OK);
-    const char *const names[] = {"k0", "k1", "k4", "k8", "k16"};
-    for (size_t i = 0; i < 5; i++)
-        cr_expect_eq(assembly_find(&program.assembly, names[i])->narrowest_shared_load,
-                     strtol(names[i] + 1, NULL, 10), "%s", names[i]);
-}
-
 Test(build, a_register_limit_takes_the_place_of_the_files_bounds, .disabled = TESTS_SANITIZED)
 {
     build_file(project_path("tests/toolchain/reports/kernels.cu"), BUILD_OK);

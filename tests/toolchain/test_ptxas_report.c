@@ -92,4 +92,7 @@ Test(ptx_text, is_adapted_without_moving_a_line)
     ptx_text_adapt(&out, ".target sm_75\n.maxntid 64\n", "sm_100", false);
     cr_expect_str_eq(out.data, ".target sm_75\n.maxntid 64\n");
     text_free(&out);
+    ptx_text_adapt(&out, "\t.loc\t1 7 5\n\t.local .b8 a[4];\n", "sm_90", false);
+    cr_expect_str_eq(out.data, "\n\t.local .b8 a[4];\n");
+    text_free(&out);
 }

@@ -118,6 +118,7 @@ bool decode_site(Decoder *decoder, Op *op, const PtxTerm *address)
     Mnemonic mnemonic = op->form.mnemonic;
     bool is_atomic = mnemonic == DO_atom || mnemonic == DO_red;
     op->site = new_site(&op->form, is_atomic || mnemonic == DO_st, is_atomic);
+    op->site->machine = decoder->instruction->machine;
     op->has_effect = op->site->touch != TOUCH_READ;
     op->site->signals_host =
         is_atomic ? strstr(op->name, ".sys") != NULL : op->site->touch >= TOUCH_ATOMIC_READ;

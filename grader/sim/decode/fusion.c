@@ -10,9 +10,9 @@
  * a multiple of 16, so they form one Group. The first is charged as one load of 16 bytes, which
  * takes 4 wavefronts and has no conflict. The other three are charged nothing.
  *
- * ptxas may also unroll a loop that the PTX still has, and join the loads of its rounds. Whether it
- * does depends on sizes that only it knows, so that is read off the machine code: if no load there
- * is as narrow as one of the PTX, that one has been joined. */
+ * The machine code has the last word, for each Family. No access joins further than any did there.
+ * And if they are wider there on average, ptxas has unrolled a loop that the PTX still has, and
+ * joined its rounds. Whether it does so depends on sizes that only it knows. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -32,9 +32,16 @@ typedef struct {
     unsigned member_count;
 } Group;
 
+/* The loads, or the stores, whose addresses are a constant apart. */
+typedef struct {
+    PtxMachineAccesses machine;
+    uint64_t requests, bytes; /* as they are charged */
+} Family;
+
 typedef struct {
     const Sources *sources;
     const LowBits *low_bits;
+    Family *families;
     Group groups[MOST_OPEN_GROUPS];
     size_t group_count;
 } Fusion;
@@ -124,12 +131,36 @@ static Group *open_group(Fusion *fusion, const Group *wanted)
     return &fusion->groups[fusion->group_count++];
 }
 
-/* Bytes never join, and 16-bit values only when they are stored. */
-static unsigned widest_piece(const Site *site)
+static bool is_plain_shared(const Op *op)
 {
-    if (site->bytes >= 4)
-        return 16;
-    return site->bytes == 2 && site->is_store ? 8 : site->bytes;
+    return op->site && op->detail == PTX_SHARED && op->site->touch < TOUCH_ATOMIC_READ;
+}
+
+static Family *family_of(const Fusion *fusion, const Op *op)
+{
+    uint64_t offset = 0;
+    return &fusion->families[2 * sources_base(fusion->sources, op->in[0], &offset) +
+                             op->site->is_store];
+}
+
+static void read_machine_code(const Fusion *fusion, const Op *op)
+{
+    PtxMachineAccesses *all = &family_of(fusion, op)->machine;
+    const PtxMachineAccesses *own = &op->site->machine;
+    all->count += own->count;
+    all->bytes += own->bytes;
+    all->widest = own->widest > all->widest ? own->widest : all->widest;
+}
+
+/* Bytes never join, and 16-bit values only when they are stored. */
+static unsigned widest_piece(const Fusion *fusion, const Op *op)
+{
+    const Site *site = op->site;
+    const unsigned seen = family_of(fusion, op)->machine.widest;
+    const unsigned possible = site->bytes >= 4                     ? 16
+                              : site->bytes == 2 && site->is_store ? 8
+                                                                   : site->bytes;
+    return seen >= site->bytes && seen < possible ? seen : possible;
 }
 
 static void add_access(Fusion *fusion, const Op *op)
@@ -141,8 +172,8 @@ static void add_access(Fusion *fusion, const Op *op)
     LowBits known = fusion->low_bits[base];
     if (constant)
         known = (LowBits){MOST_LOW_BITS, constant->value % 16};
-    unsigned bytes =
-        1U << known.count < widest_piece(site) ? 1U << known.count : widest_piece(site);
+    const unsigned widest = widest_piece(fusion, op);
+    unsigned bytes = 1U << known.count < widest ? 1U << known.count : widest;
     unsigned position = (known.value + offset) % bytes;
     if (position + site->bytes > bytes) {
         bytes = site->bytes;
@@ -169,8 +200,7 @@ static void pass_op(Fusion *fusion, const Op *op)
 {
     const Site *site = op->site;
     bool may_be_shared = site && (op->detail == PTX_SHARED || op->detail == PTX_GENERIC);
-    bool is_plain = may_be_shared && op->detail == PTX_SHARED && site->touch < TOUCH_ATOMIC_READ;
-    if (is_plain) {
+    if (is_plain_shared(op)) {
         close_groups(fusion, (Ending){.loads = site->is_store, .stores = !site->is_store});
         if (!op->is_guarded)
             add_access(fusion, op);
@@ -197,24 +227,46 @@ static Ending *find_block_endings(const Routine *routine)
     return endings;
 }
 
-static void join_rounds(const Routine *routine, unsigned narrowest_load)
+static void add_charge(const Fusion *fusion, const Op *op)
 {
-    for (const Op *op = routine->ops; op < routine->ops + routine->op_count; op++) {
-        Site *site = op->site;
-        if (!site || op->detail != PTX_SHARED || op->form.mnemonic != DO_ld ||
-            !site->fused_requests || site->fused_bytes < 4 || site->fused_bytes >= narrowest_load)
-            continue;
-        site->fused_requests = 1;
-        site->fused_bytes = (uint8_t)narrowest_load;
-        site->round_mask = (uint8_t)(narrowest_load - 1);
-    }
+    Family *family = family_of(fusion, op);
+    family->requests += op->site->fused_requests;
+    family->bytes += op->site->fused_requests * op->site->fused_bytes;
 }
 
-void fusion_apply(const Sources *sources, unsigned narrowest_shared_load)
+static void join_rounds(const Fusion *fusion, const Op *op)
+{
+    Site *site = op->site;
+    const Family *family = family_of(fusion, op);
+    const PtxMachineAccesses *machine = &family->machine;
+    if (!site->fused_requests || site->fused_bytes < 4 || site->fused_bytes >= machine->widest ||
+        machine->bytes * family->requests <= family->bytes * machine->count)
+        return;
+    site->fused_requests = 1;
+    site->fused_bytes = machine->widest;
+    site->round_mask = machine->widest - 1;
+}
+
+static void visit_accesses(const Fusion *fusion, bool only_in_loops,
+                           void (*visit)(const Fusion *fusion, const Op *op))
+{
+    const Routine *routine = fusion->sources->routine;
+    for (const Block *block = routine->blocks; block < routine->blocks + routine->block_count;
+         block++)
+        for (const Op *op = block->first; op < block->end; op++)
+            if (is_plain_shared(op) && fusion->sources->is_live[op - routine->ops] &&
+                (!only_in_loops || block->loops_rank > block->rank))
+                visit(fusion, op);
+}
+
+void fusion_apply(const Sources *sources)
 {
     const Routine *routine = sources->routine;
     LowBits *low_bits = alignment_find(sources);
-    Fusion fusion = {.sources = sources, .low_bits = low_bits};
+    Fusion fusion = {.sources = sources,
+                     .low_bits = low_bits,
+                     .families = memory_zeroed(2 * routine->row_count, sizeof(Family))};
+    visit_accesses(&fusion, false, read_machine_code);
     Ending *endings = find_block_endings(routine);
     for (size_t i = 0; i < routine->block_count; i++) {
         close_groups(&fusion, endings[i]);
@@ -223,7 +275,9 @@ void fusion_apply(const Sources *sources, unsigned narrowest_shared_load)
                 pass_op(&fusion, op);
     }
     close_groups(&fusion, (Ending){.loads = true, .stores = true});
-    join_rounds(routine, narrowest_shared_load);
+    visit_accesses(&fusion, false, add_charge);
+    visit_accesses(&fusion, true, join_rounds);
+    free(fusion.families);
     free(endings);
     free(low_bits);
 }

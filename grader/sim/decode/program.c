@@ -182,7 +182,7 @@ static void decode_routine(Sim *sim, DecodedKernel *program, Routine *routine)
     if (program->extern_array_count > 1)
         sources_mark_extern_arrays(&sources);
     sources_note_writes(&sources, program);
-    fusion_apply(&sources, (unsigned)sim->launch.narrowest_shared_load);
+    fusion_apply(&sources);
     blocks_finish(routine, sources.is_live);
     sources_free(&sources);
     for (size_t i = 0; i < routine->block_count; i++)

@@ -39,6 +39,6 @@ enum { MOST_LOW_BITS = 4 };
 LowBits *alignment_find(const Sources *sources);
 
 /* fusion.c: works out what ptxas makes of the shared accesses. */
-void fusion_apply(const Sources *sources, unsigned narrowest_shared_load);
+void fusion_apply(const Sources *sources);
 
 #endif
