@@ -59,6 +59,7 @@ typedef struct {
     Bytes file;
     Elf64_Ehdr header;
     Elf64_Shdr relocations; /* of the line table */
+    Elf64_Shdr symbols;     /* found by name, since CUDA 12.0 links to the wrong section */
     PtxModule *module;
 } Cubin;
 
@@ -97,8 +98,8 @@ static Bytes code_at(const Cubin *cubin, uint64_t place)
         if (relocation.r_offset != place)
             continue;
         Elf64_Sym symbol;
-        take(contents(cubin, section_at(cubin, cubin->relocations.sh_link)),
-             ELF64_R_SYM(relocation.r_info) * sizeof symbol, &symbol, sizeof symbol);
+        take(contents(cubin, cubin->symbols), ELF64_R_SYM(relocation.r_info) * sizeof symbol,
+             &symbol, sizeof symbol);
         Bytes code = contents(cubin, section_at(cubin, symbol.st_shndx));
         code.at = symbol.st_value;
         return code;
@@ -162,6 +163,7 @@ void cubin_note_shared_accesses(const Text *file, PtxModule *module)
 {
     Cubin cubin = {{(const uint8_t *)text_string(file), file->length, 0}, .module = module};
     take(cubin.file, 0, &cubin.header, sizeof cubin.header);
+    cubin.symbols = section_named(&cubin, ".symtab");
     cubin.relocations = section_named(&cubin, ".rela" LINE_TABLE);
     if (!cubin.relocations.sh_size) /* before sm_90 */
         cubin.relocations = section_named(&cubin, ".rel" LINE_TABLE);
