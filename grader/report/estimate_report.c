@@ -68,7 +68,8 @@ static void print_reason(const Terminal *terminal, int indent, const Estimate *e
     text_free(&words);
     if (!estimate->requests)
         return;
-    text_addf(&words, "%s requests", amount_of_things((double)estimate->requests).text);
+    text_addf(&words, "%s request%s", amount_of_things((double)estimate->requests).text,
+              estimate->requests == 1 ? "" : "s");
     if (estimate->load_sectors)
         text_addf(&words, "; L1: %.0f%% hits",
                   100 * (double)estimate_l1_hits(estimate) / (double)estimate->load_sectors);
@@ -247,7 +248,7 @@ static void print_launches(const Terminal *terminal, const RunResult *result, si
 }
 
 static void print_line(const Terminal *terminal, Position line, AccessKind kind,
-                       const AccessCounts *counts)
+                       const AccessCounts *counts, const LaunchGroup *named)
 {
     const CacheCounts *caches = &counts->caches;
     Amount hits = {""}, name;
@@ -260,27 +261,50 @@ static void print_line(const Terminal *terminal, Position line, AccessKind kind,
               name.text, hits.text, amount_of_things((double)caches->l2_sectors).text,
               amount_of_bytes((double)caches->dram_read_bytes).text,
               amount_of_bytes((double)caches->dram_write_bytes).text);
+    if (named) {
+        text_add(terminal->out, "  ");
+        launch_group_add_numbers(named, terminal->out);
+    }
     if (2 * caches->turns >= 3 * counts->requests)
         text_addf(terminal->out, "  %.3g turns a request",
                   (double)caches->turns / (double)counts->requests);
     text_add(terminal->out, "\n");
 }
 
-static void print_lines(const Terminal *terminal, const LineTable *lines)
+/* `rows` counts those of all groups so far. */
+static void print_group(const Terminal *terminal, const RunResult *result, const LaunchGroup *group,
+                        size_t *rows)
 {
-    size_t rows = 0;
+    const LineTable *lines = &group->lines;
     for (const LineTraffic *line = lines->items; line < lines->items + lines->count; line++) {
         for (AccessKind kind = 0; line->line && kind < ACCESS_KIND_COUNT; kind++) {
             const AccessCounts *counts = &line->traffic.access[kind];
-            if (!has_counts(&counts->caches))
+            if (!has_counts(&counts->caches) || ++*rows > MOST_SHOWN_LINES)
                 continue;
-            if (rows == 0)
+            if (*rows == 1)
                 terminal_print(terminal, STYLE_BOLD, "\n%-32s %8s %11s %10s %13s\n",
                                "Caches, estimated", "L1 hits", "L2 sectors", "DRAM read",
                                "DRAM written");
-            if (rows++ < MOST_SHOWN_LINES)
-                print_line(terminal, line->line, kind, counts);
+            print_line(terminal, line->line, kind, counts,
+                       group->launch_count < result->launch_count ? group : NULL);
         }
+    }
+}
+
+/* Of each kernel, the first group and the one whose launches take clearly longest. */
+static void print_caches(const Terminal *terminal, const RunResult *result)
+{
+    size_t rows = 0;
+    for (const KernelResult *kernel = result->kernels;
+         kernel < result->kernels + result->kernel_count; kernel++) {
+        const LaunchGroup *groups = kernel->groups.items;
+        size_t slowest = 0;
+        for (size_t k = 1; k < kernel->groups.count; k++)
+            slowest =
+                groups[k].longest.seconds > 1.03 * groups[slowest].longest.seconds ? k : slowest;
+        for (size_t k = 0; k < kernel->groups.count; k++)
+            if (k == 0 || k == slowest)
+                print_group(terminal, result, &groups[k], &rows);
     }
     if (rows > MOST_SHOWN_LINES)
         terminal_print(terminal, STYLE_DIM, "  --json has the %zu other rows.\n",
@@ -289,7 +313,7 @@ static void print_lines(const Terminal *terminal, const LineTable *lines)
 
 void terminal_run_estimates(const RunResult *result, const Terminal *terminal)
 {
-    print_lines(terminal, &result->lines);
+    print_caches(terminal, result);
     terminal_print(terminal, STYLE_BOLD, "\nTime, estimated\n");
     for (size_t i = 0; i < result->kernel_count; i++)
         if (result->kernels[i].launch_count)
