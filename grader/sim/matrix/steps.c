@@ -2,6 +2,7 @@
 
 #include "sim/memory/junk.h"
 #include "sim/memory/places.h"
+#include "sim/run/nonfinite.h"
 #include "sim/run/run.h"
 
 enum { TERMS_PER_CHARGE = 16 };
@@ -135,6 +136,32 @@ static void doubt_product(Sim *sim, const Product *product, RowIndex stage)
     }
 }
 
+/* The lane that holds a matrix's first NaN or infinity, or -1. */
+static int first_nonfinite(const Product *product, const Row *stage, int which, unsigned count)
+{
+    const PtxType type = product->types[which];
+    for (unsigned i = 0; type_is_float(type) && i < count; i++) {
+        const unsigned place = product->places[which][i], lane = place % ROW_BYTES / 4;
+        const Row *row = &stage[place / ROW_BYTES];
+        if (nonfinite_is(type == PTX_F64 ? (uint64_t)row[1].lane[lane] << 32
+                                         : row->lane[lane] >> place % 4 * 8,
+                         type))
+            return (int)lane;
+    }
+    return -1;
+}
+
+static void check_overflow(Sim *sim, const Op *op, const Row *stage)
+{
+    const Product *product = &op->matrix->product;
+    const ProductShape shape = product->shape;
+    const int lane = first_nonfinite(product, stage, PRODUCT_D, shape.m * shape.n);
+    if (lane >= 0 && first_nonfinite(product, stage, PRODUCT_C, shape.m * shape.n) < 0 &&
+        first_nonfinite(product, stage, PRODUCT_A, shape.m * shape.k) < 0 &&
+        first_nonfinite(product, stage, PRODUCT_B, shape.n * shape.k) < 0)
+        nonfinite_report_overflow(sim, op, (unsigned)lane);
+}
+
 void run_product(Sim *sim, const Op *op, Row *rows)
 {
     const Product *product = &op->matrix->product;
@@ -145,6 +172,8 @@ void run_product(Sim *sim, const Op *op, Row *rows)
             product->first_rows[PRODUCT_MATRICES] - inputs);
     if (has_doubts(sim->frame, op->detail, inputs))
         doubt_product(sim, product, op->detail);
+    else if (sim->float_watch)
+        check_overflow(sim, op, &rows[op->detail]);
     op->traffic->matrix_instructions++;
     sim->spent +=
         shape.m * shape.n * shape.k / (product->types[PRODUCT_D] == PTX_F64 ? 1 : TERMS_PER_CHARGE);

@@ -3,6 +3,7 @@
 #include "sim/memory/junk.h"
 #include "sim/memory/kernel_heap.h"
 #include "sim/memory/shadow.h"
+#include "sim/run/nonfinite.h"
 
 /* How far out of bounds a GPU goes on in silence: memory is mapped in large pages, and a block's
  * shared memory has a reserved part before it and is rounded up after. */
@@ -133,7 +134,11 @@ static void update_atomically(const Visit *visit, Row *rows, unsigned lane, unsi
     Form form = op->form;
     if (visit->allocation && form.type == PTX_F32)
         form.modifiers |= MOD(ftz); /* global memory's adders drop subnormals */
-    element_store(data, bytes, updated_value(op, form, values));
+    const uint64_t updated = updated_value(op, form, values);
+    if (visit->sim->float_watch && nonfinite_is(updated, form.type) &&
+        !nonfinite_is(old, form.type) && !nonfinite_is(values.b, form.type))
+        nonfinite_report_overflow(visit->sim, op, lane);
+    element_store(data, bytes, updated);
     op_output(op, rows, element, lane, old);
 }
 

@@ -2,7 +2,9 @@
 
 #include <fenv.h>
 
-enum { MOST_DEPTH = 2000 };
+#include "base/memory.h"
+
+enum { MOST_DEPTH = 2000, MOST_FUNCTION_OPS = 400, FEWEST_TERMS = 4 };
 
 /* Ops that can fail */
 
@@ -28,26 +30,113 @@ static bool adds_infinity(const Sources *sources, const Op *op)
            is_infinity(makers_constant(sources, op->in[op->input_count - 1]), op->form.type, false);
 }
 
-/* Whether a selection's first input is a math function's answer to a bad argument. Their NaN is not
- * the one that NAN stands for, and their -inf is log's, which replaces x * inf + inf. */
-static bool selects_failure(const Sources *sources, const Op *op)
+static bool is_load(const Op *op)
 {
+    return op->site || op->loads_parameter;
+}
+
+/* What a call on the line returns is not. */
+static bool is_from_outside(const Op *op, Position line)
+{
+    return op->loads_parameter || (op->site && op->form.space != PTX_PARAM) ||
+           (op->line && op->line != line);
+}
+
+/* Takes the row if it is a float that comes from outside the line. */
+static void add_argument(LineView *view, const Sources *sources, RowIndex row, Position line)
+{
+    const Source *source = sources->of_row[row];
+    while (source && !is_from_outside(source->op, line))
+        source = source->next;
+    if (!source || makers_constant(sources, row))
+        return;
+    for (unsigned i = 0; i < view->argument_count; i++)
+        if (view->arguments[i].row == row)
+            return;
+    const Op *from = source->op;
+    const PtxType type = is_load(from) ? from->form.type : from->output_types[0];
+    if (type_is_float(type) && view->argument_count < COUNT_OF(view->arguments))
+        view->arguments[view->argument_count++] = value_in(row, type);
+}
+
+/* It is not the one that NAN stands for. */
+static bool is_librarys_nan(uint64_t bits, PtxType type)
+{
+    return type_is_float(type) && bits == (type == PTX_F64 ? UINT64_C(0xfff8) << 48 : INT32_MAX);
+}
+
+static bool is_librarys_own(const Sources *sources, const Op *op)
+{
+    return op->call ? op->name && text_starts_with(op->name, "__internal_")
+                    : op->input_count &&
+                          is_librarys_nan(makers_constant(sources, op->in[0]), op->form.type);
+}
+
+/* A math function shows in its polynomial, its NaN, or its call of one of CUDA's helpers. */
+static const LineView *view_line(const WatchedRoutine *routine, const Op *op)
+{
+    const Sources *sources = &routine->sources;
+    const Op *ops = sources->routine->ops;
+    const ptrdiff_t own = op - ops;
+    LineView *view = &routine->views[own];
+    if (view->is_known)
+        return view;
+    unsigned terms = 0;
+    for (ptrdiff_t at = own + MOST_FUNCTION_OPS; at >= 0 && at > own - MOST_FUNCTION_OPS; at--) {
+        if (at >= (ptrdiff_t)sources->routine->op_count || ops[at].line != op->line)
+            continue;
+        const Op *other = &ops[at];
+        terms += other->form.mnemonic == DO_fma && makers_constant(sources, other->in[2]);
+        view->calls_math |= terms >= FEWEST_TERMS || is_librarys_own(sources, other);
+        for (unsigned i = 0; at <= own && !other->site && i < other->input_count; i++)
+            add_argument(view, sources, other->in[i], op->line);
+    }
+    view->is_known = true;
+    return view;
+}
+
+uint32_t makers_bad_arguments(const WatchedRoutine *routine, const Op *op, const Row *rows)
+{
+    const LineView *view = view_line(routine, op);
+    uint32_t lanes = 0;
+    for (unsigned i = 0; view->calls_math && i < view->argument_count; i++)
+        lanes |= nonfinite_lanes(rows, view->arguments[i]);
+    return lanes;
+}
+
+/* Overflow and underflow share one test, and then a selection picks 0 or inf. */
+static uint64_t larger_constant(const Sources *sources, RowIndex row)
+{
+    const Source *only = sources->of_row[row];
+    bool picks = only && !only->next && only->op->form.mnemonic == DO_selp &&
+                 sources->constant_at[only->op->in[0]];
+    return makers_constant(sources, picks ? only->op->in[1] : row);
+}
+
+/* Whether a selection's first input is a math function's answer to a bad argument. Their -inf is
+ * log's, which replaces x * inf + inf. */
+static bool selects_failure(const WatchedRoutine *routine, const Op *op)
+{
+    const Sources *sources = &routine->sources;
     if (op->form.mnemonic != DO_selp || !type_is_float(op->form.type))
         return false;
-    uint64_t bits = makers_constant(sources, op->in[0]);
-    if (bits == (op->form.type == PTX_F64 ? UINT64_C(0xfff8) << 48 : INT32_MAX))
-        return true;
+    const uint64_t bits = larger_constant(sources, op->in[0]);
     for (const Source *other = sources->of_row[op->in[1]]; other; other = other->next)
         if (is_infinity(bits, op->form.type, true) && other->op->form.mnemonic == DO_fma &&
             adds_infinity(sources, other->op))
             return true;
-    return false;
+    return is_librarys_nan(bits, op->form.type) ||
+           (is_infinity(bits, op->form.type, false) && view_line(routine, op)->calls_math);
 }
 
-bool makers_can_fail(const Sources *sources, const Op *op)
+bool makers_can_fail(const WatchedRoutine *routine, const Op *op)
 {
+    const Sources *sources = &routine->sources;
+    if (op->form.mnemonic == DO_xor && op->form.type == PTX_B32) /* so powf turns 0 into inf */
+        return is_infinity(makers_constant(sources, op->in[1]), PTX_F32, false) &&
+               view_line(routine, op)->calls_math;
     if (!is_float_arithmetic(op))
-        return selects_failure(sources, op);
+        return selects_failure(routine, op);
     switch (op->form.mnemonic) {
     case DO_div:
     case DO_rcp:
@@ -73,9 +162,11 @@ typedef struct {
     Sim *sim;
     const WatchedRoutine *routine;
     const Row *rows;
-    bool follows_all; /* rather than only the registers that still hold such a value */
-    bool met_given;   /* a constant or an input has the value too */
-    Maker suspect;    /* arithmetic in a loop that has the value, and may have overflowed */
+    bool follows_all;   /* rather than only the registers that still hold such a value */
+    bool met_given;     /* a constant or an input has the value too */
+    Maker suspect;      /* arithmetic in a loop that has the value, and may have overflowed */
+    Position math_line; /* that the search is inside, or 0 */
+    bool met_failure;   /* there: a constant with which a math function gives up */
     unsigned depth;
 } Search;
 
@@ -199,7 +290,7 @@ static Maker search_load(Search *search, const Op *op, Value value)
 static Maker search_op(Search *search, const Op *op, Value value, uint32_t lanes)
 {
     const Sim *sim = search->sim;
-    if (op->site)
+    if (is_load(op))
         return search_load(search, op, value);
     const struct FloatCheck *check = op->check;
     uint32_t failed = check && check->block_start == sim->order.block_start
@@ -212,9 +303,46 @@ static Maker search_op(Search *search, const Op *op, Value value, uint32_t lanes
     case DO_min:
     case DO_max:
     case DO_selp: return search_either(search, op, value, lanes);
+    case DO_and: /* a change of sign */
+    case DO_or: return search_value(search, (Value){op->in[0], 0, value.type}, lanes);
     case DO_shfl: return search_value(search, (Value){op->in[1], 0, value.type}, ALL_LANES);
     default: return is_float_arithmetic(op) ? search_arithmetic(search, op, lanes) : (Maker){0};
     }
+}
+
+/* Inside a math function, such values also turn up on paths that are not taken. So the search goes
+ * straight to a bad argument, and only without one may the function's constant be to blame. */
+static Maker search_call(Search *search, const Op *op, Value value, uint32_t lanes)
+{
+    const LineView *view = view_line(search->routine, op);
+    if (!view->calls_math || search->follows_all || !op->line || op->line == search->math_line)
+        return search_op(search, op, value, lanes);
+    const uint32_t bad = makers_bad_arguments(search->routine, op, search->rows) & lanes;
+    const Position outer_line = search->math_line;
+    Maker maker = {0};
+    for (unsigned i = 0; bad && !maker.op && i < view->argument_count; i++)
+        maker = search_value(search, view->arguments[i], bad);
+    if (maker.op)
+        return maker;
+    search->math_line = op->line;
+    search->met_failure = false;
+    maker = search_op(search, op, value, lanes);
+    search->math_line = outer_line;
+    if (bad == lanes)
+        return maker.had_infinities ? maker : (Maker){0};
+    if (maker.op || !search->met_failure || search->met_given)
+        return maker;
+    const unsigned lane = first_lane(lanes & ~bad);
+    return (Maker){op, sim_thread(search->sim, lane),
+                   is_nan(word_of(search->rows, value, lane), value.type), false, 0};
+}
+
+static void meet_constant(Search *search, uint64_t bits, PtxType type)
+{
+    if (search->math_line && (is_librarys_nan(bits, type) || is_infinity(bits, type, false)))
+        search->met_failure = true;
+    else
+        search->met_given = true;
 }
 
 static Maker search_value(Search *search, Value value, uint32_t lanes)
@@ -232,10 +360,11 @@ static Maker search_value(Search *search, Value value, uint32_t lanes)
         return maker;
     seen->lanes |= lanes;
     watch->steps++;
-    search->met_given |= sources->constant_at[value.row] && !search->follows_all;
+    if (sources->constant_at[value.row] && !search->follows_all)
+        meet_constant(search, sources->constant_at[value.row]->value, value.type);
     search->depth++;
     for (const Source *at = sources->of_row[value.row]; at && !maker.op; at = at->next)
-        maker = search_op(search, at->op, value, lanes);
+        maker = search_call(search, at->op, value, lanes);
     search->depth--;
     return maker;
 }

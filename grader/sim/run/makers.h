@@ -22,9 +22,17 @@ typedef struct {
     uint32_t search, lanes;
 } Seen;
 
+/* A math function has no lines of its own: all its ops stand on the line that calls it. */
+typedef struct {
+    bool is_known, calls_math;
+    unsigned argument_count;
+    Value arguments[4]; /* the latest floats that came from outside the line */
+} LineView;
+
 typedef struct WatchedRoutine {
     Sources sources;
     Seen *seen;        /* by row */
+    LineView *views;   /* by op */
     bool *has_finding; /* of its kernel */
     struct FloatCheck *checks;
     struct WatchedRoutine *next;
@@ -94,6 +102,12 @@ INLINE uint32_t word_of(const Row *rows, Value value, unsigned lane)
     return rows[value.row + value.half].lane[lane];
 }
 
+/* Of an op that can fail. */
+INLINE Value failing_result(const Op *op)
+{
+    return value_in(op->out[0], op->form.mnemonic == DO_xor ? PTX_F32 : op->output_types[0]);
+}
+
 INLINE bool is_float_arithmetic(const Op *op)
 {
     return op->evaluate && !op->site && type_is_float(op->output_types[0]) &&
@@ -102,8 +116,10 @@ INLINE bool is_float_arithmetic(const Op *op)
 
 /* 0 unless the register holds one constant throughout. */
 uint64_t makers_constant(const Sources *sources, RowIndex row);
+/* The lanes in which the math function that the op is part of got such a value; else 0. */
+uint32_t makers_bad_arguments(const WatchedRoutine *routine, const Op *op, const Row *rows);
 /* Whether the op can give such a value from ordinary numbers, as a division can. */
-bool makers_can_fail(const Sources *sources, const Op *op);
+bool makers_can_fail(const WatchedRoutine *routine, const Op *op);
 /* For a register of the running frame, which holds such a value in these lanes. */
 Maker makers_find(Sim *sim, const WatchedRoutine *routine, Value value, uint32_t lanes);
 

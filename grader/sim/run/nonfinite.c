@@ -14,6 +14,12 @@ enum { FREE_STEPS = 1 << 20, INSTRUCTIONS_PER_STEP = 8, MOST_MOVES = 6 };
 
 /* The finding */
 
+static bool is_logs_infinity(const Op *op)
+{
+    const uint64_t bits = op->check ? makers_constant(&op->check->routine->sources, op->in[0]) : 0;
+    return op->form.mnemonic == DO_selp && bits >> (8 * type_bytes(op->form.type) - 1) & 1;
+}
+
 static const char *reason_of(Maker maker)
 {
     if (maker.had_infinities)
@@ -23,12 +29,13 @@ static const char *reason_of(Maker maker)
     case DO_div:
     case DO_rcp:
         return maker.is_nan ? "by dividing 0 by 0" : "by dividing by zero, or by almost zero";
+    case DO_xor: return "by raising 0 to a negative power";
     case DO_sqrt:
     case DO_rsqrt:
         return maker.is_nan ? "from the root of a negative number"
                             : "by dividing by the root of zero";
     default:
-        return maker.is_nan || mnemonic == DO_lg2 || mnemonic == DO_selp
+        return maker.is_nan || mnemonic == DO_lg2 || is_logs_infinity(maker.op)
                    ? "from an argument that its function cannot take, as in log(0) or log(-1)"
                    : "because the result is too large for its type";
     }
@@ -47,6 +54,23 @@ static void report(Sim *sim, const Op *store, Maker maker, bool is_printed)
                maker.is_nan ? "a NaN" : "an infinity", reason_of(maker),
                is_printed ? "is printed" : "reaches global memory",
                position_words(sim_line(sim)).text);
+}
+
+void nonfinite_report_overflow(Sim *sim, const Op *op, unsigned lane)
+{
+    sim->op = op;
+    if (sampling_has_gaps(sim) || sim_repeats(sim, FINDING_NOT_FINITE, sim_line(sim)))
+        return;
+    sim->float_watch->has_reported = true;
+    sim_report(sim, FINDING_NOT_FINITE, sim_line(sim),
+               "%s makes an infinity here, because the sum is too large for its type",
+               name_of_lane(sim, lane).text);
+}
+
+bool nonfinite_is(uint64_t bits, PtxType type)
+{
+    return type_is_float(type) &&
+           is_nonfinite((uint32_t)(bits >> (type == PTX_F64 ? 32 : 0)), type);
 }
 
 /* The checks */
@@ -98,10 +122,11 @@ VECTOR_HANDLER(check_store)
 /* The lanes in which an op was handed such a value, constants aside. */
 static uint32_t given_lanes(const Op *op, const Row *rows)
 {
-    uint32_t lanes = 0;
+    uint32_t lanes =
+        is_float_arithmetic(op) ? 0 : makers_bad_arguments(op->check->routine, op, rows);
     if (op->form.mnemonic == DO_selp)
-        return ~op_predicate(op, rows, 2);
-    for (unsigned i = 0; i < op->input_count; i++)
+        return lanes | ~op_predicate(op, rows, 2);
+    for (unsigned i = 0; is_float_arithmetic(op) && i < op->input_count; i++)
         if (!makers_constant(&op->check->routine->sources, op->in[i]))
             lanes |= nonfinite_lanes(rows, value_in(op->in[i], op->input_types[i]));
     return lanes;
@@ -110,7 +135,7 @@ static uint32_t given_lanes(const Op *op, const Row *rows)
 VECTOR_HANDLER(check_result)
 {
     struct FloatCheck *check = op->check;
-    Value result = value_in(op->out[0], op->output_types[0]);
+    Value result = failing_result(op);
     bool overwrites = op->out[0] == op->in[0] || op->out[0] == op->in[1] || op->out[0] == op->in[2];
     uint32_t given = overwrites ? given_lanes(op, rows) : 0;
     check->run(sim, op, rows);
@@ -139,18 +164,19 @@ static struct FloatCheck *add_check(WatchedRoutine *routine, Op *op, Handler han
 }
 
 /* Looks back through moves for the type of the arithmetic that a register's value comes from. */
-static PtxType computed_type(const Sources *sources, RowIndex row, int moves, bool *is_relayed)
+static PtxType computed_type(const WatchedRoutine *routine, RowIndex row, int moves,
+                             bool *is_relayed)
 {
     PtxType type = PTX_NO_TYPE;
-    for (const Source *at = sources->of_row[row]; at && !type && moves > 0; at = at->next) {
+    for (const Source *at = routine->sources.of_row[row]; at && !type && moves > 0; at = at->next) {
         const Op *op = at->op;
         Mnemonic mnemonic = op->form.mnemonic;
-        if (is_float_arithmetic(op) || makers_can_fail(sources, op))
-            return op->output_types[0];
+        if (is_float_arithmetic(op) || makers_can_fail(routine, op))
+            return failing_result(op).type;
         *is_relayed |= op->site && !op->loads_parameter && op->detail != PTX_GLOBAL;
         bool passes_on = mnemonic == DO_mov || mnemonic == DO_selp || mnemonic == DO_shfl;
         for (unsigned i = 0; passes_on && !type && i < op->input_count && i < 2; i++)
-            type = computed_type(sources, op->in[i], moves - 1, is_relayed);
+            type = computed_type(routine, op->in[i], moves - 1, is_relayed);
     }
     return type;
 }
@@ -171,7 +197,7 @@ static void watch_store(WatchedRoutine *routine, Op *op)
     if (stored == PTX_B32 || stored == PTX_B64)
         stored = stored == PTX_B32 ? PTX_F32 : PTX_F64;
     for (unsigned i = 1; i < op->input_count; i++) {
-        PtxType type = computed_type(&routine->sources, op->in[i], MOST_MOVES, &is_relayed);
+        PtxType type = computed_type(routine, op->in[i], MOST_MOVES, &is_relayed);
         bool fits = type && type_bytes(type) == op->site->element_bytes;
         types[i] = fits ? type : type_is_float(stored) ? stored : PTX_NO_TYPE;
         is_computed |= fits;
@@ -202,6 +228,7 @@ static void watch_kernel(struct FloatWatch *watch, const DecodedKernel *program)
         has_finding = has_finding ? has_finding : &routine->is_reported;
         *routine = (WatchedRoutine){.sources = sources_find(code),
                                     .seen = memory_zeroed(code->row_count, sizeof(Seen)),
+                                    .views = memory_zeroed(code->op_count, sizeof(LineView)),
                                     .has_finding = has_finding,
                                     .next = watch->routines};
         watch->routines = routine;
@@ -209,7 +236,7 @@ static void watch_kernel(struct FloatWatch *watch, const DecodedKernel *program)
             for (Op *op = code->blocks[i].first; op < code->blocks[i].dead; op++) {
                 if (op->site && op->site->is_store && !op->site->is_async)
                     watch_store(routine, op);
-                else if (makers_can_fail(&routine->sources, op))
+                else if (makers_can_fail(routine, op))
                     add_check(routine, op, check_result());
             }
         }
@@ -240,6 +267,7 @@ void nonfinite_free(Sim *sim)
         later = routine->next;
         sources_free(&routine->sources);
         free(routine->seen);
+        free(routine->views);
         free(routine);
     }
     free(sim->float_watch);

@@ -20,4 +20,9 @@
 void nonfinite_start_launch(Sim *sim);
 void nonfinite_free(Sim *sim);
 
+/* For atomics and tensor cores, whose sums are in no register of their own. They look themselves,
+ * if the Sim has a float_watch, and report when finite numbers gave such a value. */
+bool nonfinite_is(uint64_t bits, PtxType type);
+void nonfinite_report_overflow(Sim *sim, const Op *op, unsigned lane);
+
 #endif
