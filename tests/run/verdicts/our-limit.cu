@@ -1,19 +1,21 @@
 // The simulator's records run out. The program is not told that the device is full.
 // says: labcheck's limit
 // ends as: unsupported
+#include <cooperative_groups.h>
 #include <cstdlib>
-__device__ __noinline__ int descend(int depth)
+__global__ void keep(int *p, int at)
 {
-    volatile char kept[400000];
-    kept[depth] = 1;
-    return depth ? descend(depth - 1) + kept[depth] : 0; // error: resource-limit
+    volatile char kept[40000];
+    kept[at] = 1;
+    cooperative_groups::this_grid().sync(); // error: resource-limit
+    p[blockIdx.x * 1024 + threadIdx.x] = kept[at];
 }
-__global__ void start(int *p) { *p = descend(500); } // warning: spill
 int main()
 {
-    int *p;
-    cudaMalloc(&p, sizeof *p);
-    start<<<1, 1>>>(p);
+    int *p, at = 30000;
+    cudaMalloc(&p, 64 * 1024 * sizeof *p);
+    void *arguments[] = {&p, &at};
+    cudaLaunchCooperativeKernel((void *)keep, 64, 1024, arguments);
     if (cudaDeviceSynchronize() != cudaSuccess)
         abort();
 }
