@@ -127,6 +127,7 @@ struct Op {
     RowIndex guard;
     uint32_t guard_flip; /* all ones for @!p, and for no guard */
     Handler run_unguarded;
+    Handler run_unflushed;           /* of a .ftz form: `run` takes it unless a value is tiny */
     Handler run_unchecked;           /* of a division: `run` looks for a zero first */
     const PtxVariable *extern_array; /* the extern __shared__ array among its operands, if any */
     FunctionCall *call;

@@ -64,6 +64,9 @@ static void try_form(const Op *bound, Random *random)
         uint32_t few = 1U << random_between(random, 0, 31);
         expect_same(&op, &rig, round % 2 ? ALL_LANES : (uint32_t)random_next(random) | few);
         expect_same(&op, &rig, few);
+        /* One tiny value sends a whole row to the evaluator, so each lane runs alone too. */
+        for (int lane = 0; op.run_unflushed && lane < WARP_LANES; lane++)
+            expect_same(&op, &rig, 1U << lane);
     }
 }
 
@@ -90,11 +93,13 @@ Test(fast, handlers_equal_the_evaluators)
 #define AS_NAME(name) #name,
     static const char *const mnemonics[] = {MNEMONIC_TABLE(AS_NAME)};
     static const char *const modifiers[] = {
-        "",        ".lo",   ".hi",         ".wide",   ".rn",     ".rz",      ".rni",     ".rzi",
-        ".rmi",    ".rpi",  ".ftz",        ".rn.ftz", ".sat",    ".cc",      ".relu",    ".NaN",
-        ".approx", ".full", ".approx.ftz", ".l.wrap", ".r.wrap", ".l.clamp", ".r.clamp", ".eq",
-        ".ne",     ".lt",   ".le",         ".gt",     ".ge",     ".equ",     ".neu",     ".ltu",
-        ".leu",    ".gtu",  ".geu",        ".num",    ".nan",    ".lt.and"};
+        "",         ".lo",      ".hi",       ".wide",   ".rn",         ".rz",      ".rni",
+        ".rzi",     ".rmi",     ".rpi",      ".ftz",    ".rn.ftz",     ".sat",     ".cc",
+        ".relu",    ".NaN",     ".approx",   ".full",   ".approx.ftz", ".l.wrap",  ".r.wrap",
+        ".l.clamp", ".r.clamp", ".eq",       ".ne",     ".lt",         ".le",      ".gt",
+        ".ge",      ".equ",     ".neu",      ".ltu",    ".leu",        ".gtu",     ".geu",
+        ".num",     ".nan",     ".lt.and",   ".rz.ftz", ".rm.ftz",     ".rzi.ftz", ".rmi.ftz",
+        ".rpi.ftz", ".ftz.sat", ".full.ftz", ".lt.ftz", ".eq.ftz",     ".geu.ftz"};
     Random random = {1};
     int tried = 0;
     for (size_t i = 0; i < COUNT_OF(mnemonics); i++) {
@@ -107,15 +112,42 @@ Test(fast, handlers_equal_the_evaluators)
     cr_expect_gt(tried, 500);
 }
 
-Test(fast, the_forms_of_the_labs_have_handlers)
+Test(fast, the_forms_of_the_labs_and_of_fast_math_have_handlers)
 {
-    static const char *const opcodes[] = {
-        "add.s32",         "add.s64",         "mad.lo.s32",  "mul.wide.s32", "mul.hi.u32",
-        "mul.lo.s64",      "shl.b64",         "shr.u16",     "div.s32",      "rem.u32",
-        "min.s32",         "abs.s32",         "setp.ge.s32", "setp.lt.u64",  "setp.geu.f32",
-        "selp.b32",        "or.pred",         "cvt.s64.s32", "cvt.u16.u32",  "cvt.rn.f32.s32",
-        "cvt.rzi.u32.f32", "cvt.rmi.f32.f32", "add.f32",     "fma.rn.f32",   "div.rn.f32",
-        "fma.rn.f64",      "mov.u64"};
+    static const char *const opcodes[] = {"add.s32",
+                                          "add.s64",
+                                          "mad.lo.s32",
+                                          "mul.wide.s32",
+                                          "mul.hi.u32",
+                                          "mul.lo.s64",
+                                          "shl.b64",
+                                          "shr.u16",
+                                          "div.s32",
+                                          "rem.u32",
+                                          "min.s32",
+                                          "abs.s32",
+                                          "setp.ge.s32",
+                                          "setp.lt.u64",
+                                          "setp.geu.f32",
+                                          "selp.b32",
+                                          "or.pred",
+                                          "cvt.s64.s32",
+                                          "cvt.u16.u32",
+                                          "cvt.rn.f32.s32",
+                                          "cvt.rzi.u32.f32",
+                                          "cvt.rmi.f32.f32",
+                                          "add.f32",
+                                          "fma.rn.f32",
+                                          "div.rn.f32",
+                                          "fma.rn.f64",
+                                          "mov.u64",
+                                          "add.ftz.f32",
+                                          "fma.rn.ftz.f32",
+                                          "setp.lt.ftz.f32",
+                                          "div.approx.ftz.f32",
+                                          "sqrt.approx.ftz.f32",
+                                          "cvt.rzi.ftz.s32.f32",
+                                          "cvt.ftz.f64.f32"};
     for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
         Op op;
         cr_expect(rig_bind(opcodes[i], &op) && op.run != general_run, "%s", opcodes[i]);

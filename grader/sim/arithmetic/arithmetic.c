@@ -87,6 +87,16 @@ static Handler fast_handler(Op *op)
     return form->type == PTX_F32 ? fast_single(op) : NULL;
 }
 
+static Handler flushing_handler(Op *op)
+{
+    if (!HAS(&op->form, ftz) || (op->form.type != PTX_F32 && op->form.source_type != PTX_F32))
+        return NULL;
+    op->form.modifiers &= ~MOD(ftz);
+    op->run_unflushed = fast_handler(op);
+    op->form.modifiers |= MOD(ftz);
+    return op->run_unflushed ? fast_flushing() : NULL;
+}
+
 /* Roughly in proportion to the time, so that an endless loop of any kind ends about as soon. */
 static uint8_t surcharge_of(const Op *op)
 {
@@ -115,6 +125,7 @@ void arithmetic_bind(Op *op)
     }
     op->spare_bits = -type_bits(signature.inputs[0]) & 31;
     Handler fast = fast_handler(op);
+    fast = fast ? fast : flushing_handler(op);
     op->run = fast ? fast : general_run;
     op->surcharge = surcharge_of(op);
 }

@@ -22,6 +22,8 @@ Handler fast_conversion(const Form *form);
 Handler fast_selection(const Form *form);
 Handler fast_predicate_logic(const Form *form);
 Handler fast_comparison(Op *op); /* also sets `detail` */
+/* For a .ftz form on floats, whose `run_unflushed` is the handler of the form without it. */
+Handler fast_flushing(void);
 
 /* One lane of a 64-bit operand. */
 typedef struct {

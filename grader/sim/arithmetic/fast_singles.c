@@ -1,6 +1,7 @@
 /* fast_singles.c: whole rows of f32 arithmetic. */
 #include "sim/arithmetic/elementary.h"
 #include "sim/arithmetic/fast.h"
+#include "sim/arithmetic/general.h"
 
 #define X SINGLE_A
 #define Y SINGLE_B
@@ -91,6 +92,46 @@ static Handler approximate_handler(const Form *form)
     case DO_sqrt: return HAS(form, ftz) ? NULL : root();
     default: return approximate();
     }
+}
+
+INLINE uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Whether an active lane of these rows is subnormal, or may have been before it was rounded. */
+INLINE bool has_tiny(const Row *mask, const Row *a, const Row *b, const Row *c)
+{
+    uint32_t least = UINT32_MAX;
+    INDEPENDENT FOR_ALL_LANES (i)
+    {
+        /* Doubling drops the sign, and 0 wraps round to the top. */
+        uint32_t size = smaller(smaller(2 * A - 1, 2 * B - 1), 2 * C - 1);
+        least = smaller(least, size | ~mask->lane[i]);
+    }
+    return least < 2 * float_bits(FLT_MIN);
+}
+
+/* --use_fast_math puts .ftz on every instruction, but it only matters beside a tiny value. */
+VECTOR_HANDLER(flushing)
+{
+    const Row *mask = &rows[MASK_ROW];
+    Row *to = &rows[op->out[0]], before;
+    if (op->input_types[0] != PTX_F32 ||
+        !has_tiny(mask, &rows[op->in[0]], &rows[op->in[op->input_count > 1]],
+                  &rows[op->in[op->input_count - 1]])) {
+        row_copy(&before, to);
+        op->run_unflushed(sim, op, rows);
+        if (op->output_types[0] != PTX_F32 || !has_tiny(mask, to, to, to))
+            return;
+        row_copy(to, &before); /* it may be an input too */
+    }
+    general_run(sim, op, rows);
+}
+
+Handler fast_flushing(void)
+{
+    return flushing();
 }
 
 Handler fast_single(const Op *op)

@@ -111,7 +111,8 @@ static bool is_one_run(const Op *op, const Row *rows)
     return !difference;
 }
 
-/* Takes from `lanes` the first, and those after it whose bytes follow on in the same page. */
+/* Takes from `lanes` the first, and those after it whose bytes follow on in the same page, or
+ * that load some of them again. */
 static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes)
 {
     Site *site = op->site;
@@ -132,12 +133,15 @@ static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
         until += WARP_LANES * site->bytes;
         lanes = 0;
     }
-    while (lanes && until < page->bytes &&
-           access_address(op, rows, first_lane(lanes)) == start + until) {
+    for (; lanes; lanes &= lanes - 1) {
+        const uint64_t at = access_address(op, rows, first_lane(lanes)) - start;
+        if (!site->is_store && at >= from && at < until && at + site->bytes <= until)
+            continue;
+        if (at != until || until >= page->bytes)
+            break;
         keeps_values = keeps_values && until + site->bytes <= page->bytes &&
                        keeps_value(sim, op, rows, first_lane(lanes), page, until);
         until += site->bytes;
-        lanes &= lanes - 1;
     }
     if (allocation->is_hosts || (sim->notes_touches && !allocation->buffer.read_only))
         add_bytes(touched_by(sim, page, start, site, keeps_values), from, until);
