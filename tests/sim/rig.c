@@ -72,6 +72,7 @@ const Outcome *rig_run(const Kernel *kernel)
     options.output = (DeviceOutput){keep_printed, &outcome.printed};
     options.instruction_limit = options.instruction_limit ? options.instruction_limit : 50000000;
     Device *device = outcome.device = sim_open(&options);
+    sim_note_touches(device, kernel->notes_touches);
 
     uint32_t input[RIG_WORDS];
     for (uint32_t i = 0; i < RIG_WORDS; i++)

@@ -15,7 +15,7 @@ typedef struct {
     const char *before, *body; /* `before` goes at module scope */
     uint32_t blocks, threads;  /* 1 and 32 unless given */
     uint32_t dynamic_bytes;
-    bool is_cooperative;
+    bool is_cooperative, notes_touches;
     uint64_t heap_bytes;
     struct {
         int line;

@@ -85,11 +85,15 @@ SINGLE_HANDLER(approximate, approximation(&op->form, X))
 SINGLE_HANDLER(divide_roughly, as_float(choose(fabsf(Y) > 0x1p126F, float_bits(X *copysignf(0, Y)),
                                                float_bits(X / Y))))
 
+SINGLE_HANDLER(inverse_root, (float)(1 / sqrt((double)X)))
+
 static Handler approximate_handler(const Form *form)
 {
     switch (form->mnemonic) {
     case DO_div: return HAS(form, ftz) ? NULL : divide_roughly();
     case DO_sqrt: return HAS(form, ftz) ? NULL : root();
+    case DO_rsqrt: return HAS(form, ftz) ? NULL : inverse_root();
+    case DO_rcp: return HAS(form, ftz) ? NULL : invert();
     default: return approximate();
     }
 }

@@ -100,20 +100,30 @@ static bool keeps_value(Sim *sim, const Op *op, const Row *rows, unsigned lane, 
     return keeps;
 }
 
-static bool is_one_run(const Op *op, const Row *rows)
+/* The lanes whose bytes follow on from those of the lane before, or that load the same ones. */
+static uint32_t find_followers(const Op *op, const Row *rows, uint32_t lanes)
 {
-    const Row *address = &rows[op->in[0]];
-    uint32_t difference =
-        !(op->wide_inputs & 1) || address[0].lane[WARP_LANES - 1] < address[0].lane[0];
-    FOR_ALL_LANES (i)
-        difference |= (address[0].lane[i] ^ (address[0].lane[0] + (uint32_t)i * op->site->bytes)) |
-                      (address[1].lane[i] ^ address[1].lane[0]);
-    return !difference;
+    if (!(op->wide_inputs & 1))
+        return 0;
+    const uint32_t *low = rows[op->in[0]].lane, *high = rows[op->in[0] + 1].lane;
+    const uint32_t step = op->site->bytes;
+    const bool may_repeat = !op->site->is_store;
+    uint32_t before[WARP_LANES + 1], followers = 0, elsewhere = 0;
+    before[0] = low[0];
+    memcpy(before + 1, low, sizeof(Row));
+    const uint32_t common = high[first_lane(lanes)];
+    FOR_ALL_LANES (i) {
+        const uint32_t apart = low[i] - before[i];
+        followers |= all_ones_if(((apart == step) & (low[i] >= step)) | (!apart & may_repeat)) &
+                     lane_bits.lane[i];
+        elsewhere |= all_ones_if(high[i] != common) & lane_bits.lane[i];
+    }
+    return elsewhere & lanes ? 0 : followers & lanes & lanes << 1;
 }
 
-/* Takes from `lanes` the first, and those after it whose bytes follow on in the same page, or
- * that load some of them again. */
-static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes)
+/* Takes from `lanes` the first, and its followers in the same page. */
+static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes,
+                         uint32_t followers)
 {
     Site *site = op->site;
     uint64_t address = access_address(op, rows, first_lane(lanes));
@@ -126,34 +136,30 @@ static uint32_t note_run(Sim *sim, const Op *op, const Row *rows, uint32_t lanes
     bool keeps_values = sim->notes_kept_values && site->touch == TOUCH_WRITE;
     Page *page = keeps_values ? allocation_page(sim, allocation, offset)
                               : allocation_page_to_store(sim, allocation, offset);
-    uint32_t from = offset % PAGE_BYTES, until = from;
-    uint64_t start = address - from;
-    if (!keeps_values && lanes == ALL_LANES && from + WARP_LANES * site->bytes <= page->bytes &&
-        is_one_run(op, rows)) {
-        until += WARP_LANES * site->bytes;
-        lanes = 0;
-    }
-    for (; lanes; lanes &= lanes - 1) {
-        const uint64_t at = access_address(op, rows, first_lane(lanes)) - start;
-        if (!site->is_store && at >= from && at < until && at + site->bytes <= until)
-            continue;
-        if (at != until || until >= page->bytes)
-            break;
-        keeps_values = keeps_values && until + site->bytes <= page->bytes &&
-                       keeps_value(sim, op, rows, first_lane(lanes), page, until);
-        until += site->bytes;
-    }
+    const uint32_t from = offset % PAGE_BYTES, *low = rows[op->in[0]].lane;
+    const uint64_t start = address - from;
+    const unsigned first = first_lane(lanes);
+    unsigned last = first + first_lane(~(followers >> first >> 1));
+    while (last > first && from + (low[last] - low[first]) >= page->bytes)
+        last--;
+    const uint32_t until = from + (low[last] - low[first]) + site->bytes;
+    for (unsigned lane = first; keeps_values && lane <= last; lane++)
+        keeps_values = until <= page->bytes &&
+                       keeps_value(sim, op, rows, lane, page, from + low[lane] - low[first]);
     if (allocation->is_hosts || (sim->notes_touches && !allocation->buffer.read_only))
         add_bytes(touched_by(sim, page, start, site, keeps_values), from, until);
-    return lanes;
+    return lanes & ~1U << last;
 }
 
 void touches_note(Sim *sim, const Op *op, const Row *rows)
 {
     sim->op = op;
-    if (op->detail != PTX_SHARED && op->detail != PTX_LOCAL && op->form.space != PTX_PARAM)
-        for (uint32_t lanes = sim->lanes; lanes;)
-            lanes = note_run(sim, op, rows, lanes);
+    if (op->detail == PTX_SHARED || op->detail == PTX_LOCAL || op->form.space == PTX_PARAM ||
+        !sim->lanes)
+        return;
+    const uint32_t followers = find_followers(op, rows, sim->lanes);
+    for (uint32_t lanes = sim->lanes; lanes;)
+        lanes = note_run(sim, op, rows, lanes, followers);
 }
 
 void touches_free(Touched *touches, size_t count)
