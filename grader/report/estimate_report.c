@@ -261,12 +261,11 @@ static void print_line(const Terminal *terminal, Position line, AccessKind kind,
               name.text, hits.text, amount_of_things((double)caches->l2_sectors).text,
               amount_of_bytes((double)caches->dram_read_bytes).text,
               amount_of_bytes((double)caches->dram_write_bytes).text);
-    if (named) {
-        text_add(terminal->out, "  ");
-        launch_group_add_numbers(named, terminal->out);
-    }
+    if (named)
+        text_addf(terminal->out, "  %slaunch %zu", named->launch_count > 1 ? "from " : "",
+                  named->launches[0]);
     if (2 * caches->turns >= 3 * counts->requests)
-        text_addf(terminal->out, "  %.3g turns a request",
+        text_addf(terminal->out, "%s%.3g turns a request", named ? "\n    " : "  ",
                   (double)caches->turns / (double)counts->requests);
     text_add(terminal->out, "\n");
 }

@@ -121,7 +121,7 @@ Test(long_runs, launches_are_apart_where_they_differ_and_the_report_stays_short)
     expect_contains(run.err, "  strided<<<2, 64>>>: launches 1 to 300, ");
     expect_contains(run.err, "    13  global store         4   32.0     4  12.00   4.00 sectors");
     expect_contains(run.err, "to 200, 32>>>: launches ");
-    expect_contains(run.err, "4.80 k        0 B           0 B  launches 1 to 300\n");
+    expect_contains(run.err, "4.80 k        0 B           0 B  from launch 1\n");
     expect_lacks(run.err, "no row");
     /* Averaged over all launches, the store would cost 6.4 sectors and draw no warning. */
     expect_contains(run.err,
