@@ -38,7 +38,7 @@ void marking_award(Marking *marking, double share, const char *format, ...) PRIN
 bool marking_slide(Marking *marking, double value);
 /* For a speed check that a gate has failed. Without a GPU, its points then stay pending. */
 void marking_block_speed(Marking *marking);
-/* For a trial that is TRIAL_NOT_GRADED. */
+/* For a trial that is TRIAL_NOT_GRADED, or a goal that this machine puts out of reach. */
 void marking_withhold(Marking *marking, const char *reason);
 int marking_line_of(const Marking *marking, const LaunchRecord *launch);
 /* The result is valid until the next finding is added. */

@@ -1,4 +1,6 @@
 /* check.c: lab 4's cases and rubric. */
+#include <string.h>
+
 #include "analysis/advice.h"
 #include "lab/counts.h"
 #include "problems.h"
@@ -173,12 +175,26 @@ static void score_keep_live(Marking *marking)
     }
 }
 
+/* Without __maxnreg__, only a bound that asks for a full SM of 2048 threads reaches the goal. */
+static bool can_limit_registers(const Grading *grading)
+{
+    return strverscmp(grading->result->toolkit, "12.4") >= 0 ||
+           grading->course->architecture->threads_per_sm >=
+               ARCHITECTURE_REGISTERS / SPILLING_REGISTERS;
+}
+
 static void score_make_spill(Marking *marking)
 {
     Part part;
     if (!find_part(marking, &part))
         return;
     bool spills = part.spill_bytes && part.ptxas->registers <= SPILLING_REGISTERS;
+    if (!spills && !can_limit_registers(marking->grading)) {
+        marking_withhold(
+            marking,
+            "this architecture needs CUDA 12.4 or later to limit a kernel to 32 registers");
+        return;
+    }
     if (!spills)
         blame_goal(
             marking, &part, "a spill at 32 registers or fewer",

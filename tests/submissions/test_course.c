@@ -85,7 +85,12 @@ ParameterizedTest(Submission *file, models, get_every_point_on_each_architecture
             shell_run("printf 'format = 1\\narchitecture = %s\\n' >$SCRATCH/course.conf && "
                       "$LABCHECK %s %s --device sim --course $SCRATCH/course.conf",
                       card->name, file->lab, file->path);
-        cr_expect_eq(run.status, 0, "%s%s", run.out, run.err);
+        const char *toolkit = strstr(run.out, "(CUDA ");
+        const bool lacks_maxnreg = toolkit && strverscmp(toolkit, "(CUDA 12.4") < 0;
+        const bool is_out_of_reach =
+            lacks_maxnreg && card->threads_per_sm < 2048 && strcmp(file->lab, "lab4") == 0;
+        cr_expect_eq(run.status, is_out_of_reach ? 3 : 0, "%s%s", run.out, run.err);
+        expect_lacks(run.out, "FAIL");
         expect_contains(run.out, card->name);
         tried++;
     }
