@@ -190,7 +190,7 @@ static void read_sass(Reader *reader, const char *line, Position start)
     free(next.label);
 }
 
-/* The other listing is of the very code that was scored, so this also checks that both agree. */
+/* Returns false unless this listing's instructions match those that have been read. */
 static bool read_live_registers(MachineCode *code, const char *line)
 {
     size_t count = 0;

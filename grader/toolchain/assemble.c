@@ -29,14 +29,13 @@ void assembly_free(Assembly *assembly)
 static Tool *start_ptxas(const AssemblyJob *job, bool with_warnings)
 {
     const Workspace *workspace = job->workspace;
-    const Words *flags = &workspace->ptxas_flags;
     char *ptxas = search_path("ptxas", workspace->tool_folders);
     Words command = {0};
     WORDS_ADD(&command, ptxas ? ptxas : "ptxas", "-arch");
     free(ptxas);
     words_addf(&command, "%s%s", job->architecture, workspace->target_suffix);
-    words_add_list(&command, (const char *const *)flags->items);
-    if (!flags->count || strcmp(flags->items[0], "-g") != 0) /* that includes it */
+    words_add_list(&command, (const char *const *)workspace->ptxas_flags.items);
+    if (!words_contain(&workspace->ptxas_flags, "-g")) /* that includes it */
         WORDS_ADD(&command, "-lineinfo");
     WORDS_ADD(&command, "-v", "-o");
     words_addf(&command, "%s.cubin", job->stem);

@@ -39,6 +39,11 @@ INLINE uint64_t element_of(const Product *product, const Row *rows, int which, u
                       : extend_as(product->types[which], row->lane[lane] >> place % 4 * 8);
 }
 
+uint64_t product_element(const Product *product, const Row *rows, int which, unsigned index)
+{
+    return element_of(product, rows, which, index);
+}
+
 INLINE void set_result(const Product *product, Row *rows, unsigned index, uint64_t bits)
 {
     uint8_t *place = (uint8_t *)rows + product->places[PRODUCT_D][index];

@@ -27,6 +27,7 @@ typedef struct {
 } Product;
 
 void product_lay_out(Product *product); /* given its shape and types */
+uint64_t product_element(const Product *product, const Row *rows, int which, unsigned index);
 void product_compute(const Product *product, Row *rows);
 
 #endif

@@ -140,14 +140,9 @@ static void doubt_product(Sim *sim, const Product *product, RowIndex stage)
 static int first_nonfinite(const Product *product, const Row *stage, int which, unsigned count)
 {
     const PtxType type = product->types[which];
-    for (unsigned i = 0; type_is_float(type) && i < count; i++) {
-        const unsigned place = product->places[which][i], lane = place % ROW_BYTES / 4;
-        const Row *row = &stage[place / ROW_BYTES];
-        if (nonfinite_is(type == PTX_F64 ? (uint64_t)row[1].lane[lane] << 32
-                                         : row->lane[lane] >> place % 4 * 8,
-                         type))
-            return (int)lane;
-    }
+    for (unsigned i = 0; type_is_float(type) && i < count; i++)
+        if (nonfinite_is(product_element(product, stage, which, i), type))
+            return product->places[which][i] % ROW_BYTES / 4;
     return -1;
 }
 

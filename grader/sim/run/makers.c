@@ -172,10 +172,9 @@ typedef struct {
 
 static Maker search_value(Search *search, Value value, uint32_t lanes);
 
-static Maker made_by(const Search *search, const Op *op, uint32_t lanes)
+static Maker made_by(const Search *search, const Op *op, Value result, uint32_t lanes)
 {
     unsigned lane = first_lane(lanes);
-    Value result = value_in(op->out[0], op->output_types[0]);
     return (Maker){op, sim_thread(search->sim, lane),
                    is_nan(word_of(search->rows, result, lane), result.type), false, 0};
 }
@@ -183,7 +182,7 @@ static Maker made_by(const Search *search, const Op *op, uint32_t lanes)
 /* Several ops may write one register, and only the one that ran gives what it holds. */
 static bool gives_its_result(const Row *rows, const Op *op, unsigned lane)
 {
-    Value result = value_in(op->out[0], op->output_types[0]);
+    Value result = result_of(op);
     Form form = op->form;
     form.type = type_of_halves(form.type);
     for (unsigned shift = 0; shift <= (float_masks[result.type].is_pair ? 16U : 0U); shift += 16) {
@@ -210,7 +209,7 @@ static Maker blame_arithmetic(Search *search, const Op *op, uint32_t lanes)
 {
     const Row *rows = search->rows;
     FOR_EACH_BIT (lane, lanes) {
-        Maker maker = made_by(search, op, 1U << lane);
+        Maker maker = made_by(search, op, result_of(op), 1U << lane);
         bool had_nan = false;
         for (unsigned i = 0; i < op->input_count; i++) {
             Value input = value_in(op->in[i], op->input_types[i]);
@@ -238,7 +237,7 @@ static Maker search_arithmetic(Search *search, const Op *op, uint32_t lanes)
         return (Maker){0};
     bool multiplies = mnemonic == DO_mul || mnemonic == DO_fma;
     if (!search->suspect.op && (multiplies || mnemonic == DO_add || mnemonic == DO_sub))
-        search->suspect = made_by(search, op, lanes);
+        search->suspect = made_by(search, op, result_of(op), lanes);
     return blame_arithmetic(search, op, lanes);
 }
 
@@ -314,8 +313,9 @@ static Maker search_op(Search *search, const Op *op, Value value, uint32_t lanes
  * straight to a bad argument, and only without one may the function's constant be to blame. */
 static Maker search_call(Search *search, const Op *op, Value value, uint32_t lanes)
 {
-    const LineView *view = view_line(search->routine, op);
-    if (!view->calls_math || search->follows_all || !op->line || op->line == search->math_line)
+    const bool enters_line = !search->follows_all && op->line && op->line != search->math_line;
+    const LineView *view = enters_line ? view_line(search->routine, op) : NULL;
+    if (!view || !view->calls_math)
         return search_op(search, op, value, lanes);
     const uint32_t bad = makers_bad_arguments(search->routine, op, search->rows) & lanes;
     const Position outer_line = search->math_line;
@@ -332,9 +332,7 @@ static Maker search_call(Search *search, const Op *op, Value value, uint32_t lan
         return maker.had_infinities ? maker : (Maker){0};
     if (maker.op || !search->met_failure || search->met_given)
         return maker;
-    const unsigned lane = first_lane(lanes & ~bad);
-    return (Maker){op, sim_thread(search->sim, lane),
-                   is_nan(word_of(search->rows, value, lane), value.type), false, 0};
+    return made_by(search, op, value, lanes & ~bad);
 }
 
 static void meet_constant(Search *search, uint64_t bits, PtxType type)

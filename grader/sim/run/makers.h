@@ -102,8 +102,8 @@ INLINE uint32_t word_of(const Row *rows, Value value, unsigned lane)
     return rows[value.row + value.half].lane[lane];
 }
 
-/* Of an op that can fail. */
-INLINE Value failing_result(const Op *op)
+/* Of float arithmetic, or another op that can fail. */
+INLINE Value result_of(const Op *op)
 {
     return value_in(op->out[0], op->form.mnemonic == DO_xor ? PTX_F32 : op->output_types[0]);
 }

@@ -122,11 +122,11 @@ VECTOR_HANDLER(check_store)
 /* The lanes in which an op was handed such a value, constants aside. */
 static uint32_t given_lanes(const Op *op, const Row *rows)
 {
-    uint32_t lanes =
-        is_float_arithmetic(op) ? 0 : makers_bad_arguments(op->check->routine, op, rows);
-    if (op->form.mnemonic == DO_selp)
-        return lanes | ~op_predicate(op, rows, 2);
-    for (unsigned i = 0; is_float_arithmetic(op) && i < op->input_count; i++)
+    if (!is_float_arithmetic(op))
+        return makers_bad_arguments(op->check->routine, op, rows) |
+               (op->form.mnemonic == DO_selp ? ~op_predicate(op, rows, 2) : 0);
+    uint32_t lanes = 0;
+    for (unsigned i = 0; i < op->input_count; i++)
         if (!makers_constant(&op->check->routine->sources, op->in[i]))
             lanes |= nonfinite_lanes(rows, value_in(op->in[i], op->input_types[i]));
     return lanes;
@@ -135,7 +135,7 @@ static uint32_t given_lanes(const Op *op, const Row *rows)
 VECTOR_HANDLER(check_result)
 {
     struct FloatCheck *check = op->check;
-    Value result = failing_result(op);
+    Value result = result_of(op);
     bool overwrites = op->out[0] == op->in[0] || op->out[0] == op->in[1] || op->out[0] == op->in[2];
     uint32_t given = overwrites ? given_lanes(op, rows) : 0;
     check->run(sim, op, rows);
@@ -172,8 +172,8 @@ static PtxType computed_type(const WatchedRoutine *routine, RowIndex row, int mo
         const Op *op = at->op;
         Mnemonic mnemonic = op->form.mnemonic;
         if (is_float_arithmetic(op) || makers_can_fail(routine, op))
-            return failing_result(op).type;
-        *is_relayed |= op->site && !op->loads_parameter && op->detail != PTX_GLOBAL;
+            return result_of(op).type;
+        *is_relayed |= op->site && op->detail != PTX_GLOBAL;
         bool passes_on = mnemonic == DO_mov || mnemonic == DO_selp || mnemonic == DO_shfl;
         for (unsigned i = 0; passes_on && !type && i < op->input_count && i < 2; i++)
             type = computed_type(routine, op->in[i], moves - 1, is_relayed);
